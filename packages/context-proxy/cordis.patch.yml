@@ -1,0 +1,3 @@
+- insert:
+    - id: dsh-context-proxy
+      name: dsh-context-proxy

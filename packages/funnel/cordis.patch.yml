@@ -1,0 +1,3 @@
+- insert:
+    - id: dsh-funnel
+      name: dsh-funnel

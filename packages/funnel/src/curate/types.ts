@@ -1,0 +1,86 @@
+/** Text that may be too large to hold, and can be read any number of times. */
+export interface Text {
+  /** Characters, or bytes where the text is in a file. */
+  length: number
+  /** The first and last `SAMPLE_CHARS` or so, to tell the kind of output by. They overlap in a short text. */
+  head: string
+  tail: string
+  /** The text in order, in pieces of about `CHUNK_CHARS`. The event loop gets a turn between pieces. */
+  chunks(): AsyncIterable<string>
+}
+
+/** What a tool printed, without the host's envelope and status markers, and what is known of where it came from. */
+export interface Output {
+  text: Text
+  /** A shell's second stream. Its lines are numbered on from `text`, after one `[stderr]` line that every view keeps. */
+  stderr?: Text
+  /** The shell command, if a shell ran one. */
+  command?: string
+  /** Whether the command ended badly (non-zero exit, signal, timeout); undefined where nobody knows. */
+  failed?: boolean
+  /** The file whose content this is. */
+  path?: string
+  /** Set where the tool itself settles that this is no log: search hits, a list of paths, a page, or text read back from a spill. */
+  form?: 'search' | 'listing' | 'page' | 'readback'
+  /** What stands before each shown line, such as a file read's line number. It counts against the budget. */
+  gutter?: (line: number) => string
+  /** Lines after this one may be counted but not quoted, even in part: no guard plugin has seen them. */
+  lastQuotableLine?: number
+}
+
+export interface Limits {
+  maxChars: number
+  documentMaxChars: number
+  sourceMaxChars: number
+  keepHead: number
+  keepTail: number
+  keepPatterns: readonly string[]
+  maxLineChars: number
+}
+
+export type Kind = 'log' | 'document' | 'source' | 'json'
+
+/** A line of the output, cleaned and clipped. `why` names the reason it was kept. */
+export interface LineRow {
+  type: 'line'
+  number: number
+  text: string
+  why: string
+}
+
+/** Lines left out, with an optional count of what they hold. */
+export interface GapRow {
+  type: 'gap'
+  first: number
+  last: number
+  note?: string
+}
+
+/** A row that describes the output rather than quoting a whole line: an outline entry, or part of a JSON shape. */
+export interface NoteRow {
+  type: 'note'
+  text: string
+}
+
+export type Row = LineRow | GapRow | NoteRow
+
+export interface Selection {
+  rows: Row[]
+  totalLines: number
+  /** Set where the rows' line numbers refer to another rendering of the output (JSON with its strings unescaped), to be spilled in its place. */
+  spillText?: string
+}
+
+export interface View extends Selection {
+  kind: Kind
+  /** Why this kind was chosen. */
+  why: string
+}
+
+/** What surrounds the rows in the result. */
+export interface Frame {
+  /** The length of the result as the host would send it, which is what thresholds are held against. */
+  resultChars: number
+  /** Room that the notice, envelope and status markers take from the view's budget. */
+  reservedChars: number
+}

@@ -1,0 +1,3 @@
+export * from './layout.ts'
+export * from './notice.ts'
+export * from './services.ts'
