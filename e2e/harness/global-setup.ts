@@ -1,0 +1,5 @@
+import { scratchRoot } from './scratch.ts'
+
+export function setup(): void {
+  scratchRoot()
+}

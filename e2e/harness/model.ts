@@ -1,0 +1,138 @@
+import { randomUUID } from 'node:crypto'
+import { once } from 'node:events'
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { json } from 'node:stream/consumers'
+
+export interface Message {
+  role: 'system' | 'user' | 'assistant' | 'tool'
+  content: string | null
+  tool_call_id?: string
+}
+
+/** One chat completion request, exactly as DSH sent it. */
+export interface ModelRequest {
+  sessionId: string
+  purpose: 'turn' | 'compaction' | 'title'
+  messages: Message[]
+  tools?: { function: { name: string; description: string; parameters: unknown } }[]
+}
+
+export interface Call {
+  name: string
+  args: unknown
+  id?: string
+}
+
+/** What one agent has been sent so far. */
+export interface Conversation {
+  sessionId: string
+  requests: ModelRequest[]
+  /** The result of each call in call order, as it first reached the model. */
+  results: string[]
+}
+
+/** Tool calls (several run in parallel), or the text that ends the turn. */
+export type Reply = Call | Call[] | string
+export type Step = Reply | ((conversation: Conversation) => Reply | Promise<Reply>)
+/** A list of steps that ends the turn when it runs out, or one function that answers every request. */
+export type Script = Step[] | Exclude<Step, Reply>
+
+export interface ScriptedModel {
+  url: string
+  requests: ModelRequest[]
+  /** One for each session, in the order of their first requests. */
+  conversations: Conversation[]
+  close(): Promise<void>
+}
+
+interface Actor {
+  conversation: Conversation
+  script: Script
+  pending: string[]
+}
+
+/**
+ * Serves chat completions on loopback. A session follows the entry of `others` whose key appears latest
+ * in the user messages of its first request (a subagent's prompt, say), or else `script`.
+ */
+export async function startModel(script: Script, others: Record<string, Script> = {}): Promise<ScriptedModel> {
+  const requests: ModelRequest[] = []
+  const conversations: Conversation[] = []
+  const actors = new Map<string, Actor>()
+
+  function actorFor({ sessionId, messages }: ModelRequest): Actor {
+    const known = actors.get(sessionId)
+    if (known) return known
+    const said = messages.flatMap(({ role, content }) => (role === 'user' ? [content] : [])).join('\n')
+    const keys = Object.keys(others).filter((key) => said.includes(key))
+    const [latest = ''] = keys.toSorted((a, b) => said.lastIndexOf(b) - said.lastIndexOf(a))
+    const actor: Actor = { conversation: { sessionId, requests: [], results: [] }, script: others[latest] ?? script, pending: [] }
+    actors.set(sessionId, actor)
+    conversations.push(actor.conversation)
+    return actor
+  }
+
+  async function answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+    const request = await readRequest(incoming)
+    requests.push(request)
+    const reply = request.purpose === 'turn' ? await act(actorFor(request), request) : `A scripted ${request.purpose} reply.`
+    response.writeHead(200, { 'content-type': 'text/event-stream' }).end(asEvents(reply))
+  }
+
+  const server = createServer((incoming, response) => {
+    answer(incoming, response).catch((error: Error) => {
+      response.writeHead(400).end(JSON.stringify({ error: { message: `The script failed: ${error.stack}` } }))
+    })
+  })
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    requests,
+    conversations,
+    async close(): Promise<void> {
+      server.closeAllConnections()
+      await once(server.close(), 'close')
+    },
+  }
+}
+
+async function readRequest(incoming: IncomingMessage): Promise<ModelRequest> {
+  const { messages, tools } = (await json(incoming)) as ModelRequest
+  const purpose = incoming.headers['x-deepseek-harness-compact'] ? 'compaction' : tools ? 'turn' : 'title'
+  return { sessionId: String(incoming.headers['x-deepseek-harness-session-id']), purpose, messages, tools }
+}
+
+async function act(actor: Actor, request: ModelRequest): Promise<Call[] | string> {
+  const { conversation, script } = actor
+  for (const id of actor.pending.splice(0)) {
+    conversation.results.push(request.messages.findLast((message) => message.tool_call_id === id)?.content ?? '')
+  }
+  const step = Array.isArray(script) ? (script[conversation.requests.length] ?? 'Done.') : script
+  conversation.requests.push(request)
+  const reply = typeof step === 'function' ? await step(conversation) : step
+  if (typeof reply === 'string') return reply
+  const calls = [reply].flat().map((each) => ({ ...each, id: each.id ?? `call_${randomUUID().slice(0, 13)}` }))
+  actor.pending = calls.map(({ id }) => id)
+  return calls
+}
+
+function asEvents(reply: Call[] | string): string {
+  const choice =
+    typeof reply === 'string'
+      ? { delta: { content: reply }, finish_reason: 'stop' }
+      : { delta: { tool_calls: reply.map(asToolCall) }, finish_reason: 'tool_calls' }
+  return `data: ${JSON.stringify({ choices: [choice] })}\n\ndata: [DONE]\n\n`
+}
+
+function asToolCall({ id, name, args }: Call, index: number): object {
+  return { index, id, type: 'function', function: { name, arguments: JSON.stringify(args) } }
+}
+
+export function call(name: string, args: unknown): Call {
+  return { name, args }
+}
+
+export function bash(command: string, more: object = {}): Call {
+  return call('bash', { command, description: 'Run a command', ...more })
+}

@@ -1,0 +1,88 @@
+import { type ChildProcess, spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { globSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { text } from 'node:stream/consumers'
+import { pathToFileURL } from 'node:url'
+import { createHome, DSH_BIN, dshEnvironment, type Plugin } from './home.ts'
+import { type Conversation, type ModelRequest, type Script, startModel } from './model.ts'
+import { scratchFolder } from './scratch.ts'
+
+export interface RunOptions {
+  script: Script
+  /** Scripts for subagents, keyed by a phrase of their prompts. */
+  others?: Record<string, Script>
+  task?: string
+  /** Installed into a new home, unless `home` is given. */
+  plugins?: readonly Plugin[]
+  home?: string
+  workspace?: string
+  /** Rows of a `--patch` file. */
+  patch?: object[]
+  env?: NodeJS.ProcessEnv
+  /** The id of a session of `home` to continue. */
+  resume?: string
+  /** A command that DSH is started through, such as `prlimit`. */
+  wrapper?: string[]
+  onSpawn?: (dsh: ChildProcess) => void
+  /** Return, rather than throw, when DSH exits with an error. */
+  mayFail?: boolean
+}
+
+/** The first agent's conversation, and everything around it. */
+export interface Run extends Conversation {
+  conversations: Conversation[]
+  allRequests: ModelRequest[]
+  home: string
+  workspace: string
+  exitCode: number | null
+  stdout: string
+  stderr: string
+}
+
+const RUN_TIMEOUT_MS = 220_000
+
+/** Uncompressed logs, so that tests can read them. */
+function plainLogs(home: string): object {
+  return { id: 'session-persistence-jsonl', config: { root: join(home, 'sessions'), compression: 'none' } }
+}
+
+/** Makes the host prune and summarize at about 20,000 tokens. */
+export const EARLY_COMPACTION = { id: 'compaction-basic', config: { thresholdRatio: 0.02, retainRatio: 0.002 } }
+
+/** A patch row that loads the plugin in `file`. */
+export function insertPlugin(id: string, file: string, config: object = {}): object {
+  return { insert: [{ id, name: pathToFileURL(file).href, config }] }
+}
+
+/** Runs one task through the real `dsh --profile headless`, against the scripted model. */
+export async function runDsh(options: RunOptions): Promise<Run> {
+  const { task = 'Do the scripted task.', home = createHome(options.plugins ?? []), workspace = scratchFolder('workspace') } = options
+  const rows = [plainLogs(home), ...(options.resume ? resumeRows(options.resume, task) : []), ...(options.patch ?? [])]
+  const patch = join(scratchFolder('patch', { 'patch.yml': JSON.stringify(rows) }), 'patch.yml')
+  const model = await startModel(options.script, options.others)
+  try {
+    const [command = '', ...args] = [...(options.wrapper ?? []), process.execPath, DSH_BIN, '--profile', 'headless', '--patch', patch, task]
+    const env = { ...dshEnvironment(home, model.url), ...options.env }
+    const dsh = spawn(command, args, { cwd: workspace, env, stdio: ['ignore', 'pipe', 'pipe'], timeout: RUN_TIMEOUT_MS })
+    options.onSpawn?.(dsh)
+    const [stdout, stderr] = await Promise.all([text(dsh.stdout), text(dsh.stderr), once(dsh, 'close')])
+    if (dsh.exitCode !== 0 && !options.mayFail) throw new Error(`dsh ended with ${dsh.exitCode ?? dsh.signalCode}\n${stderr}${stdout}`)
+    const { conversations, requests: allRequests } = model
+    const first = conversations[0] ?? { sessionId: '', requests: [], results: [] }
+    return { ...first, conversations, allRequests, home, workspace, exitCode: dsh.exitCode, stdout, stderr }
+  } finally {
+    await model.close()
+  }
+}
+
+function resumeRows(sessionId: string, task: string): object[] {
+  return [{ id: 'headless-runner', disabled: true }, insertPlugin('resume', join(import.meta.dirname, 'resume-plugin.ts'), { sessionId, task })]
+}
+
+/** The records that DSH stored for a session: its header, then its events. */
+export function readSessionLog({ home, sessionId }: Pick<Run, 'home' | 'sessionId'>): unknown[] {
+  const [file] = globSync(`sessions/**/${sessionId}/session.jsonl`, { cwd: home })
+  if (!file) throw new Error(`No log of ${sessionId}`)
+  return readFileSync(join(home, file), 'utf8').split('\n').slice(0, -1).map((line) => JSON.parse(line))
+}

@@ -1,0 +1,25 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join, resolve } from 'node:path'
+
+export const REPO = resolve(import.meta.dirname, '../..')
+
+/** Test workers and child processes inherit the one scratch root, and the process that made it removes it. */
+export function scratchRoot(): string {
+  if (!process.env.DSH_E2E_ROOT) {
+    const root = realpathSync(mkdtempSync(join(tmpdir(), 'dsh-e2e-')))
+    process.env.DSH_E2E_ROOT = root
+    process.once('exit', () => rmSync(root, { recursive: true, force: true }))
+  }
+  return process.env.DSH_E2E_ROOT
+}
+
+/** A new folder that holds `files`, given by relative path. */
+export function scratchFolder(prefix: string, files: Record<string, string | Buffer> = {}): string {
+  const folder = mkdtempSync(join(scratchRoot(), `${prefix}-`))
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true })
+    writeFileSync(join(folder, name), content)
+  }
+  return folder
+}
