@@ -1,0 +1,10 @@
+const CONTROL = /[\0-\x08\x0b-\x1f\x7f\ufeff]/
+// Bodies stop at the next escape, so that an unclosed sequence is scanned only once.
+const ESCAPES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[ -/]*[0-~])|[\0-\x08\x0b\x0c\x0e-\x1f\x7f\ufeff]/g
+
+/** A line as a terminal would show it: no escape codes, no overwritten text, no trailing blanks. */
+export function cleanLine(raw: string): string {
+  if (!CONTROL.test(raw)) return raw.trimEnd()
+  const text = raw.replace(ESCAPES, '').trimEnd()
+  return text.slice(text.lastIndexOf('\r') + 1)
+}
