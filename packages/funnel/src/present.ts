@@ -1,0 +1,62 @@
+import { formatNotice, type Rest } from '@dsh-context/shared'
+import { curate } from './curate/index.ts'
+import { renderRows } from './curate/render.ts'
+import { textOf } from './curate/text.ts'
+import type { Limits, Output, View } from './curate/types.ts'
+import { type SpillContent, spillContent } from './spill/source.ts'
+
+/** A result taken apart: the output to curate, and the text around it that must survive exactly. */
+export interface Parcel {
+  output: Output
+  /** The length of the whole result, which thresholds are held against. */
+  resultChars: number
+  /** Text before the notice, between the notice and the rows, and after the rows, each with its own line breaks. */
+  opening?: string
+  heading?: string
+  closing?: string
+}
+
+/** Keeps what a view leaves out. */
+export interface Keeper {
+  /** Where that will be if all goes as planned. The notice's room is reserved for it. */
+  planned: Rest
+  /** Absent where nothing is to be written. Resolves to where the text really is, or throws. */
+  save?(content: SpillContent): Promise<Rest>
+}
+
+export interface Presentation {
+  text: string
+  view: View
+  rest: Rest
+}
+
+/** Less than this holds not even one gap. */
+const MIN_ROWS_CHARS = 32
+
+/** The view of a parcel, or undefined where it passes whole. */
+export async function planView(parcel: Parcel, limits: Limits, rest: Rest): Promise<View | undefined> {
+  const { output, resultChars, opening = '', heading = '', closing = '' } = parcel
+  // An output has no more lines than characters.
+  const mostLines = output.text.length + (output.stderr?.length ?? 0) + 1
+  const notices = [false, true].map((shape) => formatNotice({ keptLines: mostLines, totalLines: mostLines, shape, rest }).length)
+  const reservedChars = opening.length + Math.max(...notices) + '\n'.length + heading.length + closing.length
+  if (reservedChars + MIN_ROWS_CHARS > limits.maxChars) return undefined
+  return curate(output, limits, { resultChars, reservedChars })
+}
+
+/** Curates a parcel, saves the rest and words the notice. Undefined means that the result passes whole. */
+export async function present(parcel: Parcel, limits: Limits, keeper: Keeper, planned?: View): Promise<Presentation | undefined> {
+  let view = planned ?? (await planView(parcel, limits, keeper.planned))
+  if (!view) return undefined
+  const original = view.spillText === undefined ? parcel.output : { text: textOf(view.spillText) }
+  const rest = keeper.save ? await keeper.save(await spillContent(original)) : keeper.planned
+  // A fallback store's longer path takes room from the rows.
+  if (rest !== keeper.planned) view = await planView(parcel, limits, rest)
+  return view && { text: assemble(parcel, view, rest), view, rest }
+}
+
+function assemble({ output, opening = '', heading = '', closing = '' }: Parcel, { rows, totalLines, kind }: View, rest: Rest): string {
+  const keptLines = rows.filter(({ type }) => type === 'line').length
+  const notice = formatNotice({ keptLines, totalLines, shape: kind === 'json', rest })
+  return `${opening}${notice}\n${heading}${renderRows(rows, output.gutter)}${closing}`.toWellFormed()
+}

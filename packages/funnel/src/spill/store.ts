@@ -1,0 +1,93 @@
+import { randomBytes } from 'node:crypto'
+import { open, utimes, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { SPILL_FOLDER, sessionFolderName } from '@dsh-context/shared'
+import { ensureFolder, ensureIgnored, isRealFolder } from './folder.ts'
+import { leaseName } from './lease.ts'
+import { removeFile, removeIfEmpty, type Retention, sweep } from './retention.ts'
+import type { SpillContent } from './source.ts'
+import { survey, totalBytes } from './survey.ts'
+
+/** One workspace's spill folder, as one holder uses it. Other holders and processes may share the folder. */
+export class SpillStore {
+  readonly root: string
+  readonly #retention: Retention
+  readonly #holder: string = randomBytes(4).toString('hex')
+  readonly #leased = new Set<string>()
+  /** What retention cannot free: the sessions in use as last measured, and what was written here since. */
+  #heldBytes: number | undefined
+  #writingBytes = 0
+
+  constructor(workspace: string, retention: Retention) {
+    this.root = join(workspace, SPILL_FOLDER)
+    this.#retention = retention
+  }
+
+  pathFor(sessionId: string, fileName: string): string {
+    return join(this.root, sessionFolderName(sessionId), fileName)
+  }
+
+  /** Writes a new, complete file, or throws and leaves none. */
+  async save(sessionId: string, fileName: string, content: SpillContent, signal?: AbortSignal): Promise<string> {
+    await ensureFolder(this.root)
+    await ensureIgnored(this.root)
+    await this.#lease(sessionId)
+    await this.#admit(content.bytes)
+    try {
+      await ensureFolder(this.pathFor(sessionId, ''))
+      return await writeNew(this.pathFor(sessionId, fileName), content, signal)
+    } finally {
+      this.#writingBytes -= content.bytes
+      this.#heldBytes = (this.#heldBytes ?? 0) + content.bytes
+    }
+  }
+
+  /** Shields what a session has spilled before from retention, until it is released. */
+  async hold(sessionId: string): Promise<void> {
+    if (await this.#hasSpills(sessionId)) await this.#lease(sessionId)
+  }
+
+  /** Starts the session's idle time. */
+  async release(sessionId: string): Promise<void> {
+    if (!this.#leased.delete(sessionId) || !(await isRealFolder(this.root))) return
+    const now = new Date()
+    if (await this.#hasSpills(sessionId)) await utimes(this.pathFor(sessionId, ''), now, now)
+    await removeIfEmpty(this.#leasePath(sessionId))
+  }
+
+  async sweep(): Promise<void> {
+    const { kept } = await sweep(this.root, this.#retention)
+    this.#heldBytes = Math.max(this.#heldBytes ?? 0, totalBytes(kept.filter(({ inUse }) => inUse)))
+  }
+
+  async #admit(bytes: number): Promise<void> {
+    const fits = (): boolean => (this.#heldBytes ?? Infinity) + this.#writingBytes + bytes <= this.#retention.spillMaxBytes
+    if (!fits()) this.#heldBytes = totalBytes((await survey(this.root, 'in use')).sessions)
+    if (!fits()) throw new Error(`the sessions in use would exceed spillMaxBytes (${this.#retention.spillMaxBytes})`)
+    this.#writingBytes += bytes
+  }
+
+  async #hasSpills(sessionId: string): Promise<boolean> {
+    return (await isRealFolder(this.root)) && isRealFolder(this.pathFor(sessionId, ''))
+  }
+
+  async #lease(sessionId: string): Promise<void> {
+    await ensureFolder(this.#leasePath(sessionId))
+    this.#leased.add(sessionId)
+  }
+
+  #leasePath(sessionId: string): string {
+    return join(this.root, leaseName(sessionFolderName(sessionId), this.#holder))
+  }
+}
+
+async function writeNew(path: string, content: SpillContent, signal?: AbortSignal): Promise<string> {
+  const file = await open(path, 'wx', 0o600)
+  try {
+    await writeFile(file, content.pieces(), { signal }).finally(() => file.close())
+    return path
+  } catch (error) {
+    await removeFile(path)
+    throw error
+  }
+}
