@@ -1,3 +1,5 @@
 export * from './layout.ts'
 export * from './notice.ts'
 export * from './services.ts'
+export * from './citation.ts'
+export * from './events.ts'
