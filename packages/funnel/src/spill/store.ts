@@ -47,12 +47,14 @@ export class SpillStore {
     if (await this.#hasSpills(sessionId)) await this.#lease(sessionId)
   }
 
-  /** Starts the session's idle time. */
-  async release(sessionId: string): Promise<void> {
-    if (!this.#leased.delete(sessionId) || !(await isRealFolder(this.root))) return
+  /** Ends this holder's leases, which starts their sessions' idle time. */
+  async release(): Promise<void> {
     const now = new Date()
-    if (await this.#hasSpills(sessionId)) await utimes(this.pathFor(sessionId, ''), now, now)
-    await removeIfEmpty(this.#leasePath(sessionId))
+    for (const sessionId of this.#leased) {
+      this.#leased.delete(sessionId)
+      if (await this.#hasSpills(sessionId)) await utimes(this.pathFor(sessionId, ''), now, now)
+      if (await isRealFolder(this.root)) await removeIfEmpty(this.#leasePath(sessionId))
+    }
   }
 
   async sweep(): Promise<void> {

@@ -1,0 +1,46 @@
+// What a tool call asks for, read from its name and arguments alone.
+import { spillLayoutOf } from '@dsh-context/shared'
+
+export type Fields = Record<string, unknown>
+
+export const SHELL_TOOLS: ReadonlySet<string> = new Set(['bash', 'pwsh'])
+
+const READERS = /^(?:cd|cat|sed|head|tail|grep|egrep|fgrep|rg|awk|cut|sort|uniq|nl|tac|tr|wc|echo|get-content|select-string|select-object)$/i
+
+export function fieldsOf(given: unknown): Fields {
+  return typeof given === 'object' && given !== null ? (given as Fields) : {}
+}
+
+/** The file that a call of `read`, the editor's `view` or `grep` opens. */
+export function fileReadBy(name: string, args: Fields): string | undefined {
+  const opensPath = name === 'grep' || (name === 'str_replace_editor' && args.command === 'view')
+  const path = name === 'read' ? args.file_path : opensPath ? args.path : undefined
+  return typeof path === 'string' ? path : undefined
+}
+
+export function isRangedRead(name: string, args: Fields): boolean {
+  const range = name === 'read' ? (args.offset ?? args.limit) : name === 'str_replace_editor' ? args.view_range : undefined
+  return range !== undefined && range !== null
+}
+
+export function commandOf(name: string, args: Fields): string | undefined {
+  return SHELL_TOOLS.has(name) && typeof args.command === 'string' ? args.command : undefined
+}
+
+/** Whether a call fetches text back from a spill or from the session's history. */
+export function isReadback(name: string, args: Fields): boolean {
+  if (/^(?:context|session)_/.test(name)) return true
+  const paths = commandOf(name, args)?.split(/[\s'"<>|;&()]+/) ?? [fileReadBy(name, args) ?? '']
+  return paths.some((path) => spillLayoutOf(path) !== undefined)
+}
+
+/** A readback that runs nothing else, so that its output can be had again at no risk. */
+export function isPureReadback(name: string, args: Fields): boolean {
+  return isReadback(name, args) && onlyReads(commandOf(name, args) ?? '')
+}
+
+function onlyReads(command: string): boolean {
+  const unquoted = command.replace(/'[^']*'|"[^"]*"|\d?>&\d/g, '')
+  const programs = unquoted.split(/[|;&\n]+/).map((part) => part.trim().split(/\s/, 1)[0] ?? '')
+  return !/\$\(|`/.test(command) && programs.every((program) => program === '' || READERS.test(program))
+}

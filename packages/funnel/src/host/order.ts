@@ -1,0 +1,29 @@
+// Cordis runs listeners in load order, which users do not control. Funnel's result must not depend on it.
+import type { Context } from '@deepseek-ai/cordis'
+
+type Hook = Context['events']['_hooks'][string][number]
+
+/** The host's own plugins that cap a result and save the rest. They have nothing to do once funnel has acted. */
+const HOST_CAPS: ReadonlySet<string> = new Set(['spill-policy', 'tool-fs-search'])
+
+/**
+ * Puts funnel where every other plugin's guard sees the whole text and has its say before anything is saved:
+ * innermost in `tools/execute`, and outermost but for the host's caps in `tools/post-execute`.
+ */
+export function takePlace(ctx: Context): void {
+  const isOurs = (hook: Hook): boolean => hook.ctx.fiber === ctx.fiber
+  const rank = (hook: Hook): number => (HOST_CAPS.has(hook.ctx.fiber.name) ? 0 : isOurs(hook) ? 1 : 2)
+  hooksOf(ctx, 'tools/execute').sort((a, b) => Number(isOurs(a)) - Number(isOurs(b)))
+  hooksOf(ctx, 'tools/post-execute').sort((a, b) => rank(a) - rank(b))
+}
+
+/** The size past which the host cuts a result to its head and tail, if it does. */
+export function hostCapBytes(ctx: Context): number | undefined {
+  return hooksOf(ctx, 'tools/post-execute').find((hook) => hook.ctx.fiber.name === 'spill-policy')?.ctx.fiber.config?.maxInlineBytes
+}
+
+/** Cordis has no other way to order listeners. Without this list they stay in load order, and later guards see the view. */
+function hooksOf(ctx: Context, event: string): Hook[] {
+  // oxlint-disable-next-line no-underscore-dangle
+  return ctx.events._hooks?.[event] ?? []
+}

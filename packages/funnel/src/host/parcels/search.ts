@@ -1,0 +1,50 @@
+// The host shows a capped part of a search. The value has every entry, and all of them go into the spill,
+// but the view quotes only what the content held, because that is what other plugins have vetted.
+import { textOf } from '../../curate/text.ts'
+import type { Source } from '../../spill/source.ts'
+import { fieldsOf } from '../calls.ts'
+import { plainParcel } from './plain.ts'
+import type { HostParcel, Received } from './types.ts'
+
+interface Match {
+  path: string
+  lineNumber: number
+  line: string
+}
+
+const CAPPED = /\n\n\([^\n]*(?:could not be saved|result stored at)[^\n]*\)$/
+
+export function grepParcel(received: Received): HostParcel {
+  const { matches } = fieldsOf(received.value) as { matches?: Match[] }
+  if (received.replaced || !Array.isArray(matches)) return shownOnly(received)
+  const shown = [...received.text.matchAll(/^Line (\d+): ([^\n]*)/gm)]
+  const quotable = leadingCount(matches, ({ lineNumber }, index) => Number(shown[index]?.[1]) === lineNumber)
+  if (quotable === 0) return shownOnly(received)
+  const row = ({ path, lineNumber }: Match, line: string | undefined): string => `${path}:${lineNumber}: ${line}\n`
+  const complete = matches.map((match) => row(match, match.line)).join('')
+  const vetted = matches.map((match, index) => row(match, index < quotable ? shown[index]?.[2] : '')).join('')
+  const text: Source = { ...textOf(vetted), original: textOf(complete).chunks, originalBytes: Buffer.byteLength(complete) }
+  return {
+    output: { text, form: 'search', lastQuotableLine: quotable },
+    resultChars: received.text.length,
+    heading: `Found ${matches.length} ${matches.length === 1 ? 'match' : 'matches'}\n`,
+  }
+}
+
+export function globParcel(received: Received): HostParcel {
+  const { paths } = fieldsOf(received.value) as { paths?: string[] }
+  if (received.replaced || !Array.isArray(paths)) return shownOnly(received)
+  const shown = new Set(received.text.split('\n'))
+  const ordered = [...paths.filter((path) => shown.has(path)), ...paths.filter((path) => !shown.has(path))]
+  const lastQuotableLine = leadingCount(ordered, (path) => shown.has(path))
+  return { output: { text: textOf(`${ordered.join('\n')}\n`), form: 'listing', lastQuotableLine }, resultChars: received.text.length }
+}
+
+function shownOnly(received: Received): HostParcel {
+  return { ...plainParcel(received, 'page'), loss: CAPPED.test(received.text.slice(-1000)) ? 'end' : undefined }
+}
+
+function leadingCount<Item>(items: Item[], test: (item: Item, index: number) => boolean): number {
+  const first = items.findIndex((item, index) => !test(item, index))
+  return first < 0 ? items.length : first
+}

@@ -1,0 +1,56 @@
+// The host keeps only the end of a long stream in a shell's value, and the whole stream in a file.
+import { basename } from 'node:path'
+import { text as readAll } from 'node:stream/consumers'
+import { spillLayoutOf } from '@dsh-context/shared'
+import type { Text, View } from '../curate/types.ts'
+import { entryAt } from '../spill/folder.ts'
+import { fileText } from '../spill/source.ts'
+import { captureOf, shellParcel, type Stream, type Streams } from './parcels/shell.ts'
+import type { HostParcel, Received } from './parcels/types.ts'
+
+export interface Recovery {
+  /** The result with its complete streams. */
+  parcel: HostParcel
+  /** The value that lets other plugins see the recovered text before the model does. */
+  value: object
+  /** Set where the streams are too large for the value, which then has just this view's lines added. */
+  view?: View
+}
+
+const WHOLE_VALUE_MAX_BYTES = 8 * 2 ** 20
+const MATCHING_TAIL_CHARS = 8000
+
+/** Undefined where nothing was cut, nothing can be recovered, or `plan` finds that the result passes as it is. */
+export async function recover(received: Received, plan: (parcel: HostParcel) => Promise<View | undefined>): Promise<Recovery | undefined> {
+  const capture = captureOf(received)
+  if (!capture.valueWith) return undefined
+  const texts = await Promise.all(capture.streams.map(completeText))
+  if (!texts.some(Boolean)) return undefined
+  const parcel = shellParcel(received, capture, texts)
+
+  if (parcel.resultChars <= WHOLE_VALUE_MAX_BYTES) {
+    const whole = capture.streams.map(async (stream, index) => {
+      const text = texts[index]
+      return text ? { text: await readAll(text.chunks()), truncated: false } : stream
+    })
+    return { parcel, value: capture.valueWith((await Promise.all(whole)) as Streams) }
+  }
+
+  const view = await plan(parcel)
+  if (!view) return undefined
+  // Should a plugin replace this text, the gaps' numbers would fit no file, so they are left out.
+  const excerpt = view.rows.map((row) => (row.type === 'gap' ? '[…]' : row.text)).join('\n')
+  const first = texts.findIndex(Boolean)
+  const streams = capture.streams.map((stream, index) => (index === first ? { ...stream, text: `${excerpt}\n[…]\n${stream.text}` } : stream))
+  return { parcel, view, value: capture.valueWith(streams as Streams) }
+}
+
+/** A job's output could name any path, so the file must be one of this process's streams and end as the stream does. */
+async function completeText({ text, truncated, spillPath }: Stream): Promise<Text | undefined> {
+  if (!truncated || text === '' || spillPath === undefined || spillLayoutOf(spillPath) !== 'host-stream') return undefined
+  if (!basename(spillPath).includes(`-${process.pid}-`) || !(await entryAt(spillPath))?.isFile()) return undefined
+  const complete = await fileText(spillPath)
+  // The host's cut may have fallen inside a character, and a line break is added before each marker.
+  const ending = text.replace(/^\uFFFD+/, '').slice(-MATCHING_TAIL_CHARS)
+  return complete.tail.endsWith(ending) || `${complete.tail}\n`.endsWith(ending) ? complete : undefined
+}
