@@ -4,7 +4,8 @@ const ESCAPES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[ -/]*
 
 /** A line as a terminal would show it: no escape codes, no overwritten text, no trailing blanks. */
 export function cleanLine(raw: string): string {
-  if (!CONTROL.test(raw)) return raw.trimEnd()
-  const text = raw.replace(ESCAPES, '').trimEnd()
+  const trimmed = raw.trimEnd()
+  if (!CONTROL.test(trimmed)) return trimmed
+  const text = trimmed.replace(ESCAPES, '').trimEnd()
   return text.slice(text.lastIndexOf('\r') + 1)
 }

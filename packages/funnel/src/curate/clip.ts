@@ -14,7 +14,7 @@ export function clip(line: string, maxChars: number, focus = 0): string {
   const room = maxChars - CLIP_MARK.length
   if (room <= 0) return '…'.slice(0, maxChars)
   const lead = Math.floor(room / 5)
-  if (focus < room / 2 || lead < CLIP_MARK.length) return cut(line, 0, room) + CLIP_MARK
+  if (focus < room * 0.7 || lead < CLIP_MARK.length) return cut(line, 0, room) + CLIP_MARK
   const opening = cut(line, 0, lead) + CLIP_MARK
   const width = room - lead
   const from = focus - lead

@@ -1,0 +1,84 @@
+import { form, type Line } from './line.ts'
+import type { Signal } from './signals.ts'
+
+type Opener = Signal & { role: 'test' | 'error' | 'hint' | 'warning' }
+
+/** A failure from its first line to its last, as indexes into the lines held. */
+export interface Block {
+  signal: Opener
+  start: number
+  /** Exclusive. */
+  end: number
+  /** The first line below the first that states an error, else the first line itself. */
+  cause: number
+  /** Whether it holds a stack frame, an excerpt, a diff or a cause of its own. */
+  detailed: boolean
+}
+
+const MAX_BLOCK_LINES = 150
+/** How many lines in a row may follow with nothing that ties them to the block. */
+const MAX_LOOSE_LINES = 2
+const MAX_LOOSE_LINES_IF_FLAT = 8
+
+const opensBlock = (signal: Signal): signal is Opener => signal.role !== 'summary' && signal.role !== 'tally' && signal.role !== 'exit'
+
+export function findBlocks(lines: readonly Line[]): Block[] {
+  const blocks: Block[] = []
+  for (let at = 0; at < lines.length; ) {
+    const { signal } = lines[at]!
+    if (signal && opensBlock(signal)) {
+      const block = growBlock(lines, at, signal)
+      blocks.push(block)
+      at = block.end
+    } else at++
+  }
+  return blocks
+}
+
+function growBlock(lines: readonly Line[], start: number, signal: Opener): Block {
+  const first = lines[start]!
+  const block: Block = { signal, start, end: start + 1, cause: start, detailed: false }
+  let maxLoose = signal.flat ? MAX_LOOSE_LINES_IF_FLAT : signal.role === 'test' || signal.role === 'error' ? MAX_LOOSE_LINES : 0
+  let loose = 0
+  for (let at = start + 1; at < Math.min(lines.length, start + MAX_BLOCK_LINES) && follows(lines, at); at++) {
+    const line = lines[at]!
+    if (!line.body) continue
+    if (endsBlock(block, first, line)) break
+    const isCause = line.signal?.role === 'error'
+    if (isCause && lines[block.cause] === first && !line.signal?.flat) block.cause = at
+    if (line.signal?.flat) maxLoose = MAX_LOOSE_LINES_IF_FLAT
+    if (isCause || isTied(first, line)) {
+      block.detailed ||= isCause || form(line) !== 'other'
+      loose = 0
+    } else if (++loose > maxLoose) break
+    block.end = at + 1
+  }
+  return block
+}
+
+/** Whether a line comes straight after the one held before it, identical lines apart. */
+export function follows(lines: readonly Line[], at: number): boolean {
+  const line = lines[at]!
+  const before = lines[at - 1]
+  return before !== undefined && before.stderr === line.stderr && (before.number + 1 === line.number || before.runStart === line.runStart)
+}
+
+/** Whether indentation or form shows that a line belongs to the block that `first` opens. */
+export function isTied(first: Line, line: Line): boolean {
+  return line.indent > first.indent || form(line) !== 'other'
+}
+
+function endsBlock(block: Block, first: Line, line: Line): boolean {
+  const kind = form(line)
+  if (kind === 'routine' || kind === 'command') return true
+  const role = line.signal?.role
+  if (!role) return false
+  const opener = block.signal
+  if (role === 'hint') return opener.role === 'hint' && line.indent <= first.indent
+  if (role === 'test' || opener.role === 'hint' || opener.role === 'warning') return true
+  if (line.indent > first.indent + 1) return line.signal === opener
+  if (role !== 'error') return true
+  // A test's report, or a traceback, holds the error that follows it. Any other error is a failure of its own.
+  if (kind === 'detail' || line.body.startsWith('Caused by')) return false
+  return line.signal === opener || (!opener.flat && (opener.role !== 'test' || block.detailed))
+}

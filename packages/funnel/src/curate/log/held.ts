@@ -1,0 +1,98 @@
+import { type KeepMatcher, keepMatcher } from '../keep-patterns.ts'
+import { detach, type LineBatch } from '../lines.ts'
+import type { Limits } from '../types.ts'
+import { counted, type Line } from './line.ts'
+import type { Offers } from './offers.ts'
+import { Rarity } from './rarity.ts'
+import { Scanner } from './scan.ts'
+
+/** After this much new input, the lines that no view would show are dropped. */
+const WINDOW_LINES = 12_000
+const WINDOW_CHARS = 2_000_000
+/** What outlives that: the best lines for several views, each with its neighbours, and the latest, whose blocks may be unfinished. */
+const VIEWS_KEPT = 3
+const NEIGHBOURS_KEPT = 8
+const LATEST_KEPT = 150
+const ROW_OVERHEAD_CHARS = 20
+/** Of a long run of identical lines, only this many and the last are held. */
+const REPEATS_HELD = 8
+
+/** The lines of a log that are still in the running, and what is known of the whole. */
+export class Held {
+  lines: Line[] = []
+  readonly rarity = new Rarity()
+  readonly keep: KeepMatcher
+  /** The last line read, held or not. */
+  last: Line | undefined
+  totalLines = 0
+  /** The size of the whole text once cleaned, with a newline after each line. */
+  cleanChars = 0
+  readonly #scanner: Scanner
+  readonly #budgetChars: number
+  readonly #lastQuotableLine: number
+  #separator: Line | undefined
+  #newLines = 0
+  #newChars = 0
+
+  constructor(limits: Limits, budgetChars: number, lastQuotableLine = Infinity) {
+    this.keep = keepMatcher(limits.keepPatterns)
+    this.#scanner = new Scanner(this.keep, limits.maxLineChars)
+    this.#budgetChars = budgetChars
+    this.#lastQuotableLine = lastQuotableLine
+  }
+
+  add({ first, lines, stream }: LineBatch): void {
+    this.totalLines = first + lines.length - 1
+    if (stream === 'separator') {
+      this.lines.push((this.#separator = this.last = this.#scanner.separator(first)))
+      this.cleanChars += this.last.text.length + 1
+      return
+    }
+    for (let at = 0; at < lines.length; at++) {
+      const raw = lines[at]!
+      if (at > 0 && raw === lines[at - 1] && this.#foldsRepeat(this.last!)) continue
+      const line = (this.last = this.#scanner.scan(raw, first + at))
+      this.rarity.add(line)
+      this.cleanChars += line.text.length + 1
+      this.#newChars += raw.length
+      this.#newLines++
+      if (line.number <= this.#lastQuotableLine) this.lines.push(line)
+    }
+  }
+
+  /** Lets the last of a run stand for one more line, which spares scanning it. */
+  #foldsRepeat(last: Line): boolean {
+    if (last.number - last.runStart < REPEATS_HELD || this.cleanChars <= this.#budgetChars + 1 || last.number === this.#lastQuotableLine) return false
+    last.number++
+    last.counts = counted(last.counts, last, 1)
+    this.rarity.add(last)
+    return true
+  }
+
+  get isFull(): boolean {
+    return (this.#newLines > WINDOW_LINES || this.#newChars > WINDOW_CHARS) && this.cleanChars > this.#budgetChars + 1
+  }
+
+  /** Drops the lines that are out of the running. */
+  thin(offers: Offers, keepTail: number): void {
+    const { lines } = this
+    const kept = new Uint8Array(lines.length).fill(1, -Math.max(LATEST_KEPT, Math.min(keepTail, this.#budgetChars)))
+    let room = VIEWS_KEPT * this.#budgetChars
+    for (const at of offers.ranked()) {
+      kept.fill(1, Math.max(0, at - NEIGHBOURS_KEPT), at + NEIGHBOURS_KEPT + 1)
+      if ((room -= Math.min(lines[at]!.text.length, 300) + ROW_OVERHEAD_CHARS) < 0) break
+    }
+    this.lines = lines.filter((line, at) => kept[at] || line === this.#separator)
+    for (const line of this.lines.filter(({ detached }) => !detached)) Object.assign(line, { text: detach(line.text), body: detach(line.body), detached: true })
+    this.#newLines = this.#newChars = 0
+  }
+
+  separatorIndex(): number | undefined {
+    return this.#separator && this.lines.indexOf(this.#separator)
+  }
+
+  /** How many lines follow this one in its stream. */
+  linesAfter(line: Line): number {
+    return (line.stderr ? this.totalLines : (this.#separator?.number ?? this.totalLines)) - line.number
+  }
+}

@@ -1,0 +1,71 @@
+import type { Held } from './held.ts'
+import { form, isRepeat, type Line } from './line.ts'
+import { FILLER, type Offers } from './offers.ts'
+import { templateOf } from './rarity.ts'
+import { perDoubling, WEIGHTS as W } from './weights.ts'
+
+const ABOVE_ALL_SIGNALS = 100
+const LAST_RESORT = 0.5
+const MAX_RARE = 3
+const MIN_COMMON = 20
+const MIN_COMMON_RUN = 5
+const MAX_RARE_RUN = 8
+
+/** Offers the lines that count failures, the last one first, with the counts that stand around that one. */
+export function offerSummaries(lines: readonly Line[], summaries: readonly number[], tallies: readonly number[], offers: Offers): void {
+  for (const [later, at] of summaries.toReversed().entries()) offers.make(at, W.summary - perDoubling(2, later), 'summary')
+  const last = summaries.at(-1) ?? tallies.at(-1)
+  if (last === undefined) return
+  const priority = summaries.length > 0 ? W.ending : W.tail
+  offers.make(last, priority, 'summary')
+  for (let at = Math.max(0, last - 3); at < last; at++) {
+    const line = lines[at]!
+    if (line.signal?.role === 'tally' || /^[#ℹ] \w+ +\d+$/.test(line.body)) offers.make(at, priority, 'summary')
+  }
+}
+
+/** Offers a few rare lines amid many of one sort: a failure need not use any word of failure. */
+export function offerRareLines({ lines, rarity }: Held, failed: boolean, offers: Offers): void {
+  let commonRun = 0
+  let rareRun: number[] = []
+  let offered = 0
+  const offerRun = (): void => {
+    if (commonRun < MIN_COMMON_RUN || rareRun.length > MAX_RARE_RUN) return
+    const priority = (failed ? W.rareLine : W.keyword) - perDoubling(W.laterInSeries, offered++)
+    for (const at of rareRun) if (form(lines[at]!) !== 'routine' && !lines[at]!.signal) offers.make(at, priority, FILLER.rare)
+  }
+  for (let at = 0; at < lines.length; at++) {
+    const line = lines[at]!
+    if (!line.body) continue
+    const alike = rarity.alike(line)
+    if (alike <= MAX_RARE) rareRun.push(at)
+    else if (alike >= MIN_COMMON) {
+      if (rareRun.length > 0) {
+        offerRun()
+        rareRun = []
+        commonRun = 0
+      }
+      commonRun++
+    }
+  }
+}
+
+export function offerKeepPatterns(lines: readonly Line[], budgetChars: number, offers: Offers): void {
+  const own: number[] = []
+  const templates = new Set<number>()
+  for (let at = 0; at < lines.length; at++) {
+    const line = lines[at]!
+    if (line.keep === 'user' && !isRepeat(line)) own.push(at)
+    // A line with a signal has been weighed already, repeats and all.
+    if (line.keep !== 'default' || line.signal || templates.has(templateOf(line.body))) continue
+    offers.make(at, Math.max(LAST_RESORT, W.keyword - perDoubling(1, templates.size)), FILLER.keyword)
+    templates.add(templateOf(line.body))
+  }
+  // Matches that cannot all fit anyway must not hide the failure as well: past two thirds of the budget, they wait for it.
+  const overflows = own.reduce((chars, at) => chars + lines[at]!.text.length, 0) > budgetChars
+  let chars = 0
+  for (const at of own) {
+    offers.make(at, overflows && chars > (budgetChars * 2) / 3 ? W.aboveExit : ABOVE_ALL_SIGNALS, 'keep pattern')
+    chars += lines[at]!.text.length + 25
+  }
+}

@@ -1,0 +1,35 @@
+import type { Limits } from '../types.ts'
+import type { Held } from './held.ts'
+import { isRepeat } from './line.ts'
+import { offerBlocks } from './offer-blocks.ts'
+import { offerEnds, offerExits } from './offer-ends.ts'
+import { offerKeepPatterns, offerRareLines, offerSummaries } from './offer-lines.ts'
+import { Offers } from './offers.ts'
+
+/** Gives every line held its priority. */
+export function rank(held: Held, limits: Limits, budgetChars: number, failed: boolean): Offers {
+  const { lines } = held
+  const found = { exit: [] as number[], summary: [] as number[], tally: [] as number[] }
+  const repeats: number[] = []
+  for (let at = 0; at < lines.length; at++) {
+    const line = lines[at]!
+    const role = line.signal?.role
+    if (isRepeat(line)) repeats.push(at)
+    else if (role === 'exit' || role === 'summary' || role === 'tally') found[role].push(at)
+  }
+  const offers = new Offers(lines.length)
+  offerBlocks(held, found.exit, offers)
+  offerSummaries(lines, found.summary, found.tally, offers)
+  offerExits(held, found.exit, offers)
+  offerRareLines(held, failed, offers)
+  offerKeepPatterns(lines, budgetChars, offers)
+  const separator = held.separatorIndex()
+  offerEnds(held, 0, separator ?? lines.length, limits, failed, offers)
+  if (separator !== undefined) offerEnds(held, separator + 1, lines.length, limits, failed, offers)
+  // Of identical lines in a row the first stands for all, and takes the best offer that any of them got.
+  for (const at of repeats.toReversed()) {
+    if (lines[at - 1]?.runStart === lines[at]!.runStart) offers.make(at - 1, offers.priority[at]!, offers.why[at]!)
+    offers.priority[at] = 0
+  }
+  return offers
+}
