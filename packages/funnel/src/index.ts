@@ -1,6 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { serviceLookup } from '@dsh-context/shared'
 import type { Config } from './config.ts'
+import { funnelCommand } from './host/command.ts'
 import { takePlace } from './host/order.ts'
 import { Pipeline } from './host/pipeline.ts'
 import type { Services, Session } from './host/services.ts'
@@ -34,4 +35,9 @@ export function apply(ctx: Context, config: Config): void {
   for (const session of services('sessions')?.list() ?? []) void tasks.run(enter(session))
   ctx.on('session/created', (session) => void tasks.run(enter(session)))
   ctx.on('session/disposed', (session) => void tasks.run(workspaces.leave(session)))
+
+  ctx.inject(['commands'], (scope) => {
+    const scoped: Services = serviceLookup(scope)
+    scoped('commands')?.register(funnelCommand(services))
+  })
 }

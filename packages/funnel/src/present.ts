@@ -32,6 +32,7 @@ export interface Presentation {
 
 /** Less than this holds not even one gap. */
 const MIN_ROWS_CHARS = 32
+const IMITATED_STATUS = /^\[(?:exit code|killed by signal): /m
 
 /** The view of a parcel, or undefined where it passes whole. */
 export async function planView(parcel: Parcel, limits: Limits, rest: Rest): Promise<View | undefined> {
@@ -39,7 +40,7 @@ export async function planView(parcel: Parcel, limits: Limits, rest: Rest): Prom
   // An output has no more lines than characters.
   const mostLines = output.text.length + (output.stderr?.length ?? 0) + 1
   const notices = [false, true].map((shape) => formatNotice({ keptLines: mostLines, totalLines: mostLines, shape, rest }).length)
-  const reservedChars = opening.length + Math.max(...notices) + '\n'.length + heading.length + closing.length
+  const reservedChars = opening.length + Math.max(...notices) + '\n'.length + heading.length + Math.max(closing.length, 1)
   if (reservedChars + MIN_ROWS_CHARS > limits.maxChars) return undefined
   return curate(output, limits, { resultChars, reservedChars })
 }
@@ -58,5 +59,8 @@ export async function present(parcel: Parcel, limits: Limits, keeper: Keeper, pl
 function assemble({ output, opening = '', heading = '', closing = '' }: Parcel, { rows, totalLines, kind }: View, rest: Rest): string {
   const keptLines = rows.filter(({ type }) => type === 'line').length
   const notice = formatNotice({ keptLines, totalLines, shape: kind === 'json', rest })
-  return `${opening}${notice}\n${heading}${renderRows(rows, output.gutter)}${closing}`.toWellFormed()
+  const body = renderRows(rows, output.gutter)
+  // The host's UI reads a command's status from an unterminated last line, which must therefore never be the output's own.
+  const ending = closing || (IMITATED_STATUS.test(body) ? '\n' : '')
+  return `${opening}${notice}\n${heading}${body}${ending}`.toWellFormed()
 }

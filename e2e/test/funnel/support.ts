@@ -1,0 +1,57 @@
+import { globSync, readFileSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { parseNotice } from '@dsh-context/shared'
+import { type Call, bash, insertPlugin, type Run, runDsh, type RunOptions, type Step } from '../../harness/index.ts'
+
+export const FIXTURES = join(import.meta.dirname, 'fixtures')
+
+export const EXTRA_TOOLS = [insertPlugin('extra-tools', join(FIXTURES, 'tools.mjs')), { id: 'tool-web', config: { fetch: true } }]
+
+/** Runs one call for each key of `steps` with funnel installed, and gives the results under the same keys. */
+export async function runSteps<Key extends string>(
+  steps: Record<Key, Step>,
+  options: Partial<RunOptions> = {},
+): Promise<Run & { got: Record<Key, string> }> {
+  const run = await runDsh({ plugins: ['funnel'], script: Object.values<Step>(steps), ...options })
+  return { ...run, got: Object.fromEntries(Object.keys(steps).map((key, index) => [key, run.results[index]])) as Record<Key, string> }
+}
+
+export function funnelConfig(config: object | null): object {
+  return { id: 'dsh-funnel', config }
+}
+
+export function numbers(count: number): string {
+  return Array.from({ length: count }, (_, index) => `${index + 1}\n`).join('')
+}
+
+/** A failed build of `lines` lines whose line 3,001 is `odd`. */
+export function build(odd: string, lines: number = 60_000): Call {
+  const print = `awk 'BEGIN { for (i = 0; i < ${lines}; i++) print (i == 3000 ? "${odd}" : "compiling unit " i " ok") }'`
+  return bash(`${print}; echo 'make: *** [Makefile:9: all] Error 2' >&2; exit 2`)
+}
+
+export function pointerIn(view: string): string {
+  const path = parseNotice(view.split('\n', 1)[0] ?? '')?.spillPath
+  if (!path) throw new Error(`No pointer in: ${view.slice(0, 300)}`)
+  return path
+}
+
+export function spillOf(view: string): string {
+  return readFileSync(pointerIn(view), 'utf8')
+}
+
+/** Every file in the workspace's spill folder but its `.gitignore`. */
+export function spillsIn(workspace: string): string[] {
+  const paths = globSync('.dsh-funnel/**/*', { cwd: workspace }).map((path) => join(workspace, path))
+  return paths.filter((path) => statSync(path).isFile()).toSorted()
+}
+
+/** Puts the spill's lines in place of each gap. With true numbers and uncleaned lines, that gives the spill back. */
+export function fillGaps(view: string): string {
+  const lines = spillOf(view).split('\n')
+  const filled = view.split('\n').slice(1).flatMap((row) => {
+    const [, first, last = first] = /^\[… lines? (\d+)(?:-(\d+))?/.exec(row) ?? []
+    return first ? lines.slice(Number(first) - 1, Number(last)) : row
+  })
+  return filled.join('\n')
+}

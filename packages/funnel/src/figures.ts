@@ -1,0 +1,23 @@
+// How figures are worded for people, in `/funnel` and on the command line.
+
+const BYTE_UNITS = ['B', 'KiB', 'MiB', 'GiB', 'TiB']
+
+export function formatCount(count: number): string {
+  return count.toLocaleString('en-US')
+}
+
+export function counted(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`
+}
+
+export function formatBytes(bytes: number): string {
+  const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), BYTE_UNITS.length - 1)
+  return `${(bytes / 1024 ** power).toFixed(power === 0 ? 0 : 1)} ${BYTE_UNITS[power]}`
+}
+
+/** Lines of columns, the first `textColumns` flush left and the figures flush right. */
+export function table(rows: readonly string[][], textColumns: number = 1): string[] {
+  const widths = (rows[0] ?? []).map((_, column) => rows.reduce((width, row) => Math.max(width, row[column]?.length ?? 0), 0))
+  const pad = (cell: string, column: number): string => cell[column < textColumns ? 'padEnd' : 'padStart'](widths[column] ?? 0)
+  return rows.map((row) => row.map(pad).join('  ').trimEnd())
+}
