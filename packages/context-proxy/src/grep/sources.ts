@@ -1,0 +1,61 @@
+import type { SpillOwner } from '@dsh-context/shared'
+import { type Call, forEachPaced } from '../call.ts'
+import type { Entry, Exchange } from '../history/entry.ts'
+import type { Position } from '../page/cursor.ts'
+import { judgePointer, type Spill } from '../spills/access.ts'
+import { pointersOf } from '../spills/pointers.ts'
+
+/** Of the places where one output is kept, the most complete comes first. Its matches hide their copies in the others. */
+const RANKS: Record<SpillOwner | 'event', number> = { funnel: 0, 'host-stream': 1, 'host-spill': 2, event: 3 }
+const STAGES = { dispatch: 0, result: 1, relog: 2, call: 0 }
+const RANKS_PER_STAGE = 4
+
+/** A spill or an event to search. */
+export interface Source {
+  /** Rises in the order of the search, and stays the same from page to page. */
+  position: Position
+  /** Shared by the places that keep the output of one call. */
+  group: object
+  rank: number
+  entry?: Entry
+  /** As the log spells it. */
+  path?: string
+  spill?: Spill
+}
+
+/** Every event and every spill that one points at, newest first. */
+export async function listSources(entries: Entry[], asOf: number, signal: AbortSignal): Promise<Source[]> {
+  const groups = new Map<Entry | Exchange, { first: Entry; members: Omit<Source, 'position' | 'group'>[] }>()
+  const named = new Set<string>()
+  await forEachPaced(entries, signal, (entry) => {
+    if (entry.retrieval) return
+    const key = entry.exchange && entry.role !== 'call' ? entry.exchange : entry
+    const group = groups.get(key) ?? { first: entry, members: [] }
+    groups.set(key, group)
+    const stage = STAGES[entry.role ?? 'call'] * RANKS_PER_STAGE
+    group.members.push({ entry, rank: stage + RANKS.event })
+    for (const { path, owner } of pointersOf(entry)) {
+      if (!named.has(path)) group.members.push({ path, rank: stage + RANKS[owner] })
+      named.add(path)
+    }
+  })
+  const newestFirst = [...groups.values()].toSorted(({ first: a }, { first: b }) => b.tick - a.tick || (a.shortId < b.shortId ? -1 : 1))
+  return newestFirst.flatMap((group) => {
+    const { tick, shortId } = group.first
+    const ranked = group.members.toReversed().toSorted((a, b) => a.rank - b.rank)
+    return ranked.map((member, index) => ({ ...member, group, position: [asOf - tick, parseInt(shortId, 16), index] }))
+  })
+}
+
+/** Gives each source that really is a spill its file. Returns the number of spills that can no longer be read. */
+export async function openSpills(call: Call, sources: Source[]): Promise<number> {
+  const files = new Set<string>()
+  let lost = 0
+  for (const source of sources.filter(({ path }) => path)) {
+    call.signal.throwIfAborted()
+    const verdict = await judgePointer(call, source.path!)
+    if (typeof verdict === 'string') lost += Number(verdict !== 'refused')
+    else if (!files.has(verdict.file)) files.add((source.spill = verdict).file)
+  }
+  return lost
+}

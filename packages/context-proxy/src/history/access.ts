@@ -1,0 +1,46 @@
+// Which sessions a caller may read. `sessionQuery` itself authorizes nothing.
+import { shortSessionId } from '@dsh-context/shared'
+import { type Call, unlessAborted } from '../call.ts'
+import type { SessionHeader, SessionQuery } from '../host.ts'
+
+const MIN_PREFIX_CHARS = 8
+const OWN = /^(?:self|current|own|this)$/i
+
+export function requireSessionQuery({ service }: Call): SessionQuery {
+  const sessionQuery = service('sessionQuery')
+  if (sessionQuery) return sessionQuery
+  throw new Error('This host has no sessionQuery service, so the conversation cannot be read. Try context_grep or context_slice on a spill path.')
+}
+
+/** Every session of the caller's workspace, newest first. */
+export async function workspaceSessions(call: Call): Promise<SessionHeader[]> {
+  const records = await unlessAborted(requireSessionQuery(call).listSessions(call.signal), call.signal)
+  return records.map(({ header }) => header).filter((header) => mayRead(call.caller, header))
+}
+
+/** Looks among the live sessions first, since listing the stored ones opens every log. */
+export async function findSession(call: Call, wanted: (id: string) => boolean): Promise<SessionHeader | undefined> {
+  const live = (call.service('sessions')?.list() ?? []).map(({ header }) => header)
+  const found = [call.caller, ...live].find((header) => mayRead(call.caller, header) && wanted(header.id))
+  return found ?? (await workspaceSessions(call)).find(({ id }) => wanted(id))
+}
+
+/** The caller's session, its parent, or one named by its short id, its id, or the start of its UUID. */
+export async function namedSession(call: Call, name: string | undefined): Promise<SessionHeader> {
+  if (name === undefined || OWN.test(name)) return call.caller
+  const given = name.toLowerCase() === 'parent' ? call.caller.parentSession : name.replace(/^session:([^:]+)(?::\d+)?$/, '$1')
+  if (given === undefined) throw new Error('This session has no parent. Leave session out, or try session "workspace".')
+  const header = await findSession(call, (id) => id === given || shortSessionId(id) === given.toLowerCase() || startsUuid(id, given))
+  // The same words for another workspace's session as for an unknown one, so that neither can be told from the other.
+  if (!header) throw new Error('No such session in this workspace. Search with session "workspace", and use a citation from there.')
+  return header
+}
+
+function mayRead(caller: SessionHeader, other: SessionHeader): boolean {
+  return other.id === caller.id || (caller.cwd !== undefined && other.cwd === caller.cwd)
+}
+
+function startsUuid(id: string, given: string): boolean {
+  const [uuid = '', start = ''] = [id, given].map((each) => each.replace(/^session-/, ''))
+  return start.length >= MIN_PREFIX_CHARS && /^[0-9a-f-]{36}$/.test(uuid) && uuid.startsWith(start)
+}

@@ -1,0 +1,61 @@
+import { stripEscapes } from '../escapes.ts'
+
+export const SURFACES = ['current', 'shadowed', 'log-only'] as const
+export type Surface = (typeof SURFACES)[number]
+
+export const TEXT_TYPES = ['user/message', 'assistant/message', 'tool/call', 'tool/result', 'tool/code-dispatch', 'todo/write', 'turn/end']
+
+/** An event that has text. */
+export interface Entry {
+  shortId: string
+  seq: number
+  type: string
+  /** Its time, made to rise strictly within the session. It orders events across sessions, and a fork's copy has the same. */
+  tick: number
+  /** Verbatim. */
+  text: string
+  onSurface: boolean
+  shadowedAt?: number
+  /** Of a tool's event. */
+  role?: 'call' | 'dispatch' | 'result' | 'relog'
+  exchange?: Exchange
+  tool?: string
+  /** Whether the tool is one of this plugin's. */
+  retrieval?: boolean
+  arguments?: string
+  /** Searchable, but no part of what the model saw. */
+  label?: string
+  /** Of an assistant's message: its text is its prose and the calls that it requests. */
+  prose?: string
+  requests?: Exchange[]
+  /** Filled by `readableText`. */
+  readable?: string
+}
+
+/** A call of the model's, with everything that the log holds for it. */
+export interface Exchange {
+  tool: string
+  retrieval: boolean
+  arguments: string
+  call?: Entry
+  /** In log order: a program's calls, the result, and its pruned copies. */
+  outputs: Entry[]
+  /** What a program asked of this plugin's tools, and what they answered. */
+  retrieved: string[]
+}
+
+export function surfaceAt(entry: Entry, tick: number): Surface {
+  if (!entry.onSurface) return 'log-only'
+  return entry.shadowedAt !== undefined && entry.shadowedAt <= tick ? 'shadowed' : 'current'
+}
+
+/** The text as a person would quote it: without colour codes, and with a call's arguments unescaped. */
+export function readableText(entry: Entry): string {
+  const { text, arguments: args, label } = entry
+  entry.readable ??= stripEscapes(args ? text.replace(args, unescapeJson) : label ? `${text}\n${label}` : text)
+  return entry.readable
+}
+
+export function unescapeJson(json: string): string {
+  return json.replace(/\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt])/g, (escape) => JSON.parse(`"${escape}"`))
+}

@@ -1,0 +1,110 @@
+import {
+  assistantMessageOf,
+  dispatchOf,
+  plainTextOf,
+  type RawEvent,
+  shortSessionId,
+  surfaceChangeOf,
+  toolCallOf,
+  toolResultOf,
+} from '@dsh-context/shared'
+import type { Entry, Exchange } from './entry.ts'
+
+const RETRIEVAL_TOOLS = new Set(['context_query', 'context_slice', 'context_grep'])
+export const TICKS_PER_MS = 1000
+
+type Content = Pick<Entry, 'text'> & Partial<Entry>
+
+/** The events of one session that have text, kept up to date one event at a time. */
+export class History {
+  readonly shortId: string
+  readonly entries: Entry[] = []
+  nextSeq = 0
+  lastTick = 0
+  #exchanges = new Map<string, Exchange>()
+  /** What the model sees now, in order. A message without text has no entry, but can bound a replacement. */
+  #surface: { seq: number; entry?: Entry }[] = []
+
+  constructor(sessionId: string) {
+    this.shortId = shortSessionId(sessionId)
+  }
+
+  /** An event out of sequence is ignored, which leaves `nextSeq` to show that the history is behind. */
+  append(event: RawEvent): void {
+    if (event.seq !== this.nextSeq) return
+    this.nextSeq++
+    const content = this.#contentOf(event)
+    const change = surfaceChangeOf(event)
+    if (!content.text && !change) return
+    const tick = (this.lastTick = Math.max(this.lastTick + 1, event.time * TICKS_PER_MS))
+    const { seq, type } = event
+    const entry = content.text ? { ...content, shortId: this.shortId, seq, type, tick, onSurface: change !== undefined } : undefined
+    if (entry) this.#add(entry)
+    if (change === 'append') this.#surface.push({ seq, entry })
+    else if (change) {
+      const first = this.#surface.findLastIndex((node) => node.seq === change.firstSeq)
+      const last = this.#surface.findLastIndex((node) => node.seq === change.lastSeq)
+      for (const node of this.#surface.splice(first, last - first + 1, { seq, entry })) {
+        if (node.entry) node.entry.shadowedAt = tick
+      }
+    }
+  }
+
+  /** The index of the first entry at or after `seq`. */
+  indexOf(seq: number): number {
+    return this.entries.findLastIndex((entry) => entry.seq < seq) + 1
+  }
+
+  #add(entry: Entry): void {
+    this.entries.push(entry)
+    if (!entry.exchange) return
+    if (entry.role === 'call') entry.exchange.call = entry
+    else entry.exchange.outputs.push(entry)
+  }
+
+  #contentOf(event: RawEvent): Content {
+    const message = assistantMessageOf(event)
+    if (message) {
+      // Some providers number their calls anew in each message, so an id always means its latest use.
+      const requests = message.calls.map(({ callId, name, arguments: args }) => this.#open(callId, name, args))
+      return { text: message.text, prose: message.prose, requests }
+    }
+    const call = toolCallOf(event)
+    if (call) {
+      const requested = this.#exchanges.get(call.callId)
+      const exchange = requested && !requested.call ? requested : this.#open(call.callId, call.name, call.arguments)
+      return { ...ofTool(call.name), text: `${call.name}\n${call.arguments}`, role: 'call', arguments: call.arguments, exchange }
+    }
+    const result = toolResultOf(event)
+    if (result) {
+      const exchange = (result.relogged ? this.#replacedBy(event)?.exchange : undefined) ?? this.#exchangeOf(result.callId)
+      return { ...ofTool(exchange.tool), text: result.text, role: result.relogged ? 'relog' : 'result', label: result.errorLabel, exchange }
+    }
+    const dispatch = dispatchOf(event)
+    if (!dispatch) return { text: plainTextOf(event) }
+    const exchange = this.#exchangeOf(dispatch.rootCallId)
+    if (RETRIEVAL_TOOLS.has(dispatch.name)) exchange.retrieved.push(dispatch.text ?? dispatch.arguments)
+    if (dispatch.text === undefined) return { text: '' }
+    const text = `${dispatch.name}\n${dispatch.arguments}\n${dispatch.text}`
+    return { ...ofTool(dispatch.name), text, role: 'dispatch', arguments: dispatch.arguments, exchange }
+  }
+
+  #replacedBy(event: RawEvent): Entry | undefined {
+    const change = surfaceChangeOf(event)
+    return typeof change === 'object' ? this.#surface.findLast(({ seq }) => seq === change.firstSeq)?.entry : undefined
+  }
+
+  #exchangeOf(callId: string): Exchange {
+    return this.#exchanges.get(callId) ?? this.#open(callId, '', '')
+  }
+
+  #open(callId: string, tool: string, args: string): Exchange {
+    const exchange: Exchange = { ...ofTool(tool), arguments: args, outputs: [], retrieved: [] }
+    this.#exchanges.set(callId, exchange)
+    return exchange
+  }
+}
+
+function ofTool(tool: string): { tool: string; retrieval: boolean } {
+  return { tool, retrieval: RETRIEVAL_TOOLS.has(tool) }
+}

@@ -1,0 +1,79 @@
+import { setImmediate } from 'node:timers/promises'
+import { type Call, unlessAborted } from '../call.ts'
+import type { SessionHeader } from '../host.ts'
+import { namedSession, requireSessionQuery, workspaceSessions } from './access.ts'
+import type { Entry } from './entry.ts'
+import { type History, TICKS_PER_MS } from './history.ts'
+
+const MAX_WORKSPACE_SESSIONS = 20
+
+/** What one search covers. */
+export interface Scope {
+  /** Oldest first, and each once, though a fork repeats its parent's. */
+  entries: Entry[]
+  /** The tick of the search's first page. Later events are left out, so that its pages fit together. */
+  asOf: number
+  notes: string[]
+  partial: boolean
+}
+
+export async function readHistory(call: Call, { id }: SessionHeader): Promise<History> {
+  return read(call, id, await revisionsOf(call, [id]), call.signal)
+}
+
+export async function readScope(call: Call, session: string | undefined, asOf?: number): Promise<Scope> {
+  if (session?.toLowerCase() === 'workspace') return readWorkspace(call, asOf)
+  const { entries, lastTick } = await readHistory(call, await namedSession(call, session))
+  return { entries: upTo(entries, asOf ?? lastTick), asOf: asOf ?? lastTick, notes: [], partial: false }
+}
+
+/** Spends at most half of the call's time on reading, which leaves the rest for the search. */
+async function readWorkspace(call: Call, pinned: number | undefined): Promise<Scope> {
+  const deadline = AbortSignal.timeout(Math.ceil(call.config.timeoutMs / 2))
+  const all = (await workspaceSessions(call)).filter(({ createdAt }) => createdAt * TICKS_PER_MS <= (pinned ?? Infinity))
+  const newest = all.slice(0, MAX_WORKSPACE_SESSIONS)
+  const revisions = await revisionsOf(call, newest.map(({ id }) => id))
+  const histories: History[] = []
+  for (const { id } of newest) {
+    await setImmediate(undefined, { signal: call.signal })
+    if (deadline.aborted) break
+    const history = await unlessAborted(read(call, id, revisions, deadline).catch(() => undefined), call.signal)
+    if (history) histories.push(history)
+  }
+  const asOf = pinned ?? Math.max((newest[0]?.createdAt ?? 0) * TICKS_PER_MS, ...histories.map(({ lastTick }) => lastTick))
+  const partial = histories.length < newest.length
+  const cause = deadline.aborted ? 'time ran out. Search again to cover more' : 'the rest could not be read'
+  const notes = partial ? [`Partial: ${histories.length} of ${newest.length} sessions were searched; ${cause}.`] : []
+  if (all.length > newest.length) notes.push(`Covers the ${newest.length} newest of ${all.length} sessions.`)
+  return { entries: merge(histories.toReversed().flatMap(({ entries }) => upTo(entries, asOf))), asOf, notes, partial }
+}
+
+function upTo(entries: Entry[], tick: number): Entry[] {
+  return entries.slice(0, entries.findLastIndex((entry) => entry.tick <= tick) + 1)
+}
+
+/** The sort is stable and the oldest session comes first, so an inherited event is cited where it began. */
+function merge(entries: Entry[]): Entry[] {
+  const kept: Entry[] = []
+  let sameTick: Entry[] = []
+  for (const entry of entries.toSorted((a, b) => a.tick - b.tick)) {
+    if (sameTick[0]?.tick !== entry.tick) sameTick = []
+    if (!sameTick.some(({ seq, text }) => seq === entry.seq && text === entry.text)) kept.push(entry)
+    sameTick.push(entry)
+  }
+  return kept
+}
+
+async function read(call: Call, id: string, revisions: Map<string, unknown>, signal: AbortSignal): Promise<History> {
+  const reading = call.histories.read(requireSessionQuery(call), id, call.caller.id, revisions.get(id)).catch((error: Error) => {
+    throw new Error(`The session could not be read (${error.message}). Try again, or another session.`, { cause: error })
+  })
+  return unlessAborted(reading, signal)
+}
+
+/** Another process may add to a stored session. Without a revision to tell by, it is read anew. */
+async function revisionsOf({ service, signal }: Call, ids: string[]): Promise<Map<string, unknown>> {
+  if (ids.every((id) => service('sessions')?.get(id))) return new Map()
+  const snapshots = await service('sessionPersistence')?.listSnapshots?.(signal).catch(() => undefined)
+  return new Map(snapshots?.map(({ header, revision }) => [header.id, revision]))
+}

@@ -1,0 +1,55 @@
+// What this plugin expects of the host's optional services.
+import type { Readable, Writable } from 'node:stream'
+import type { RawEvent } from '@dsh-context/shared'
+
+export interface SessionHeader {
+  id: string
+  createdAt: number
+  cwd?: string
+  parentSession?: string
+}
+
+export interface LiveSession {
+  header: SessionHeader
+  /** The seq that the next event will get. */
+  seq?: number
+  /** The frozen log that `sessionQuery` clones its answers from. Newer hosts hide it. */
+  events?: readonly RawEvent[]
+}
+
+export interface SessionQuery {
+  /** Newest first. */
+  listSessions(signal?: AbortSignal): Promise<{ header: SessionHeader }[]>
+  readSession(id: string): Promise<{ events: readonly RawEvent[] }>
+}
+
+export interface Child {
+  stdin?: Writable
+  stdout: Readable
+  collected: { stderr?: { readFrom(byte: number): { text: string } } }
+  done: Promise<{ exitCode: number | null; signal: string | null }>
+  terminate(): void
+}
+
+export interface Subprocess {
+  spawn(spec: {
+    argv: string[]
+    cwd: string
+    stdio: { stdin: 'ignore' | 'pipe'; stdout: 'pipe'; stderr: { maxBytes: number } }
+    graceMs: number
+    signal: AbortSignal
+  }): Child
+}
+
+export interface Services {
+  sessionQuery: SessionQuery
+  subprocess: Subprocess
+  sessions: { get(id: string): LiveSession | undefined; list(): LiveSession[] }
+  sessionPersistence: { listSnapshots?(signal?: AbortSignal): Promise<{ header: SessionHeader; revision: unknown }[]> }
+  spillStore: { root?: string }
+}
+
+export interface SessionFeed {
+  on(name: 'session/event', listener: (session: LiveSession, event: RawEvent) => void): void
+  on(name: 'session/disposed', listener: (session: LiveSession) => void): void
+}

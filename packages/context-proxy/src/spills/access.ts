@@ -1,0 +1,102 @@
+// A notice can be forged, so a file is a spill by where it really lives.
+import { constants, type Stats } from 'node:fs'
+import { access, lstat, realpath } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { basename, dirname, resolve } from 'node:path'
+import { citedPath, hostSessionFolderName, spillLayoutOf } from '@dsh-context/shared'
+import type { Call } from '../call.ts'
+import { findSession } from '../history/access.ts'
+import { readScope } from '../history/scope.ts'
+import { pointersOf } from './pointers.ts'
+
+export interface Spill {
+  /** Its real path. */
+  file: string
+  /** Its path in citations. */
+  cited: string
+}
+
+export type Verdict = Spill | 'refused' | 'gone' | 'unreadable'
+
+const PROBLEMS = {
+  refused: 'That path is not a spill file of this workspace. Use a path from a notice or a citation; for other files use read or grep.',
+  gone: 'That spill file is gone: it expired or was deleted. Run the command again, or use context_query for what was shown of it.',
+  unreadable: 'That spill file cannot be read: permission denied. Run the command again, or use context_query for what was shown of it.',
+}
+
+/** The spill that the model asked for by path. */
+export async function requireSpill(call: Call, path: string, session?: string): Promise<Spill> {
+  const verdict = await judge(call, path, (file) => isNamedInLogs(call, file, session))
+  if (typeof verdict === 'string') throw new Error(PROBLEMS[verdict])
+  return verdict
+}
+
+/** The spill that a permitted session's log points at. */
+export function judgePointer(call: Call, path: string): Promise<Verdict> {
+  return judge(call, path, async () => true)
+}
+
+async function judge(call: Call, path: string, isNamed: (file: string) => Promise<boolean>): Promise<Verdict> {
+  const given = resolve(call.caller.cwd ?? '', path)
+  if (!spillLayoutOf(given)) return 'refused'
+  const [workspace, file] = await Promise.all([realPlace(call.caller.cwd ?? ''), realPlace(given)])
+  if (!(await livesAmongSpills(call, workspace, file, isNamed))) return 'refused'
+  try {
+    const stats = await lstat(file)
+    if (!stats.isFile() || !isOurs(stats)) return 'refused'
+    await access(file, constants.R_OK)
+    return { file, cited: citedPath(workspace, file) }
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EACCES' ? 'unreadable' : 'gone'
+  }
+}
+
+async function livesAmongSpills(call: Call, workspace: string, file: string, isNamed: (file: string) => Promise<boolean>): Promise<boolean> {
+  const folder = dirname(file)
+  const root = dirname(folder)
+  switch (spillLayoutOf(file)) {
+    case 'funnel':
+      return dirname(root) === workspace
+    case 'host-spill':
+      return (await isSpillStoreRoot(call, root)) && !!(await findSession(call, (id) => hostSessionFolderName(id) === basename(folder)))
+    case 'host-stream':
+      return (await isHostTempFolder(folder)) && isNamed(file)
+    default:
+      return false
+  }
+}
+
+/** Unless it is given a root, each host process makes a temp folder of its own. */
+async function isSpillStoreRoot({ service }: Call, root: string): Promise<boolean> {
+  const configured = service('spillStore')?.root
+  if (configured && root === (await realPlace(configured))) return true
+  return basename(root).startsWith('dsh-spill-') && isHostTempFolder(root)
+}
+
+async function isHostTempFolder(folder: string): Promise<boolean> {
+  if (dirname(folder) !== (await realPlace(tmpdir()))) return false
+  const stats = await lstat(folder).catch(() => undefined)
+  return !stats || isOurs(stats)
+}
+
+/** Stream files of all workspaces share one folder, so only a log can say whose a file is. The likeliest logs go first. */
+async function isNamedInLogs(call: Call, file: string, session: string | undefined): Promise<boolean> {
+  const parent = await findSession(call, (id) => id === (call.caller.parentSession ?? call.caller.id))
+  for (const name of new Set([session, undefined, parent?.id, 'workspace'])) {
+    const { entries } = await readScope(call, name)
+    const namesakes = entries.flatMap(pointersOf).filter(({ path }) => basename(path) === basename(file))
+    if ((await Promise.all(namesakes.map(({ path }) => realPlace(path)))).includes(file)) return true
+  }
+  return false
+}
+
+function isOurs({ uid }: Stats): boolean {
+  return uid === (process.getuid?.() ?? uid)
+}
+
+/** Where a path leads through any symlinks, or would lead if its end were still there. */
+async function realPlace(path: string): Promise<string> {
+  const absolute = resolve(path)
+  const folder = dirname(absolute)
+  return realpath(absolute).catch(async () => (folder === absolute ? absolute : resolve(await realPlace(folder), basename(absolute))))
+}

@@ -1,0 +1,45 @@
+// The web UI draws the host's search and read cards for any tool, and shows raw JSON for a generic one.
+import type { ReadFileLine, SearchLineMatch, ToolResultView } from '@deepseek-ai/dsh-tools'
+import { parseCitation } from '@dsh-context/shared'
+import { stripEscapes } from '../escapes.ts'
+import type { Items } from '../page/items.ts'
+import type { Matches } from '../page/matches.ts'
+
+interface Match {
+  citation: string
+  text: string
+  type?: string
+  line?: number
+}
+
+export function searchCard(tool: string, subject: string | undefined, { matches, total, totalIsLowerBound, note }: Matches<Match>): ToolResultView {
+  const files = new Map<string, SearchLineMatch[]>()
+  for (const { citation, text, type, line } of matches) {
+    const cited = parseCitation(citation)
+    const [path, lineNumber] = 'path' in cited ? [cited.path, cited.first] : [`${citation} (${type})`, line ?? cited.seq]
+    files.set(path, [...(files.get(path) ?? []), { lineNumber, line: text.replace(/[\r\n]+/g, ' ') }])
+  }
+  const shown = matches.length < total ? `${matches.length} of ` : ''
+  const count = `${shown}${total}${totalIsLowerBound ? '+' : ''} ${total === 1 ? 'match' : 'matches'}`
+  return {
+    card: 'search',
+    shape: 'matches',
+    title: [tool, subject, count, note].filter(Boolean).join(' · '),
+    files: [...files].map(([path, lines]) => ({ path, matches: lines })),
+    // The title gives the full count. Marked as truncated, the card would print the raw JSON under the matches.
+    truncated: false,
+    total: matches.length,
+  }
+}
+
+export function readCard(subject: string, { items, next }: Items): ToolResultView {
+  const lines: ReadFileLine[] = []
+  for (const { citation, type, surface, text } of items) {
+    const cited = parseCitation(citation)
+    const first = 'path' in cited ? cited.first : lines.length + 1
+    const heading = type ? [`── ${citation} (${type}, ${surface})`] : []
+    for (const [index, line] of [...heading, ...stripEscapes(text).split('\n')].entries()) lines.push({ number: first + index, text: line })
+  }
+  const title = next ? `${subject} (continues)` : subject
+  return { card: 'read', title, path: subject, offset: lines[0]?.number ?? 1, lines, totalLines: lines.length }
+}

@@ -1,0 +1,93 @@
+import * as z from 'zod'
+import { forEachPaced } from '../call.ts'
+import { type Entry, surfaceAt, SURFACES, TEXT_TYPES } from '../history/entry.ts'
+import { type Admits, type Found, matchEntry } from '../history/match.ts'
+import { phrase } from '../history/phrase.ts'
+import { readScope } from '../history/scope.ts'
+import { describeEntry } from '../history/window.ts'
+import { compare, type Position } from '../page/cursor.ts'
+import { excerpt } from '../page/excerpt.ts'
+import { type Matches, matchesSchema, pageOfMatches } from '../page/matches.ts'
+import { integer, listOf, needle, word } from './arguments.ts'
+import { searchCard } from './cards.ts'
+import type { Tool } from './define.ts'
+
+const DEFAULT_LIMIT = 20
+const SNIPPET_CHARS = 300
+
+const parameters = z.strictObject({
+  text: needle.optional().describe('Literal phrase, any case'),
+  types: listOf(z.string()).optional().describe('e.g. user/message, assistant/message, tool/call, tool/result'),
+  surface: listOf(z.string().toLowerCase().pipe(z.enum(SURFACES)))
+    .optional()
+    .meta({ type: 'string', enum: [...SURFACES], description: 'shadowed: compacted away' }),
+  from: integer(0).optional().describe('First seq'),
+  to: integer(0).optional().describe('Last seq'),
+  tool: word.optional().describe('Tool name'),
+  session: word.optional().describe('"parent", "workspace" or an id; default this one'),
+  limit: integer(1).optional(),
+  cursor: word.optional().describe("The last page's next"),
+})
+
+const match = z.object({ citation: z.string(), seq: z.int(), type: z.string(), surface: z.enum(SURFACES), text: z.string() })
+
+type Args = z.output<typeof parameters>
+type Match = z.output<typeof match>
+type Hit = Found & { entry: Entry }
+
+export const query: Tool<Args, Matches<Match>> = {
+  name: 'context_query',
+  description: 'Find earlier messages, tool calls and results, even those compacted away. Gives snippets, oldest first; read one with context_slice.',
+  parameters,
+  result: matchesSchema(match),
+
+  async run(call, args, cursor) {
+    const [pinned, ...from] = cursor.position ?? []
+    const { entries, asOf, notes, partial } = await readScope(call, args.session, pinned)
+    const admits = filterOf(args, asOf)
+    const wanted = args.text?.trim() ? phrase(args.text.trim()) : undefined
+    const all: Hit[] = []
+    await forEachPaced(entries, call.signal, (entry) => {
+      const found = matchEntry(entry, wanted, admits)
+      if (found) all.push({ ...found, entry })
+    })
+    const hits = all.filter((hit) => compare(positionOf(hit), from) >= 0).toSorted((a, b) => compare(positionOf(a), positionOf(b)))
+    if (all.length === 0 && wanted) notes.push('Spilled output is not searched here: try context_grep.')
+    return pageOfMatches(
+      { hits, total: all.length, partial, notes },
+      {
+        limit: args.limit ?? DEFAULT_LIMIT,
+        maxResultChars: call.config.maxResultChars,
+        show: ({ entry, text, at }, room = SNIPPET_CHARS) => ({ ...describeEntry(entry, asOf), text: excerpt(text, at, room) }),
+        cursorAt: (hit) => cursor.at([asOf, ...positionOf(hit)]),
+      },
+    )
+  },
+
+  presentCall: ({ text }) => ({ card: 'generic', kind: 'search', title: `Search the conversation${text ? ` for ${text}` : ''}` }),
+  presentResult: ({ text }, result) => searchCard('context_query', text, result),
+}
+
+function positionOf({ entry }: Hit): Position {
+  return [entry.tick, parseInt(entry.shortId, 16)]
+}
+
+function filterOf({ types, surface, from = 0, to = Infinity, tool }: Args, asOf: number): Admits {
+  if (from > to) throw new Error(`from (${from}) is after to (${to}). Swap them.`)
+  const wantedTypes = types && typesNamed(types)
+  return (entry) =>
+    entry.tick <= asOf &&
+    entry.seq >= from &&
+    entry.seq <= to &&
+    (!wantedTypes || wantedTypes.includes(entry.type)) &&
+    (!surface || surface.includes(surfaceAt(entry, asOf))) &&
+    (!tool || entry.tool?.toLowerCase() === tool.toLowerCase())
+}
+
+/** A type can also be named by either half (`user`, `result`), or with another separator (`tool_call`). */
+function typesNamed(names: string[]): string[] {
+  const spelt = names.map((name) => name.toLowerCase().replace(/[_.]/, '/'))
+  const types = TEXT_TYPES.filter((type) => [type, ...type.split('/')].some((name) => spelt.includes(name)))
+  if (types.length === 0) throw new Error(`No event of those types has text. Use any of ${TEXT_TYPES.join(', ')}.`)
+  return types
+}
