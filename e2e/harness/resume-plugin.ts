@@ -14,27 +14,30 @@ interface Services {
   agents: { resume(options: object): Promise<{ agent: Agent }> }
   agentDefaultModel: { currentSelection(): { provider: string; model: string } }
   sessions: { flush(session: unknown): Promise<void> }
+  commands: { execute(agent: Agent, line: string, images: [], signal: AbortSignal): Promise<unknown> }
   appExit: (code: number) => void
 }
 
-interface Config {
+export interface ResumeConfig {
   sessionId: string
+  command?: string
   task: string
 }
 
 export const name = 'resume'
 export const inject = ['agents', 'sessions', 'agentDefaultModel', 'sessionPersistence']
 
-export function apply(ctx: Context, config: Config): void {
+export function apply(ctx: Context, config: ResumeConfig): void {
   void resume(ctx, config)
 }
 
-async function resume(ctx: Context, { sessionId, task }: Config): Promise<void> {
+async function resume(ctx: Context, { sessionId, command, task }: ResumeConfig): Promise<void> {
   const service = serviceLookup<Services>(ctx)
   await service('loader')!.await()
   const { provider, model } = service('agentDefaultModel')!.currentSelection()
   const { agent } = await service('agents')!.resume({ resumeSessionId: sessionId, agentOptions: { provider, model } })
   await agent.whenIdle()
+  if (command) await service('commands')!.execute(agent, command, [], new AbortController().signal)
   agent.followup({ id: randomUUID(), role: 'user', content: [{ type: 'text', text: task }], source: { kind: 'user' } })
   await agent.whenIdle()
   await service('sessions')!.flush(agent.session)

@@ -6,6 +6,7 @@ import { text } from 'node:stream/consumers'
 import { pathToFileURL } from 'node:url'
 import { createHome, DSH_BIN, dshEnvironment, type Plugin } from './home.ts'
 import { type Conversation, type ModelRequest, type Script, startModel } from './model.ts'
+import type { ResumeConfig } from './resume-plugin.ts'
 import { scratchFolder } from './scratch.ts'
 
 export interface RunOptions {
@@ -22,6 +23,9 @@ export interface RunOptions {
   env?: NodeJS.ProcessEnv
   /** The id of a session of `home` to continue. */
   resume?: string
+  /** A slash command to run in the resumed session, before the task. */
+  command?: string
+  timeoutMs?: number
   /** A command that DSH is started through, such as `prlimit`. */
   wrapper?: string[]
   onSpawn?: (dsh: ChildProcess) => void
@@ -58,13 +62,13 @@ export function insertPlugin(id: string, file: string, config: object = {}): obj
 /** Runs one task through the real `dsh --profile headless`, against the scripted model. */
 export async function runDsh(options: RunOptions): Promise<Run> {
   const { task = 'Do the scripted task.', home = createHome(options.plugins ?? []), workspace = scratchFolder('workspace') } = options
-  const rows = [plainLogs(home), ...(options.resume ? resumeRows(options.resume, task) : []), ...(options.patch ?? [])]
+  const rows = [plainLogs(home), ...(options.resume ? resumeRows({ sessionId: options.resume, command: options.command, task }) : []), ...(options.patch ?? [])]
   const patch = join(scratchFolder('patch', { 'patch.yml': JSON.stringify(rows) }), 'patch.yml')
   const model = await startModel(options.script, options.others)
   try {
     const [command = '', ...args] = [...(options.wrapper ?? []), process.execPath, DSH_BIN, '--profile', 'headless', '--patch', patch, task]
     const env = { ...dshEnvironment(home, model.url), ...options.env }
-    const dsh = spawn(command, args, { cwd: workspace, env, stdio: ['ignore', 'pipe', 'pipe'], timeout: RUN_TIMEOUT_MS })
+    const dsh = spawn(command, args, { cwd: workspace, env, stdio: ['ignore', 'pipe', 'pipe'], timeout: options.timeoutMs ?? RUN_TIMEOUT_MS })
     options.onSpawn?.(dsh)
     const [stdout, stderr] = await Promise.all([text(dsh.stdout), text(dsh.stderr), once(dsh, 'close')])
     if (dsh.exitCode !== 0 && !options.mayFail) throw new Error(`dsh ended with ${dsh.exitCode ?? dsh.signalCode}\n${stderr}${stdout}`)
@@ -76,8 +80,8 @@ export async function runDsh(options: RunOptions): Promise<Run> {
   }
 }
 
-function resumeRows(sessionId: string, task: string): object[] {
-  return [{ id: 'headless-runner', disabled: true }, insertPlugin('resume', join(import.meta.dirname, 'resume-plugin.ts'), { sessionId, task })]
+function resumeRows(config: ResumeConfig): object[] {
+  return [{ id: 'headless-runner', disabled: true }, insertPlugin('resume', join(import.meta.dirname, 'resume-plugin.ts'), config)]
 }
 
 /** The records that DSH stored for a session: its header, then its events. */

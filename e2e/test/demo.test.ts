@@ -1,0 +1,25 @@
+import { execFileSync } from 'node:child_process'
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { REPO, scratchFolder } from '../harness/index.ts'
+
+function demo(...args) {
+  const folder = scratchFolder('demo')
+  const env = { ...process.env, NO_COLOR: '1', FORCE_COLOR: undefined, INIT_CWD: folder, TMPDIR: folder }
+  return execFileSync(process.execPath, [join(REPO, 'e2e/demo/main.ts'), ...args], { env, encoding: 'utf8' })
+}
+
+test('the demo shows both failures of its suite, and cites a line that the view left out', () => {
+  const printed = demo()
+  const view = printed.split('── With dsh-')[1]
+  expect(printed).toContain('The model is scripted')
+  for (const evidence of ["'2000-02-28'", "'2000-02-29'", '-3334', 'calendar.test.js:', 'fail 2', '[exit code: 1]']) expect(view).toContain(evidence)
+  const [, text, line] = /\n(.*)\nCitation: .*:(\d+)\n/.exec(printed)
+  expect(view).not.toContain(text.trim())
+  expect(readFileSync(/^Spill: (.*)$/m.exec(printed)[1], 'utf8').split('\n')[line - 1]).toContain(text.trim())
+})
+
+test("the demo takes the user's own command", () => {
+  expect(demo('echo a short answer')).toMatch(/sent 15 characters ──\na short answer\n[^]*passed whole/)
+})

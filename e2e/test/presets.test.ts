@@ -1,0 +1,46 @@
+import { describe, expect, onTestFinished, test } from 'vitest'
+import { bash, call, createHome, scratchFolder, startModel, startWeb } from '../harness/index.ts'
+import { numbers, pointerIn } from './funnel/support.ts'
+
+/** Presets exist in the web profile alone, whose API needs no browser. */
+async function runPreset(agentPreset, plugins, steps) {
+  const { promise: finished, resolve } = Promise.withResolvers()
+  const model = await startModel([...steps, (conversation) => (resolve(conversation), 'Done.')])
+  const cwd = scratchFolder('workspace')
+  const web = await startWeb(createHome(plugins, 'web'), cwd, model.url)
+  onTestFinished(() => web.stop().then(model.close))
+  const { sessionId } = await web.request('session.create', { cwd, agentPreset })
+  await web.request('session.prompt', { sessionId, mode: 'queue', content: [{ type: 'text', text: 'Do the scripted task.' }] })
+  return finished
+}
+
+const FAILING = "seq 1 1200; echo 'src/a.c:3: error: no such type'; seq 1201 2001; (exit 3)"
+const program = (code) => call('run_code', { code, description: 'Run a program' })
+const shell = (command) => call('bash', { command })
+
+describe.each([
+  ['standard', bash(FAILING), call],
+  ['minimal', shell(FAILING), call],
+  ['code', program(`return await tools.bash(${JSON.stringify(bash(FAILING).args)})`), (tool, args) => program(`return await tools.${tool}(${JSON.stringify(args)})`)],
+])('under the %s preset', (preset, failing, use) => {
+  test('a failing command is curated, and the tools that its notice names bring back an omitted line', async () => {
+    const { results } = await runPreset(preset, ['funnel', 'context-proxy'], [
+      failing,
+      ({ results: [view] }) => use('context_grep', { pattern: '^600$', path: pointerIn(view) }),
+      ({ results: [, found] }) => use('context_slice', { citation: JSON.parse(found).matches[0].citation, after: 1 }),
+    ])
+    expect(results[0]).toMatch(/^\[funnel: .*\(use context_grep, context_slice\)\]\n[^]*src\/a\.c:3: error: no such type/)
+    expect(results[0]).toMatch(/exit ?code\W+3/i)
+    expect(results[0].length).toBeLessThanOrEqual(4000)
+    expect(JSON.parse(results[2]).items.map(({ text }) => text).join('\n')).toBe('600\n601')
+  })
+})
+
+test("under the minimal preset with funnel alone, the notice's advice can be followed", async () => {
+  const { results } = await runPreset('minimal', ['funnel'], [
+    shell('seq 1 9000; (exit 3)'),
+    ({ results: [view] }) => shell(`${/\(use (.*)\)\]/.exec(view)[1].replace('A,B', '1,2001')} '${pointerIn(view)}'`),
+  ])
+  expect(results[0]).toMatch(/^\[funnel: .* The end is missing\. [^]*<\/NOTE>\n\[exit code: 3\]$/)
+  expect(results[1]).toBe(numbers(2001).trimEnd())
+})
