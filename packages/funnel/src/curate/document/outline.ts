@@ -1,0 +1,24 @@
+import type { Row } from '../types.ts'
+
+/** Gathers, in bounded memory, what to say about the lines that a document's view leaves out. */
+export interface Outline {
+  add(number: number, line: string): void
+  /** Rows about the lines after `shownLines`. They take `wantedChars` at most, or up to `maxChars` for what must not be left out. */
+  rows(shownLines: number, wantedChars: number, maxChars: number): Row[]
+}
+
+/** An outline reads no more of a line than this, which bounds the cost of its patterns. */
+export const OUTLINE_LINE_CHARS = 400
+
+export function note(text: string): Row {
+  return { type: 'note', text }
+}
+
+/** The room that notes take, each with its line break. */
+export function charsOf(notes: readonly string[]): number {
+  return notes.reduce((sum, text) => sum + text.length + 1, 0)
+}
+
+export function counted(count: number, one: string, many: string = `${one}s`): string {
+  return `${count} ${count === 1 ? one : many}`
+}

@@ -1,0 +1,50 @@
+import { classify, type Verdict } from '../kind/index.ts'
+import { textOf } from '../text.ts'
+import type { Output } from '../types.ts'
+import { labelOf } from './shape.ts'
+import { isLongText, type JsonNode } from './tree.ts'
+
+/** A string that is curated as text rather than shown escaped. */
+export interface EmbeddedText {
+  node: JsonNode
+  path: string
+  value: string
+  part: Output
+  verdict: Verdict
+}
+
+const MAX_TEXTS = 4
+const MIN_FAILURE_TEXT_CHARS = 300
+const MAX_PATH_STEPS = 6
+
+/** The long multi-line strings of a value, in order. Those of an item that reports an error come first in the choice. */
+export function embeddedTexts(root: JsonNode, source: string): EmbeddedText[] {
+  const candidates: { node: JsonNode; steps: string[]; failed: boolean }[] = []
+  // A stream's text stands one level below the exit code, as in `{ exitCode, stdout: { text } }`.
+  const visit = (node: JsonNode, steps: string[], levelsBelowProblem: number): void => {
+    const failed = levelsBelowProblem <= 2
+    const isFailureText = failed && node.type === 'string' && node.end - node.start > MIN_FAILURE_TEXT_CHARS && literalOf(node, source).includes('\\n')
+    if (isFailureText || isLongText(node, source)) candidates.push({ node, steps, failed })
+    const levels = node.problem === undefined ? levelsBelowProblem + 1 : 1
+    for (const child of node.children) visit(child, [...steps, labelOf(child).replace(/^"(\w+)"$/, '$1').replace(/^(?!\[)/, '.')], levels)
+  }
+  visit(root, [], Infinity)
+  const rank = ({ node, failed }: (typeof candidates)[number]): number => 2 * Number(failed) + Number(isLongText(node, source))
+  const chosen = new Set(candidates.toSorted((a, b) => rank(b) - rank(a)).slice(0, MAX_TEXTS))
+  return candidates.filter((candidate) => chosen.has(candidate)).map(({ node, steps, failed }) => {
+    const value = unescaped(literalOf(node, source))
+    const part: Output = { text: textOf(value), failed: failed || undefined }
+    const path = `${steps.length > MAX_PATH_STEPS ? '…' : '$'}${steps.slice(-MAX_PATH_STEPS).join('')}`
+    return { node, path, value, part, verdict: classify(part) }
+  })
+}
+
+function literalOf({ start, end }: JsonNode, source: string): string {
+  return source.slice(start, end)
+}
+
+/** Half of a surrogate pair cannot be written to a file, so it stays escaped. */
+function unescaped(literal: string): string {
+  const value = JSON.parse(literal) as string
+  return value.isWellFormed() ? value : value.replace(/\p{Cs}/gu, (half) => `\\u${half.charCodeAt(0).toString(16)}`)
+}
