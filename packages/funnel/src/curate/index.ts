@@ -49,7 +49,8 @@ function select(output: Output, { kind, layout, json }: Ruling, limits: Limits, 
 }
 
 async function selectReadable(output: Output, layout: Layout, limits: Limits, budgetChars: number): Promise<Selection> {
-  const isSweep = (layout === 'search' || layout === 'listing') && output.form !== 'readback' && output.path === undefined
+  // The host's grep enters the spill folder only when told to.
+  const isSweep = (layout === 'search' || layout === 'listing') && (output.form ?? 'listing') === 'listing' && output.path === undefined
   const sifted = isSweep ? await withoutOwnSpills(output, layout) : undefined
   if (!sifted) return selectDocument(output, layout, limits, budgetChars, 0)
   const { remark, rewritten } = sifted

@@ -1,0 +1,77 @@
+import { parseArgs } from 'node:util'
+import { Config } from '../config.ts'
+import { UsageError } from './subcommand.ts'
+
+export interface ViewOptions {
+  config: Config
+  file?: string
+  command?: string
+  failed?: boolean
+  explain: boolean
+}
+
+export const VIEW_HELP = `Usage: dsh-funnel view [OPTIONS] [FILE]
+
+Prints what a model would see of FILE, or of standard input. Text within its
+threshold comes out unchanged. Longer text is saved under ./.dsh-funnel/.
+
+What the host would know:
+  --exit-code N            the exit status of the command that printed the text
+  --command TEXT           that command
+
+The plugin's config keys:
+  --max-chars N            the threshold and the cap for a log (4000)
+  --document-max-chars N   the threshold for documents and JSON (4 x max-chars)
+  --source-max-chars N     the threshold for source and diffs (8 x max-chars)
+  --keep-head N            lines kept from a log's beginning (15)
+  --keep-tail N            lines kept from its end (25)
+  --keep-patterns REGEX    lines to keep; repeat the option for more patterns
+  --max-line-chars N       a log's longer lines are clipped (1000)
+  --no-spill               save nothing
+
+  --explain                say which kind was chosen, and why each line was kept
+
+Example: npm test 2>&1 | dsh-funnel view --exit-code 1`
+
+const NUMBER_KEYS = ['maxChars', 'documentMaxChars', 'sourceMaxChars', 'keepHead', 'keepTail', 'maxLineChars'] as const
+
+export function parseViewOptions(args: string[]): ViewOptions {
+  const { values, positionals } = parseArgs({
+    args,
+    allowPositionals: true,
+    options: {
+      ...Object.fromEntries(NUMBER_KEYS.map((key) => [flagOf(key), { type: 'string' }])),
+      'keep-patterns': { type: 'string', multiple: true },
+      'no-spill': { type: 'boolean' },
+      'exit-code': { type: 'string' },
+      command: { type: 'string' },
+      explain: { type: 'boolean' },
+    },
+  })
+  if (positionals.length > 1) throw new UsageError(`view takes one file, but got ${positionals.length}`)
+  const numberOf = (flag: string): number | undefined => wholeNumber(flag, (values as Record<string, string | undefined>)[flag])
+  const numbers = Object.fromEntries(NUMBER_KEYS.map((key) => [key, numberOf(flagOf(key))]))
+  const parsed = Config.safeParse({ ...numbers, keepPatterns: values['keep-patterns'], spill: !values['no-spill'] })
+  if (!parsed.success) {
+    const { path, message } = parsed.error.issues[0]!
+    throw new UsageError(`--${flagOf(String(path[0]))}: ${message}`)
+  }
+  const exitCode = numberOf('exit-code')
+  return {
+    config: parsed.data,
+    file: positionals[0] === '-' ? undefined : positionals[0],
+    command: values.command,
+    failed: exitCode === undefined ? undefined : exitCode !== 0,
+    explain: values.explain ?? false,
+  }
+}
+
+function flagOf(key: string): string {
+  return key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)
+}
+
+function wholeNumber(flag: string, text: string | undefined): number | undefined {
+  if (text === undefined) return undefined
+  if (!/^-?\d+$/.test(text.trim())) throw new UsageError(`--${flag} needs a whole number, but got '${text}'`)
+  return Number(text)
+}

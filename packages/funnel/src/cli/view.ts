@@ -1,0 +1,62 @@
+import { pipeline } from 'node:stream/promises'
+import { newSpillFileName, type Rest } from '@dsh-context/shared'
+import { type Config, settingsFor } from '../config.ts'
+import { rule } from '../curate/index.ts'
+import type { Output } from '../curate/types.ts'
+import { type Keeper, present } from '../present.ts'
+import { spillContent } from '../spill/source.ts'
+import { SpillStore } from '../spill/store.ts'
+import { explain } from './explain.ts'
+import { readInput } from './input.ts'
+import { type Subcommand, UsageError } from './subcommand.ts'
+import { parseViewOptions, VIEW_HELP } from './view-options.ts'
+
+export const view: Subcommand = { summary: 'print what a model would see of a file or of standard input', help: VIEW_HELP, run }
+
+class SpillError extends Error {}
+
+async function run(args: string[]): Promise<void> {
+  const options = parseViewOptions(args)
+  const { config, file, command, failed } = options
+  const limits = settingsFor(config)
+  const text = await readInput(file)
+  // A file's name says what it holds only where no command is said to have printed it.
+  const output: Output = { text, command, failed, path: command === undefined && !failed ? file : undefined }
+  const parcel = { output, resultChars: text.length, closing: '\n' }
+  const keeper = config.spill ? spillKeeper(config, text.length) : { planned: { at: 'nowhere' } as const }
+  try {
+    const shown = await present(parcel, limits, keeper)
+    if (!shown && text.length > limits.maxChars && text.length > (await rule(output, limits)).thresholdChars) {
+      throw new UsageError("--max-chars leaves no room beside the notice and the spill's path; raise it, or add --no-spill")
+    }
+    if (options.explain) return await print([explain(await rule(output, limits), text.length, shown)])
+    if (shown) return await print([shown.text])
+  } catch (error) {
+    if (!(error instanceof SpillError)) throw error
+    console.error(`dsh-funnel: the text cannot be saved, so it passes whole (add --no-spill for a view): ${error.message}`)
+  }
+  await print((await spillContent(output)).pieces())
+}
+
+function print(pieces: Iterable<string> | AsyncIterable<string | Uint8Array>): Promise<void> {
+  return pipeline(pieces, process.stdout)
+}
+
+/** Each day's runs count as one session, so that retention can drop the old ones. */
+function spillKeeper(config: Config, inputChars: number): Keeper {
+  const store = new SpillStore(process.cwd(), config)
+  const session = `cli-${new Date().toISOString().slice(0, 10)}`
+  const name = newSpillFileName('view', inputChars)
+  const planned: Rest = { at: 'spill', path: store.pathFor(session, name), advice: "sed -n 'A,Bp'" }
+  return {
+    planned,
+    async save(content): Promise<Rest> {
+      try {
+        await store.save(session, name, content).finally(() => store.release())
+        return planned
+      } catch (error) {
+        throw new SpillError((error as Error).message)
+      }
+    },
+  }
+}
