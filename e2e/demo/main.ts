@@ -3,9 +3,8 @@ import { mkdtempSync, readFileSync, realpathSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { stripVTControlCharacters, styleText } from 'node:util'
-import { parseNotice } from '@dsh-context/shared'
 import { formatCount } from '../../packages/funnel/src/figures.ts'
-import { bash, call, type Conversation, type Reply, runDsh } from '../harness/index.ts'
+import { bash, call, type Conversation, linesInGap, type Reply, runDsh, spillPathIn } from '../harness/index.ts'
 import { copySample, SAMPLE_TESTS } from './sample.ts'
 
 const COMMAND_TIMEOUT_MS = 600_000
@@ -30,16 +29,11 @@ function excerpt(text: string): string {
   return `${text.slice(0, EXCERPT_CHARS)}\n${skipped}\n${text.slice(-EXCERPT_CHARS)}`
 }
 
-function spillPathIn(view: string): string | undefined {
-  return parseNotice(view.split('\n', 1)[0] ?? '')?.spillPath
-}
-
 /** Searches for a line from the view's first gap. */
 function searchForOmitted({ results: [view = ''] }: Conversation): Reply {
   const path = spillPathIn(view)
-  const [, first, last = first] = /^\[… lines? (\d+)(?:-(\d+))?/m.exec(view) ?? []
-  if (!path || !first) return 'Nothing was left out.'
-  const omitted = readFileSync(path, 'utf8').split('\n').slice(Number(first) - 1, Number(last))
+  const omitted = path && linesInGap(view, readFileSync(path, 'utf8').split('\n'))
+  if (!omitted) return 'Nothing was left out.'
   const lines = omitted.map((line) => stripVTControlCharacters(line).trim()).filter(Boolean)
   const pattern = lines[Math.floor(lines.length / 2)]?.slice(0, SEARCH_CHARS).toWellFormed()
   return pattern ? call('context_grep', { pattern, path, literal: true, limit: 1 }) : 'Only blank lines were left out.'

@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test } from 'vitest'
-import { bash, call, createHome, scratchFolder, startModel, startWeb } from '../harness/index.ts'
-import { numbers, pointerIn } from './funnel/support.ts'
+import { bash, call, createHome, pointerIn, scratchFolder, startModel, startWeb } from '../harness/index.ts'
+import { numbers } from './funnel/support.ts'
 
 /** Presets exist in the web profile alone, whose API needs no browser. */
 async function runPreset(agentPreset, plugins, steps) {

@@ -3,8 +3,8 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, wr
 import { join } from 'node:path'
 import { toolResultOf } from '@dsh-context/shared'
 import { describe, expect, test } from 'vitest'
-import { bash, call, createHome, insertPlugin, readSessionLog, scratchFolder, userPatchPath } from '../../harness/index.ts'
-import { build, EXTRA_TOOLS, FIXTURES, funnelConfig, numbers, pointerIn, runSteps, spillOf, spillsIn } from './support.ts'
+import { bash, call, createHome, insertPlugin, pointerIn, readSessionLog, scratchFolder, userPatchPath } from '../../harness/index.ts'
+import { build, EXTRA_TOOLS, FIXTURES, funnelConfig, numbers, runSteps, spillOf, spillsIn } from './support.ts'
 
 const count = (lines = 2001) => call('count', { lines })
 const UNSANDBOXED = { DSH_PERMISSION_MODE: 'danger-full-access' }

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, statSync, utimesSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
-import { call, runDsh, scratchFolder } from '../../harness/index.ts'
-import { EXTRA_TOOLS, funnelConfig, numbers, pointerIn, runSteps, spillOf, spillsIn } from './support.ts'
+import { call, pointerIn, runDsh, scratchFolder } from '../../harness/index.ts'
+import { EXTRA_TOOLS, funnelConfig, numbers, runSteps, spillOf, spillsIn } from './support.ts'
 
 test('four processes with parallel calls and subagents make 1,000 spills, each with exactly its own bytes', async () => {
   const workspace = scratchFolder('工作 space')

@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { bash, call, scratchFolder } from '../../harness/index.ts'
-import { build, EXTRA_TOOLS, pointerIn, runSteps } from './support.ts'
+import { bash, call, pointerIn, scratchFolder } from '../../harness/index.ts'
+import { build, EXTRA_TOOLS, runSteps } from './support.ts'
 
 const figures = (line) => line.match(/\d[\d,]*/g).map((figure) => Number(figure.replaceAll(',', '')))
 

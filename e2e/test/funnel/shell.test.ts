@@ -3,8 +3,8 @@ import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { toolResultOf } from '@dsh-context/shared'
 import { beforeAll, expect, test } from 'vitest'
-import { bash, call, readSessionLog, scratchFolder } from '../../harness/index.ts'
-import { build, fillGaps, numbers, pointerIn, runSteps, spillOf, spillsIn } from './support.ts'
+import { bash, call, pointerIn, readSessionLog, scratchFolder } from '../../harness/index.ts'
+import { build, fillGaps, numbers, runSteps, spillOf, spillsIn } from './support.ts'
 
 const ERROR = 'src/a.c:12: error: unknown type name foo'
 const workspace = scratchFolder('work space')

@@ -1,7 +1,6 @@
 import { globSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { parseNotice } from '@dsh-context/shared'
-import { type Call, bash, insertPlugin, type Run, runDsh, type RunOptions, type Step } from '../../harness/index.ts'
+import { type Call, bash, insertPlugin, linesInGap, pointerIn, type Run, runDsh, type RunOptions, type Step } from '../../harness/index.ts'
 
 export const FIXTURES = join(import.meta.dirname, 'fixtures')
 
@@ -30,12 +29,6 @@ export function build(odd: string, lines: number = 60_000): Call {
   return bash(`${print}; echo 'make: *** [Makefile:9: all] Error 2' >&2; exit 2`)
 }
 
-export function pointerIn(view: string): string {
-  const path = parseNotice(view.split('\n', 1)[0] ?? '')?.spillPath
-  if (!path) throw new Error(`No pointer in: ${view.slice(0, 300)}`)
-  return path
-}
-
 export function spillOf(view: string): string {
   return readFileSync(pointerIn(view), 'utf8')
 }
@@ -49,9 +42,5 @@ export function spillsIn(workspace: string): string[] {
 /** Puts the spill's lines in place of each gap. With true numbers and uncleaned lines, that gives the spill back. */
 export function fillGaps(view: string): string {
   const lines = spillOf(view).split('\n')
-  const filled = view.split('\n').slice(1).flatMap((row) => {
-    const [, first, last = first] = /^\[… lines? (\d+)(?:-(\d+))?/.exec(row) ?? []
-    return first ? lines.slice(Number(first) - 1, Number(last)) : row
-  })
-  return filled.join('\n')
+  return view.split('\n').slice(1).flatMap((row) => linesInGap(row, lines) ?? row).join('\n')
 }

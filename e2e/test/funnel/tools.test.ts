@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeAll, expect, test } from 'vitest'
-import { bash, call, scratchFolder } from '../../harness/index.ts'
-import { EXTRA_TOOLS, FIXTURES, numbers, pointerIn, runSteps, spillOf, spillsIn } from './support.ts'
+import { bash, call, pointerIn, scratchFolder } from '../../harness/index.ts'
+import { EXTRA_TOOLS, FIXTURES, numbers, runSteps, spillOf, spillsIn } from './support.ts'
 
 const source = (functions) =>
   Array.from({ length: functions }, (_, n) => `export function check${n}(value: number): void {\n  if (value < ${n}) throw new Error('assert failed')\n}\n\n`).join('')
