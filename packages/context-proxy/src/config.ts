@@ -1,20 +1,24 @@
 import * as z from 'zod'
-import { withoutBlanks } from './tools/arguments.ts'
 
 export const MAX_WINDOW = 100_000
 const MIN_RESULT_CHARS = 300
 const MAX_TIMER_MS = 2 ** 31 - 1
 
+/** YAML gives null for a key with nothing after it. */
+function setting(value: z.ZodNumber, byDefault: number): z.ZodType<number> {
+  return z.preprocess((given) => given ?? undefined, value.default(byDefault))
+}
+
 const delayMs = z.int().positive().max(MAX_TIMER_MS)
 
 export const Config = z.preprocess(
-  withoutBlanks,
+  (given) => given ?? {},
   z.strictObject({
-    readWindowDefault: z.int().min(0).max(MAX_WINDOW).default(0),
-    maxResultChars: z.int().min(MIN_RESULT_CHARS, `must be at least ${MIN_RESULT_CHARS}, to leave room for a citation`).default(8000),
-    grepMaxBytes: z.int().positive().default(2 ** 20),
-    rgGraceMs: delayMs.default(5000),
-    timeoutMs: delayMs.default(30_000),
+    readWindowDefault: setting(z.int().min(0).max(MAX_WINDOW), 0),
+    maxResultChars: setting(z.int().min(MIN_RESULT_CHARS, `must be at least ${MIN_RESULT_CHARS}, to leave room for a citation`), 8000),
+    grepMaxBytes: setting(z.int().positive(), 2 ** 20),
+    rgGraceMs: setting(delayMs, 5000),
+    timeoutMs: setting(delayMs, 30_000),
   }),
 )
 

@@ -4,7 +4,7 @@ import * as z from 'zod'
 export const MAX_PATTERN_CHARS = 2000
 const MAX_PATH_CHARS = 4096
 
-/** Null and the empty string or list stand for a key left out: models send them, and YAML gives null for an empty key. */
+/** Models send null, an empty string or an empty list for an argument that they mean to leave out. */
 export function withoutBlanks(given: unknown): unknown {
   if (typeof given !== 'object' || Array.isArray(given)) return given ?? {}
   return Object.fromEntries(Object.entries(given ?? {}).filter(([, value]) => value !== null && value !== '' && !isEmptyList(value)))

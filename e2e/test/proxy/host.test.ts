@@ -1,0 +1,52 @@
+import { writeFileSync } from 'node:fs'
+import { setTimeout } from 'node:timers/promises'
+import { expect, test } from 'vitest'
+import { call, createHome, runDsh, userPatchPath } from '../../harness/index.ts'
+import { ask, pages, play } from './steps.ts'
+
+const plugins = ['context-proxy']
+const ROWS = { sessionQuery: ['session-query-sqlite'], subprocess: ['subprocess'] }
+
+test.each([['sessionQuery'], ['subprocess'], ['sessionQuery', 'subprocess']].map((missing) => [missing]))(
+  'without %s the plugin loads, and each call answers or fails cleanly',
+  async (missing) => {
+    const patch = missing.flatMap((service) => ROWS[service]).map((id) => ({ id, disabled: true }))
+    const script = [[call('context_query', { text: 'zebra' }), call('context_slice', { seq: 0, after: 1 }), call('context_grep', { pattern: 'zebra' })]]
+    const { results } = await runDsh({ plugins, patch, script, task: 'Count the zebras.' })
+    const expected = missing.includes('sessionQuery') ? /^Error: This host has no sessionQuery/ : /Count the zebras/
+    expect(results).toEqual(Array(3).fill(expect.stringMatching(expected)))
+    expect(results[2]).toMatch(/no (sessionQuery|subprocess) service/)
+  },
+)
+
+test('pages rebuild a 200,000-character event while the session grows', async () => {
+  const command = `true # ${'é"🚀\\ '.repeat(33_400)}`
+  const { seen } = await play({ plugins }, function* () {
+    yield call('write', { file_path: 'big.txt', content: command })
+    return yield* pages('slice', { seq: (yield* ask('query', { tool: 'write', types: 'tool/call' })).matches[0].seq })
+  })
+  expect(seen.flatMap(({ items }) => items.map(({ text }) => text)).join('')).toBe(`write\n${JSON.stringify({ file_path: 'big.txt', content: command })}`)
+  expect(Math.max(...seen.map((page) => JSON.stringify(page).length))).toBeLessThanOrEqual(8000)
+})
+
+test('a misspelt key stops the boot with its name', async () => {
+  const { exitCode, stderr } = await runDsh({ plugins, script: [], patch: [{ id: 'dsh-context-proxy', config: { maxResultChar: 900 } }], mayFail: true })
+  expect([exitCode === 0, stderr]).toEqual([false, expect.stringContaining('maxResultChar')])
+})
+
+test('an empty config gives the defaults, and an edit takes effect while the host runs', async () => {
+  const home = createHome(plugins)
+  writeFileSync(userPatchPath(home), '- id: dsh-context-proxy\n  config:\n')
+  const { results } = await runDsh({
+    home,
+    task: 'word '.repeat(1000),
+    async script({ results: sofar }) {
+      if (sofar.length === 1) writeFileSync(userPatchPath(home), '- id: dsh-context-proxy\n  config: { maxResultChars: 500 }\n')
+      if (sofar.at(-1)?.includes('"next"') || sofar.length > 40) return 'Done.'
+      await setTimeout(250)
+      return call('context_slice', { seq: 0, after: 1, before: sofar.length })
+    },
+  })
+  expect(results[0].length).toBeGreaterThan(5000)
+  expect(results.at(-1).length).toBeLessThanOrEqual(500)
+})

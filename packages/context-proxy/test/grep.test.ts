@@ -1,0 +1,126 @@
+import { rmSync } from 'node:fs'
+import { relative } from 'node:path'
+import { expect, test } from 'vitest'
+import { numbered, setUp, texts } from './support/fixture.ts'
+import { noticeFor } from './support/log.ts'
+
+test('sources come newest first, and a kept line is cited in its spill alone', async () => {
+  const { host, log, grep } = await setUp()
+  const files = ['old error\nerror 2\n', 'ok\n\x1b[1mnew\x1b[0m error\n', '2031-01-02T03:04:05.678Z last error\n'].map((text) => host.spill(text))
+  log.bash(`${noticeFor(files[0])}\nold error\n[… line 2: 1 error …]`)
+  log.user('an error of mine')
+  log.bash(`${noticeFor(files[1])}\nnew error\nerror added by a guard\n[exit code: 2]`)
+  log.bash(`${noticeFor(files[2])}\nlast error`)
+  const found = await grep({ pattern: 'error' })
+  expect(texts(found)).toEqual(['2031-01-02T03:04:05.678Z last error', 'new error', 'error added by a guard', 'an error of mine', 'old error', 'error 2'])
+  expect(found.matches[1]).toEqual({ citation: `${relative(host.workspace, files[1])}:2`, text: 'new error' })
+  expect(found.total).toBe(6)
+  expect(texts(await grep({ pattern: 'exit code' }))).toEqual(['[exit code: 2]'])
+  expect((await grep({ pattern: 'full text' })).total).toBe(0)
+})
+
+test('a clipped line is no second match', async () => {
+  const { host, log, grep } = await setUp()
+  const line = `error ${'x'.repeat(9000)} error again ${'y'.repeat(50)}`
+  log.bash(`${noticeFor(host.spill(line))}\nxxx[…]xxx error again yy[…]`)
+  expect((await grep({ pattern: 'error' })).total).toBe(1)
+})
+
+test.each([
+  ['^first$', 1],
+  ['got 3$', 2],
+  ['expected 2', 2],
+  ['bold', 3],
+  ['caf\ufffd au lait', 4],
+  ['^error: late', 5],
+  ['^done$', 6],
+  ['--force', 7],
+  ['end$', 8],
+  ['\\x1b\\[32m', 2],
+])('%s is found at line %i of a spill with every kind of raw byte', async (pattern, line) => {
+  const { host, grep } = await setUp()
+  const lines = ['\xef\xbb\xbffirst', 'expected \x1b[32m2\x1b[0m got 3\r', 'bo\0ld', 'caf\xe9 au lait', '2031-01-02T03:04:05.678Z error: late', '10%\rdone']
+  const path = host.spill(Buffer.from([...lines, 'use --force', 'the end'].join('\n'), 'latin1'))
+  expect((await grep({ pattern, path })).matches.map(({ citation }) => citation.split(':').at(-1))).toEqual([String(line)])
+})
+
+test('a colour code is dropped even where a chunk of the file ends inside it', async () => {
+  const { host, grep } = await setUp()
+  const path = host.spill(`${'x'.repeat(256 * 1024 - 7)} red\x1b[31m alert`)
+  expect(texts(await grep({ pattern: 'red alert', path }))).toEqual([expect.stringMatching(/^…x+ red alert$/)])
+})
+
+test.each(['foo(', 'a) or (b', '[unclosed', '(?=x)', 'C:\\Users\\me', '*.ts', 'x{9999}{9999}', 'ends\\'])('%s is searched literally, with a note', async (pattern) => {
+  const { host, log, grep } = await setUp()
+  log.bash(noticeFor(host.spill(`a or b\nsee ${pattern} here\n`)))
+  expect(await grep({ pattern })).toMatchObject({ matches: [{ text: `see ${pattern} here` }], note: expect.stringContaining('literally') })
+})
+
+test('literal, caseSensitive and edge spaces hold for spills and for messages', async () => {
+  const { host, log, grep } = await setUp()
+  log.bash(noticeFor(host.spill('a.c\nabc\nA.C\n')))
+  log.user('a.c!\nabc !\nA.C!')
+  expect((await grep({ pattern: 'a.c' })).total).toBe(6)
+  expect((await grep({ pattern: 'a.c', literal: 'true' })).total).toBe(4)
+  expect(texts(await grep({ pattern: 'a.c', literal: true, caseSensitive: true }))).toEqual(['a.c!', 'a.c'])
+  expect(texts(await grep({ pattern: 'c ' }))).toEqual(['abc !'])
+})
+
+test('a phrase broken across lines of a message is one match', async () => {
+  const { log, grep } = await setUp()
+  log.user('intro\nnever touch the\n  billing tables\noutro')
+  for (const pattern of ['touch the billing', 'touch the\n  billing']) {
+    expect((await grep({ pattern })).matches).toMatchObject([{ line: 2, text: 'never touch the\n  billing tables' }])
+  }
+})
+
+test('context lines surround each match, and stop at the edges of its source', async () => {
+  const { host, log, grep } = await setUp()
+  const text = 'hit 1\nb\nhit 3\nd\ne\nf\ng\nh\nhit 9'
+  log.bash(noticeFor(host.spill(`${text}\n`)))
+  log.user(text)
+  const expected = [{ after: ['b', 'hit 3'] }, { before: ['hit 1', 'b'], after: ['d', 'e'] }, { before: ['g', 'h'] }]
+  const { matches } = await grep({ pattern: 'hit', context: 2 })
+  expect(matches.map(({ before, after }) => ({ before, after }))).toEqual([...expected, ...expected])
+})
+
+test('a match deep in a huge line shows the text around it, on the smallest page too', async () => {
+  const { host, grep } = await setUp({ config: { maxResultChars: 300 } })
+  const path = host.spill(`${'\x01'.repeat(900)}\n${'错'.repeat(900_000)}NEEDLE${'🚀'.repeat(900_000)}\nNEEDLE\n`)
+  const page = await grep({ pattern: 'needle', path, context: 1 })
+  expect(page).toMatchObject({ matches: [{ text: expect.stringMatching(/^…错+NEEDLE(🚀)+…$/u) }], total: 2 })
+  expect(JSON.stringify(page).length).toBeLessThanOrEqual(300)
+})
+
+test('(a+)+$ does not hang on spills or on messages', async () => {
+  const { host, log, grep } = await setUp()
+  const bait = `${'a'.repeat(50_000)}!`
+  log.bash(noticeFor(host.spill(bait)))
+  log.user(bait)
+  expect(texts(await grep({ pattern: '(a+)+$' }))).toEqual([])
+})
+
+test('past grepMaxBytes the total is a lower bound, and paging still misses nothing', async () => {
+  const { host, log } = await setUp({ config: { grepMaxBytes: 400 } })
+  const lines = numbered(120, (n) => `row ${n}`)
+  log.bash(`${noticeFor(host.spill(lines.slice(60).join('\n')))}\nrow 61`)
+  log.bash(`${noticeFor(host.spill(lines.slice(0, 60).join('\n')))}\nrow 60`)
+  const pages = await host.pages(log, 'context_grep', { pattern: '^row', limit: 500 }, () => log.user('row added'))
+  expect(pages.flatMap(texts)).toEqual(lines)
+  expect(pages[0].totalIsLowerBound).toBe(true)
+  expect(pages.at(-1)).toEqual({ matches: expect.anything(), total: 120 })
+})
+
+test('more spills than fit one command line are all searched', async () => {
+  const { host, log, grep } = await setUp()
+  for (const text of numbered(70, (n) => `spill ${n}`)) log.bash(noticeFor(host.spill(text)))
+  expect(texts(await grep({ pattern: 'spill \\d', limit: 70 }))).toEqual(numbered(70, (n) => `spill ${71 - n}`))
+})
+
+test('when a spill has expired its view still matches, and the result says what is gone', async () => {
+  const { host, log, grep } = await setUp()
+  const file = host.spill('kept error\nlost error\n')
+  log.bash(`${noticeFor(file)}\nkept error`)
+  rmSync(file)
+  expect(await grep({ pattern: 'error' })).toMatchObject({ matches: [{ text: 'kept error' }], note: expect.stringContaining('1 spill file that is gone') })
+})

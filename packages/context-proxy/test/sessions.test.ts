@@ -1,0 +1,73 @@
+import { setTimeout } from 'node:timers/promises'
+import { expect, test, vi } from 'vitest'
+import { scratchFolder } from '../../../e2e/harness/scratch.ts'
+import { numbered, setUp, texts } from './support/fixture.ts'
+
+async function withStoredSession(config?) {
+  const store = scratchFolder('store')
+  const writer = await setUp({ store })
+  const save = (text) => (writer.log.user(text), writer.host.ctx.get('sessions').flush(writer.log.session))
+  await save('decision one')
+  await setTimeout(2)
+  const reader = await setUp({ store, config, workspace: writer.host.workspace })
+  return { ...reader, save, storedId: writer.log.session.id, sessionQuery: Object.getPrototypeOf(reader.host.ctx.get('sessionQuery')) }
+}
+
+test('a workspace search covers the 20 newest sessions, oldest match first, and says so', async () => {
+  const { host, log } = await setUp()
+  for (const [index, text] of numbered(25, (n) => `decision ${n}`).entries()) {
+    host.session({ createdAt: index + 1 }).user(text)
+    await setTimeout(2)
+  }
+  const pages = await host.pages(log, 'context_query', { text: 'decision', session: 'workspace', limit: 4 })
+  expect(pages.flatMap(texts)).toEqual(numbered(19, (n) => `decision ${n + 6}`))
+  expect(pages[0].note).toContain('20 newest of 26')
+})
+
+test('what a fork inherited is one match in the workspace, and equal messages of two sessions are two', async () => {
+  const { host, log, query, grep } = await setUp()
+  log.user('shared decision')
+  await setTimeout(2)
+  host.session({ parentSession: log.session.id }, log.session.events).user('shared decision')
+  expect((await query({ text: 'decision', session: 'workspace' })).total).toBe(2)
+  expect((await grep({ pattern: 'decision', session: 'workspace' })).total).toBe(2)
+})
+
+test('a stored session is read once, and again only when another process has added to it', async () => {
+  const { query, save, storedId, sessionQuery } = await withStoredSession()
+  const reads = vi.spyOn(sessionQuery, 'readSession')
+  const [{ citation }] = (await query({ text: 'decision', session: storedId })).matches
+  for (const session of ['workspace', citation.split(':')[1], storedId.slice(8, 16)]) expect((await query({ text: 'decision', session })).total).toBe(1)
+  expect(reads).toHaveBeenCalledTimes(1)
+  await save('decision two')
+  expect((await query({ text: 'decision', session: 'workspace' })).total).toBe(2)
+  reads.mockRestore()
+})
+
+test('a workspace search that runs out of time answers with what it has, marked as partial', async () => {
+  const { log, query, storedId, sessionQuery } = await withStoredSession({ timeoutMs: 3000 })
+  const reads = vi.spyOn(sessionQuery, 'readSession').mockReturnValue(new Promise(() => {}))
+  log.user('decision of mine')
+  const found = await query({ text: 'decision', session: 'workspace' })
+  expect(found).toMatchObject({ total: 1, totalIsLowerBound: true, note: expect.stringContaining('Partial: 1 of 2') })
+  await expect(query({ session: storedId })).rejects.toThrow('timed out after 3000 ms')
+  reads.mockRestore()
+})
+
+test('a live session is read on its first call only, parallel calls included, and let go with its last reader', async () => {
+  const { host, log } = await setUp({ hideEvents: true })
+  const reads = vi.spyOn(Object.getPrototypeOf(host.ctx.get('sessionQuery')), 'readSession')
+  const child = () => host.session({ parentSession: log.session.id })
+  const ask = (caller) => host.ask(caller, 'context_query', { text: 'rule', session: 'parent' })
+  log.user('rule one')
+  expect(reads).not.toHaveBeenCalled()
+  const first = child()
+  await Promise.all([ask(first), ask(first)])
+  log.user('rule two')
+  expect((await ask(first)).total).toBe(2)
+  expect(reads).toHaveBeenCalledTimes(1)
+  first.end()
+  await ask(child())
+  expect(reads).toHaveBeenCalledTimes(2)
+  reads.mockRestore()
+})

@@ -1,0 +1,78 @@
+import { relative } from 'node:path'
+import * as fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { numbered, setUp, texts } from './support/fixture.ts'
+
+function rebuild(pages) {
+  return pages.flatMap(({ items }) => items).map(({ text, continues }) => (continues ? text : `${text}\n`)).join('')
+}
+
+test('an event comes back untrimmed, and its window counts only events with text', async () => {
+  const { log, slice } = await setUp()
+  log.user('first')
+  const chunk = numbered(60, String).map((text) => log.chunk(text))[5]
+  const seq = log.assistant('  second\r\n')
+  log.chunk('x')
+  log.user('third')
+  expect(texts(await slice({ seq }))).toEqual(['  second\r\n'])
+  expect(texts(await slice({ citation: `session:${seq}`, before: 1, after: 1 }))).toEqual(['first', '  second\r\n', 'third'])
+  await expect(slice({ seq: chunk })).rejects.toThrow(`has no text. Try seq 0 or ${seq}`)
+  await expect(slice({ seq: 9999 })).rejects.toThrow('There is no event 9999')
+})
+
+test('readWindowDefault sets the neighbours that a call leaves out', async () => {
+  const { log, slice } = await setUp({ config: { readWindowDefault: 1 } })
+  for (const text of ['a', 'b', 'c']) log.user(text)
+  expect(texts(await slice({ seq: 1 }))).toEqual(['a', 'b', 'c'])
+  expect(texts(await slice({ seq: 1, before: 0 }))).toEqual(['b', 'c'])
+})
+
+test('a window that reaches the end of the session does not chase its own pages', async () => {
+  const { host, log } = await setUp()
+  const text = '"🚀\\'.repeat(9000)
+  log.user(text)
+  const pages = await host.pages(log, 'context_slice', { seq: 0, after: 500 })
+  expect(pages.flatMap(({ items }) => items.filter(({ seq }) => seq === 0)).map((item) => item.text).join('')).toBe(text)
+  expect(pages.flatMap(texts).every((piece) => piece.isWellFormed())).toBe(true)
+  expect(pages.at(-1).items.at(-1).seq).toBe(2)
+})
+
+test('the cited lines are an item of their own, however the path is written', async () => {
+  const { host, slice } = await setUp()
+  const file = host.spill(numbered(9, (n) => `line ${n}`).join('\n'))
+  const path = relative(host.workspace, file)
+  for (const written of [`${path}:4-5`, `./${path}:4-5`, `${file}:4-5`, ` \`${path}:4–5\``]) {
+    expect(await slice({ citation: written, before: 1, after: '99' })).toEqual({
+      items: [
+        { citation: `${path}:3`, text: 'line 3' },
+        { citation: `${path}:4-5`, text: 'line 4\nline 5' },
+        { citation: `${path}:6-9`, text: 'line 6\nline 7\nline 8\nline 9' },
+      ],
+    })
+  }
+  expect((await slice({ citation: path })).items[0].citation).toBe(`${path}:1-9`)
+  await expect(slice({ citation: `${path}:10`, before: 3 })).rejects.toThrow('only 9 lines')
+  await expect(slice({ citation: `${path}:5-4` })).rejects.toThrow('runs forwards')
+})
+
+test('a page stays under the size at which the host would cut it', async () => {
+  const { host, log } = await setUp({ config: { maxResultChars: 200_000 } })
+  const pages = await host.pages(log, 'context_slice', { citation: host.spill('错'.repeat(60_000)) })
+  expect(rebuild(pages)).toBe(`${'错'.repeat(60_000)}\n`)
+  expect(Math.max(...pages.map((page) => Buffer.byteLength(JSON.stringify(page))))).toBeLessThanOrEqual(50_000)
+})
+
+test('pages rebuild any range of any bytes, within the size limit', async () => {
+  const { host } = await setUp({ config: { maxResultChars: 300 } })
+  const piece = fc.constantFrom('a', '"', '\r', '\0', '\ufeff', '\x1b[31m', '错', '🚀', [0xff], [0xe9], [0x80])
+  const run = fc.tuple(piece, fc.constantFrom(1, 2, 40, 400)).map(([bytes, times]) => Buffer.concat(Array(times).fill(Buffer.from(bytes))))
+  const line = fc.array(run, { maxLength: 3 }).map((runs) => Buffer.concat([...runs, Buffer.from('\n')]))
+  const property = fc.asyncProperty(fc.array(line, { minLength: 1, maxLength: 9 }), fc.nat(), fc.nat(3), fc.nat(2), async (lines, at, more, side) => {
+    const first = (at % lines.length) + 1
+    const citation = `${host.spill(Buffer.concat(lines))}:${first}-${first + more}`
+    const pages = await host.pages(host.session(), 'context_slice', { citation, before: side, after: side })
+    expect(rebuild(pages)).toBe(Buffer.concat(lines.slice(Math.max(0, first - 1 - side), first + more + side)).toString())
+    expect(Math.max(...pages.map((page) => JSON.stringify(page).length))).toBeLessThanOrEqual(300)
+  })
+  await fc.assert(property, { seed: 5, numRuns: 60 })
+})

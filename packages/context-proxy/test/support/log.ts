@@ -1,0 +1,78 @@
+import { randomUUID } from 'node:crypto'
+import { formatNotice } from '@dsh-context/shared'
+
+const STEP = { turn: 1, step: 1 }
+const APPEND = { surfaceOp: 'append' }
+
+function blocks(text: string): object[] {
+  return [{ type: 'text', text }]
+}
+
+export function noticeFor(path: string): string {
+  return formatNotice({ keptLines: 2, totalLines: 99, rest: { at: 'spill', path, advice: 'context_grep, context_slice' } })
+}
+
+/** Appends to a real session what the host's agent loop and compaction would. Methods return the new event's seq. */
+export class Log {
+  readonly session: any
+  readonly agent: object
+  readonly end: () => void
+
+  constructor(session: any, end: () => void) {
+    this.session = session
+    this.agent = { session }
+    this.end = end
+  }
+
+  user(text: string, placement: object = APPEND): number {
+    return this.session.append('user/message', { id: randomUUID(), role: 'user', content: blocks(text), source: { kind: 'user' } }, placement).seq
+  }
+
+  assistant(text: string, content: object[] = blocks(text)): number {
+    const message = { id: randomUUID(), role: 'assistant', content, source: { kind: 'model', provider: 'scripted', model: 'scripted' } }
+    return this.session.append('assistant/message', { ...STEP, message }, APPEND).seq
+  }
+
+  chunk(text: string): number {
+    return this.session.append('assistant/chunk', { ...STEP, chunk: { type: 'text-delta', index: 0, text } }).seq
+  }
+
+  /** Returns the call's id. */
+  request(name: string, args: unknown, callId: string = randomUUID()): string {
+    const call = { name, arguments: JSON.stringify(args) }
+    this.assistant('', [{ type: 'tool-call', id: callId, ...call }])
+    this.session.append('tool/call', { ...STEP, callId, ...call })
+    return callId
+  }
+
+  result(callId: string, text: string): number {
+    const content = [{ type: 'tool-result', toolCallId: callId, content: blocks(text), isError: false }]
+    const message = { id: randomUUID(), role: 'user', content, source: { kind: 'tool', callId } }
+    return this.session.append('tool/result', { ...STEP, message }, APPEND).seq
+  }
+
+  bash(output: string, command: string = 'make'): number {
+    return this.result(this.request('bash', { command }), output)
+  }
+
+  dispatch(rootCallId: string, name: string, args: object, output: string): number {
+    const call = { rootCallId, parentCallId: rootCallId, subCallId: randomUUID(), name, arguments: args }
+    this.session.append('tool/code-dispatch-start', call)
+    return this.session.append('tool/code-dispatch', { ...call, isError: false, content: blocks(output) }).seq
+  }
+
+  prune(seq: number, text: string): number {
+    const { data } = this.session.events[seq]
+    const message = { ...data.message, content: [{ ...data.message.content[0], content: blocks(text) }] }
+    return this.session.append('tool/result', { ...data, message }, replacing([seq])).seq
+  }
+
+  /** Replaces a run of what the model sees with a summary. */
+  compact(summary: string, from: number = 0, to?: number): number {
+    return this.user(summary, replacing(this.session.surface.nodes.slice(from, to)))
+  }
+}
+
+function replacing(seqs: number[]): object {
+  return { surfaceOp: { op: 'replace', start: seqs[0], end: seqs.at(-1) }, sourceEventSeqs: seqs }
+}
