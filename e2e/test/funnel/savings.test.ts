@@ -34,9 +34,9 @@ test('/funnel counts against what stock DSH sends, less what was read back, also
   const readBack = got.spill.length + got.range.length
   expect(row('Read back')).toEqual([readBack, 2])
   expect(row('3 results curated')[1]).toBe(saved + stock.read.length - got.read.length - readBack)
-  expect(got.slash).toContain('Spill folder: 1.3 MiB')
+  expect(got.slash).toContain('Spill folder: 1.4 MiB')
 
   rmSync(join(workspace, '.dsh-funnel'), { recursive: true })
   const resumed = await runSteps({ slash }, { ...options, home: run.home, resume: run.sessionId })
-  expect(resumed.got.slash).toBe(got.slash.replace('1.3 MiB', '0 B'))
+  expect(resumed.got.slash).toBe(got.slash.replace('1.4 MiB', '0 B'))
 })

@@ -1,9 +1,11 @@
 #!/usr/bin/env node
 import manifest from '../package.json' with { type: 'json' }
+import { clean } from './cli/clean.ts'
+import { stats } from './cli/stats.ts'
 import { type Subcommand, UsageError } from './cli/subcommand.ts'
 import { view } from './cli/view.ts'
 
-const SUBCOMMANDS = new Map<string, Subcommand>([['view', view]])
+const SUBCOMMANDS = new Map<string, Subcommand>(Object.entries({ view, stats, clean }))
 
 const HELP = `Usage: dsh-funnel COMMAND [OPTIONS]
 

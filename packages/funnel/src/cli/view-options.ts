@@ -1,5 +1,6 @@
 import { parseArgs } from 'node:util'
-import { Config } from '../config.ts'
+import type { Config } from '../config.ts'
+import { configFrom, numberFlags, wholeNumber } from './config-flags.ts'
 import { UsageError } from './subcommand.ts'
 
 export interface ViewOptions {
@@ -40,7 +41,7 @@ export function parseViewOptions(args: string[]): ViewOptions {
     args,
     allowPositionals: true,
     options: {
-      ...Object.fromEntries(NUMBER_KEYS.map((key) => [flagOf(key), { type: 'string' }])),
+      ...numberFlags(NUMBER_KEYS),
       'keep-patterns': { type: 'string', multiple: true },
       'no-spill': { type: 'boolean' },
       'exit-code': { type: 'string' },
@@ -49,29 +50,12 @@ export function parseViewOptions(args: string[]): ViewOptions {
     },
   })
   if (positionals.length > 1) throw new UsageError(`view takes one file, but got ${positionals.length}`)
-  const numberOf = (flag: string): number | undefined => wholeNumber(flag, (values as Record<string, string | undefined>)[flag])
-  const numbers = Object.fromEntries(NUMBER_KEYS.map((key) => [key, numberOf(flagOf(key))]))
-  const parsed = Config.safeParse({ ...numbers, keepPatterns: values['keep-patterns'], spill: !values['no-spill'] })
-  if (!parsed.success) {
-    const { path, message } = parsed.error.issues[0]!
-    throw new UsageError(`--${flagOf(String(path[0]))}: ${message}`)
-  }
-  const exitCode = numberOf('exit-code')
+  const exitCode = wholeNumber(values, 'exit-code')
   return {
-    config: parsed.data,
+    config: configFrom(values, NUMBER_KEYS, { keepPatterns: values['keep-patterns'], spill: !values['no-spill'] }),
     file: positionals[0] === '-' ? undefined : positionals[0],
     command: values.command,
     failed: exitCode === undefined ? undefined : exitCode !== 0,
     explain: values.explain ?? false,
   }
-}
-
-function flagOf(key: string): string {
-  return key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)
-}
-
-function wholeNumber(flag: string, text: string | undefined): number | undefined {
-  if (text === undefined) return undefined
-  if (!/^-?\d+$/.test(text.trim())) throw new UsageError(`--${flag} needs a whole number, but got '${text}'`)
-  return Number(text)
 }

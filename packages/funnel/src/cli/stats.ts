@@ -1,0 +1,59 @@
+import { parseArgs } from 'node:util'
+import { parseSpillFileName } from '@dsh-context/shared'
+import { formatBytes, formatCount, table } from '../figures.ts'
+import { type SessionSpills, survey, totalBytes } from '../spill/survey.ts'
+import type { Subcommand } from './subcommand.ts'
+import { describeSpills, spillRootOf } from './workspace.ts'
+
+const HELP = `Usage: dsh-funnel stats [--json] [WORKSPACE]
+
+Reports on the spills of WORKSPACE, or of the current folder, by tool and by session.
+
+  --json   print one JSON object`
+
+export const stats: Subcommand = { summary: "report on a workspace's spills", help: HELP, run }
+
+interface Usage {
+  files: number
+  bytes: number
+}
+
+async function run(args: string[]): Promise<void> {
+  const { values, positionals } = parseArgs({ args, allowPositionals: true, options: { json: { type: 'boolean' } } })
+  const folder = spillRootOf(positionals)
+  const found = (await survey(folder)).sessions.toReversed()
+  const files = found.flatMap((session) => session.files)
+  const tools = byTool(files)
+  const sessions = found.map(({ name, lastUsedMs, inUse, ...session }) => ({
+    session: name,
+    ...usageOf(session.files),
+    lastUsed: new Date(lastUsedMs).toISOString(),
+    inUse,
+  }))
+  if (values.json) return console.log(JSON.stringify({ folder, ...usageOf(files), tools, sessions }, undefined, 2))
+
+  console.log(`${folder}: ${describeSpills(found)}`)
+  if (files.length === 0) return
+  const toolRows = tools.map((each) => [each.tool, ...cellsOf(each)])
+  const sessionRows = sessions.map((each) => [each.session, each.inUse ? 'in use' : each.lastUsed.slice(0, 10), ...cellsOf(each)])
+  console.log(['', ...table([['tool', 'spills', 'size'], ...toolRows])].join('\n'))
+  console.log(['', ...table([['session', 'last used', 'spills', 'size'], ...sessionRows], 2)].join('\n'))
+}
+
+function byTool(files: SessionSpills['files']): ({ tool: string } & Usage)[] {
+  const tools = new Map<string, Usage>()
+  for (const { name, bytes } of files) {
+    const tool = parseSpillFileName(name)?.tool ?? 'unknown'
+    const usage = tools.get(tool) ?? { files: 0, bytes: 0 }
+    tools.set(tool, { files: usage.files + 1, bytes: usage.bytes + bytes })
+  }
+  return [...tools].map(([tool, usage]) => ({ tool, ...usage })).toSorted((a, b) => b.bytes - a.bytes)
+}
+
+function usageOf(files: SessionSpills['files']): Usage {
+  return { files: files.length, bytes: totalBytes(files) }
+}
+
+function cellsOf({ files, bytes }: Usage): string[] {
+  return [formatCount(files), formatBytes(bytes)]
+}
