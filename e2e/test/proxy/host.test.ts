@@ -5,7 +5,8 @@ import { call, createHome, runDsh, userPatchPath } from '../../harness/index.ts'
 import { ask, pages, play } from './steps.ts'
 
 const plugins = ['context-proxy']
-const ROWS = { sessionQuery: ['session-query-sqlite'], subprocess: ['subprocess'] }
+// The host will not boot while a row waits for a service, so the rows that need one go with it.
+const ROWS = { sessionQuery: ['session-query-sqlite'], subprocess: ['subprocess', 'bash-sandbox', 'permission', 'tool-bash', 'tool-fs-search'] }
 
 test.each([['sessionQuery'], ['subprocess'], ['sessionQuery', 'subprocess']].map((missing) => [missing]))(
   'without %s the plugin loads, and each call answers or fails cleanly',

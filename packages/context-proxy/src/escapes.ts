@@ -1,11 +1,16 @@
 const SEQUENCE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]*[0-~])?/
-const CONTROL = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f]/
-const UNSEEN = new RegExp(`${SEQUENCE.source}|${CONTROL.source}`, 'g')
+/** Some log exports spell out the escape character. */
+const SPELT_COLOUR = /\^\[\[[\d;]{0,20}[mK]/
+const CONTROL = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]/
 
-/** Escape, backspace and NUL: the bytes that real output has inside its phrases. ripgrep finds up to three at memory speed. */
-export const TELLTALE_BYTES = [0x1b, 0x08, 0x00]
+/** What a terminal does not print, in a syntax that JavaScript and ripgrep share. */
+export const UNSEEN = [SEQUENCE, SPELT_COLOUR, CONTROL].map(({ source }) => source).join('|')
+/** How those that real output has inside its phrases begin. A handful of literals can be looked for at memory speed. */
+export const TELLTALES = ['\x1b', '\x08', '\x07', '\0', '^[[']
 
-/** Drops colour codes and whatever else a terminal does not print. Line breaks stay, so line numbers hold. */
+const EVERY_UNSEEN = new RegExp(UNSEEN, 'g')
+
+/** Line breaks stay, so line numbers hold. */
 export function stripEscapes(text: string): string {
-  return text.replace(UNSEEN, '')
+  return text.replace(EVERY_UNSEEN, '')
 }

@@ -22,7 +22,7 @@ async function interrupted(interrupt, config?) {
     if (child.stdin) setImmediate(() => interrupt({ host, controller, pid: child.pid }))
     return child
   })
-  const outcome = await host.call(log, 'context_grep', { pattern: 'absent', path }, controller.signal)
+  const outcome = await host.call(log, 'context_grep', { pattern: 'absent|missing', path }, controller.signal)
   for (const pid of pids) expect(() => process.kill(pid, 0)).toThrow('ESRCH')
   await vi.waitFor(() => expect(readdirSync('/dev/fd').length).toBeLessThanOrEqual(handles), 5000)
   expect(outcome.isError).toBe(true)

@@ -1,18 +1,19 @@
 import { rmSync } from 'node:fs'
 import { relative } from 'node:path'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { numbered, setUp, texts } from './support/fixture.ts'
 import { noticeFor } from './support/log.ts'
 
 test('sources come newest first, and a kept line is cited in its spill alone', async () => {
   const { host, log, grep } = await setUp()
-  const files = ['old error\nerror 2\n', 'ok\n\x1b[1mnew\x1b[0m error\n', '2031-01-02T03:04:05.678Z last error\n'].map((text) => host.spill(text))
+  const files = ['old error\nerror 2\n', 'ok\n\x1b[1mnew\x1b[0m error\n', '2031-01-02T03:04:05.6780000Z last error\n'].map((text) => host.spill(text))
   log.bash(`${noticeFor(files[0])}\nold error\n[… line 2: 1 error …]`)
   log.user('an error of mine')
   log.bash(`${noticeFor(files[1])}\nnew error\nerror added by a guard\n[exit code: 2]`)
   log.bash(`${noticeFor(files[2])}\nlast error`)
   const found = await grep({ pattern: 'error' })
-  expect(texts(found)).toEqual(['2031-01-02T03:04:05.678Z last error', 'new error', 'error added by a guard', 'an error of mine', 'old error', 'error 2'])
+  expect(texts(found)).toEqual(['2031-01-02T03:04:05.6780000Z last error', 'new error', 'error added by a guard', 'an error of mine', 'old error', 'error 2'])
   expect(found.matches[1]).toEqual({ citation: `${relative(host.workspace, files[1])}:2`, text: 'new error' })
   expect(found.total).toBe(6)
   expect(texts(await grep({ pattern: 'exit code' }))).toEqual(['[exit code: 2]'])
@@ -39,7 +40,7 @@ test.each([
   ['\\x1b\\[32m', 2],
 ])('%s is found at line %i of a spill with every kind of raw byte', async (pattern, line) => {
   const { host, grep } = await setUp()
-  const lines = ['\xef\xbb\xbffirst', 'expected \x1b[32m2\x1b[0m got 3\r', 'bo\0ld', 'caf\xe9 au lait', '2031-01-02T03:04:05.678Z error: late', '10%\rdone']
+  const lines = ['\xef\xbb\xbffirst', 'expected \x1b[32m2\x1b[0m got 3\r', 'bo\0ld', 'caf\xe9 au lait', '2031-01-02T03:04:05.6780000Z error: late', '10%\rdone']
   const path = host.spill(Buffer.from([...lines, 'use --force', 'the end'].join('\n'), 'latin1'))
   expect((await grep({ pattern, path })).matches.map(({ citation }) => citation.split(':').at(-1))).toEqual([String(line)])
 })
@@ -47,7 +48,17 @@ test.each([
 test('a colour code is dropped even where a chunk of the file ends inside it', async () => {
   const { host, grep } = await setUp()
   const path = host.spill(`${'x'.repeat(256 * 1024 - 7)} red\x1b[31m alert`)
-  expect(texts(await grep({ pattern: 'red alert', path }))).toEqual([expect.stringMatching(/^…x+ red alert$/)])
+  expect(texts(await grep({ pattern: 'red +alert', path }))).toEqual([expect.stringMatching(/^…x+ red alert$/)])
+})
+
+test('plain words and the same words as a regex find the same lines among escape codes', async () => {
+  const { host, grep } = await setUp()
+  const piece = fc.constantFrom('ma', 'ke', 'make', 'MA', ' ', '\n', '\x1b[1;31m', '\x1b[K', '\x1b]8;;make\x07', '^[[0m', '\0', 'ake')
+  const property = fc.asyncProperty(fc.array(piece, { minLength: 100, maxLength: 200 }), fc.boolean(), async (pieces, caseSensitive) => {
+    const args = { path: host.spill(pieces.join('')), caseSensitive, context: 1 }
+    expect(await grep({ ...args, pattern: 'make' })).toEqual(await grep({ ...args, pattern: '(make)' }))
+  })
+  await fc.assert(property, { seed: 7, numRuns: 20 })
 })
 
 test.each(['foo(', 'a) or (b', '[unclosed', '(?=x)', 'C:\\Users\\me', '*.ts', 'x{9999}{9999}', 'ends\\'])('%s is searched literally, with a note', async (pattern) => {

@@ -1,42 +1,65 @@
 import { createReadStream } from 'node:fs'
 import { text as collect } from 'node:stream/consumers'
-import { stripEscapes, TELLTALE_BYTES } from '../escapes.ts'
+import { stripEscapes, TELLTALES } from '../escapes.ts'
+import { escapeRegex } from '../history/phrase.ts'
 import type { LineHit } from './hit.ts'
-import type { Pattern } from './pattern.ts'
-import type { Ripgrep } from './ripgrep.ts'
+import { type Pattern, regexFlags } from './pattern.ts'
+import type { Input, Ripgrep } from './ripgrep.ts'
 import { parseRows, type Row, ROW_FLAGS } from './rows.ts'
 
 /** Keeps a command line within what Windows allows. */
 const MAX_FILES_PER_RUN = 64
 const CHUNK_BYTES = 256 * 1024
 const MAX_SEQUENCE_BYTES = 4096
-const TELLTALES = `[${TELLTALE_BYTES.map((byte) => `\\x{${byte.toString(16)}}`).join('')}]`
+
+type Search = (flags: string[], paths: string[], input?: Input) => AsyncIterable<Row[]>
 
 export interface FileHit extends LineHit {
   file: string
 }
 
-/** The hits in each file, in order. A file with colour codes is searched without them, so that they cannot split a phrase. */
+/** The hits in each file, in order. Colour codes never split a phrase. */
 export async function* searchFiles(ripgrep: Ripgrep, files: string[], pattern: Pattern, context: number): AsyncGenerator<FileHit> {
-  const flags = [...ROW_FLAGS, `--context=${context}`, ...pattern.flags, '--']
+  const search: Search = (flags, paths, input) => parseRows(ripgrep([...ROW_FLAGS, `--context=${context}`, ...flags, '--', ...paths], input))
   for (let start = 0; start < files.length; start += MAX_FILES_PER_RUN) {
     const batch = files.slice(start, start + MAX_FILES_PER_RUN)
     const coloured = pattern.raw ? [] : await findColoured(ripgrep, batch)
-    while (batch.length > 0) {
-      const nextColoured = batch.findIndex((file) => coloured.includes(file))
-      const piped = nextColoured === 0 ? batch.shift() : undefined
-      const output = piped ? ripgrep([...flags, '-'], stripped(piped)) : ripgrep([...flags, ...batch.splice(0, nextColoured < 0 ? batch.length : nextColoured)])
-      yield* hitsOf(parseRows(output), context, piped)
-    }
+    yield* hitsOf(rowsOf(search, batch, coloured, pattern), context)
   }
 }
 
+/** Any regex can be run on a copy of the file without its codes, but plain words are found faster in the file itself. */
+async function* rowsOf(search: Search, files: string[], coloured: string[], { flags, throughEscapes }: Pattern): AsyncGenerator<Row[]> {
+  if (coloured.length > 0 && throughEscapes) {
+    for await (const rows of search(throughEscapes.flags, files)) yield rows.map((row) => checked(row, throughEscapes.check))
+    return
+  }
+  const plain: string[] = []
+  for (const file of files) {
+    if (!coloured.includes(file)) {
+      plain.push(file)
+      continue
+    }
+    if (plain.length > 0) yield* search(flags, plain.splice(0))
+    for await (const rows of search(flags, ['-'], stripped(file))) yield rows.map((row) => ({ ...row, file }))
+  }
+  if (plain.length > 0) yield* search(flags, plain)
+}
+
+/** A match that lay inside a code, such as a link's address, is no match. */
+function checked(row: Row, check: RegExp): Row {
+  const text = stripEscapes(row.text)
+  const at = text.search(check)
+  return { ...row, text, at: at < 0 ? undefined : at }
+}
+
 async function findColoured(ripgrep: Ripgrep, files: string[]): Promise<string[]> {
-  return (await collect(ripgrep(['--files-with-matches', '--null', '--regexp', TELLTALES, '--', ...files]))).split('\0')
+  const listed = await collect(ripgrep(['--files-with-matches', '--null', ...regexFlags(TELLTALES.map(escapeRegex).join('|')), '--', ...files]))
+  return listed.split('\0').slice(0, -1)
 }
 
 /** Holds a hit back until the lines after it have arrived. */
-async function* hitsOf(batches: AsyncIterable<Row[]>, context: number, piped: string | undefined): AsyncGenerator<FileHit> {
+async function* hitsOf(batches: AsyncIterable<Row[]>, context: number): AsyncGenerator<FileHit> {
   const waiting: FileHit[] = []
   let recent: string[] = []
   let previous: Row | undefined
@@ -48,7 +71,7 @@ async function* hitsOf(batches: AsyncIterable<Row[]>, context: number, piped: st
       }
       previous = row
       for (const hit of waiting) hit.after.push(row.text)
-      if (row.at !== undefined) waiting.push({ file: piped ?? row.file, line: row.line, text: row.text, at: row.at, before: recent, after: [] })
+      if (row.at !== undefined) waiting.push({ file: row.file, line: row.line, text: row.text, at: row.at, before: recent, after: [] })
       if (waiting[0]?.after.length === context) yield waiting.shift()!
       if (context > 0) recent = [...recent, row.text].slice(-context)
     }
@@ -71,5 +94,5 @@ async function* stripped(file: string): AsyncGenerator<Buffer> {
 
 /** Latin-1 maps each byte to one character and back, so all other bytes pass as they are. */
 function strip(bytes: Buffer): Buffer {
-  return TELLTALE_BYTES.some((byte) => bytes.includes(byte)) ? Buffer.from(stripEscapes(bytes.toString('latin1')), 'latin1') : bytes
+  return TELLTALES.some((telltale) => bytes.includes(telltale)) ? Buffer.from(stripEscapes(bytes.toString('latin1')), 'latin1') : bytes
 }
