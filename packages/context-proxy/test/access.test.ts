@@ -82,6 +82,8 @@ test("a stream file opens only once a tool's result has named it", async () => {
   await expect(slice({ citation: `${path}:1` })).rejects.toThrow('not a spill')
   host.session().bash(`[some output was dropped from memory; full output: ${path}, ${path.replace('stdout', 'stderr')}]`)
   expect(texts(await slice({ citation: `${path}:1` }))).toEqual(['streamed'])
+  for (let newer = 0; newer < 20; newer++) host.session({ createdAt: Date.now() + 1 })
+  expect(texts(await slice({ citation: `${path}:1` }))).toEqual(['streamed'])
   vi.unstubAllEnvs()
 })
 

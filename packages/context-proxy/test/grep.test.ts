@@ -27,8 +27,18 @@ test('a clipped line is no second match', async () => {
   expect((await grep({ pattern: 'error' })).total).toBe(1)
 })
 
+test('an outline entry is no second match, and neither is the spilled result of a program that searched', async () => {
+  const { host, log, grep } = await setUp()
+  log.bash(`${noticeFor(host.spill('export function total() {}\n'))}\n@1 total`)
+  const program = log.request('run_code', { code: "return tools.context_grep({ pattern: 'total' })" })
+  log.dispatch(program, 'context_grep', { pattern: 'total' }, '{"matches":[{"text":"export function total() {}"}]}')
+  log.result(program, noticeFor(host.spill('export function total() {}\n')))
+  expect((await grep({ pattern: 'total' })).total).toBe(1)
+})
+
 test.each([
   ['^first$', 1],
+  ['^[[:alpha:])^]{5}$', 1],
   ['got 3$', 2],
   ['expected 2', 2],
   ['bold', 3],
@@ -55,7 +65,7 @@ test('plain words and the same words as a regex find the same lines among escape
   const { host, grep } = await setUp()
   const piece = fc.constantFrom('ma', 'ke', 'make', 'MA', ' ', '\n', '\x1b[1;31m', '\x1b[K', '\x1b]8;;make\x07', '^[[0m', '\0', 'ake')
   const property = fc.asyncProperty(fc.array(piece, { minLength: 100, maxLength: 200 }), fc.boolean(), async (pieces, caseSensitive) => {
-    const args = { path: host.spill(pieces.join('')), caseSensitive, context: 1 }
+    const args = { path: host.spill(`${pieces.join('')}\n`), caseSensitive, context: 1 }
     expect(await grep({ ...args, pattern: 'make' })).toEqual(await grep({ ...args, pattern: '(make)' }))
   })
   await fc.assert(property, { seed: 7, numRuns: 20 })

@@ -6,7 +6,9 @@ import type { Source } from './sources.ts'
 /** Funnel's gaps, and the host's words for what it cut. */
 const MARKER = /^(?:\[… lines? \d|\[output truncated; |\[\.\.\. tool result middle pruned |\(Omitted \d+ bytes\. )/
 const CLIP_MARK = `[${ELLIPSIS}]`
-const JSON_SHAPE = '[funnel: JSON shape'
+const OUTLINE_ENTRY = /^(?:@\d+ |\[not shown: )/
+const FUNNEL_VIEW = '[funnel: '
+const JSON_SHAPE = `${FUNNEL_VIEW}JSON shape`
 
 /** Tells which hits only repeat a hit in a more complete copy of the same output, as a view's line repeats its spill's. */
 export class CopyFilter {
@@ -40,10 +42,11 @@ export class CopyFilter {
     // Only a result that follows its spill has a view's markers. In any other text such a line is content.
     if (position.at(-1)! > 0 && (MARKER.test(line) || parseNotice(line))) return true
     if (this.#known.size === 0) return false
-    // A shape is drawn anew from the whole value, so its lines cannot be compared.
-    if (this.#known.has(line) || entry?.text.startsWith(JSON_SHAPE)) return true
-    // Two excerpts of one long line need not overlap.
-    if (this.#knowsLongLine && (line.length > LINE_CHARS || line.includes(CLIP_MARK))) return true
+    if (this.#known.has(line)) return true
+    // Outlines and shapes describe the spill in lines of their own, which cannot be compared.
+    if (entry?.text.startsWith(JSON_SHAPE) || (entry?.text.startsWith(FUNNEL_VIEW) && OUTLINE_ENTRY.test(line))) return true
+    // Two excerpts of one long line need not overlap. In a file, only the first line can be what was left of one.
+    if (this.#knowsLongLine && (entry || hit.line === 1) && (line.length > LINE_CHARS || line.includes(CLIP_MARK))) return true
     return this.#joined.includes(unclippedPart(hit))
   }
 }

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import { forEachPaced } from '../call.ts'
 import { type Entry, type Exchange, unescapeJson } from '../history/entry.ts'
 import { findIn, spellings } from '../history/match.ts'
@@ -16,14 +17,20 @@ interface Text {
   rows: Map<number, Row>
 }
 
-/** Searches events with ripgrep, if there is one, and with the literal scan. The hits are built on demand. */
+export interface EventSearch {
+  hitsOf(entry: Entry): Iterable<LineHit>
+  /** A program that calls the context tools holds their arguments in its code, and their answers in its result. */
+  isEcho(entry: Entry): boolean
+}
+
+/** Searches events with ripgrep, if there is one, and with the literal scan. */
 export async function searchEvents(
   ripgrep: Ripgrep | undefined,
   entries: Entry[],
   pattern: Pattern,
   context: number,
   signal: AbortSignal,
-): Promise<(entry: Entry) => Iterable<LineHit>> {
+): Promise<EventSearch> {
   const searched = new Set(entries)
   const texts = new Map<Entry | Exchange, Text>()
   let nextLine = 1
@@ -39,11 +46,12 @@ export async function searchEvents(
   })
   if (ripgrep && texts.size > 0) await markMatches(ripgrep, [...texts.values()], pattern)
 
-  return (entry) => {
-    // A program that calls the context tools holds their arguments in its code, and their answers in its result.
-    const retrieved = entry.role !== 'dispatch' && entry.exchange ? texts.get(entry.exchange) : undefined
-    if (retrieved && (retrieved.rows.size > 0 || findIn(retrieved.spellings, pattern.phrase))) return []
-    return hitsIn(texts.get(entry)!, pattern.phrase, context)
+  return {
+    hitsOf: (entry) => hitsIn(texts.get(entry)!, pattern.phrase, context),
+    isEcho({ role, exchange }): boolean {
+      const retrieved = role !== 'dispatch' && exchange ? texts.get(exchange) : undefined
+      return retrieved !== undefined && (retrieved.rows.size > 0 || findIn(retrieved.spellings, pattern.phrase) !== undefined)
+    },
   }
 }
 
@@ -57,13 +65,15 @@ async function markMatches(ripgrep: Ripgrep, texts: Text[], pattern: Pattern): P
   }
 }
 
-function* feed(texts: Text[]): Generator<string> {
+/** A pipe that is drained as fast as it is filled never makes its writer wait, so this gives the event loop its turns. */
+async function* feed(texts: Text[]): AsyncGenerator<string> {
   let pending = ''
   for (const text of texts) {
     pending += `${text.spellings[0]}\n`
     if (pending.length < FEED_CHARS) continue
     yield pending
     pending = ''
+    await setImmediate()
   }
   yield pending
 }

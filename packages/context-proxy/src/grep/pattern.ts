@@ -5,7 +5,7 @@ import { escapeRegex, phrase } from '../history/phrase.ts'
 const LINE_START = String.raw`^\x{FEFF}?(?:[\d-]{10}T[\d:]{8}\.(?:\d{7}Z |\d{6}Z \d\d[OE][+ ]?))?`
 /** A view shows bytes that are not UTF-8 as this character. */
 const REPLACEMENT = String.raw`(?:\x{FFFD}|(?-u:[\x80-\xFF]{1,3}))`
-const TOKEN = /\\.|\[\^?\]?(?:\\.|[^\]\\])*\]?|[^]/gsu
+const TOKEN = /\\.|\[\^?\]?(?:\[:\^?[a-z]{1,6}:\]|\\.|[^\]\\])*\]?|[^]/gsu
 const CONTROL_ESCAPE = /\\x\{?(?:00)?(?:1b|0[078])(?!\w\w\})/i
 /** Words that are too long, and begin too much like text, to be mistaken for a piece of an escape code. */
 const PLAIN_WORDS = /^[\p{L}_][^\r\n\ufffd]{3,99}$/u

@@ -9,7 +9,7 @@ const STDERR_MAX_BYTES = 16_384
 /** Every byte is text and none is transcoded, so lines are numbered as the spill's reader numbers them. */
 const BASE_FLAGS = ['--no-config', '--text', '--encoding=none', '--threads=1', '--color=never']
 
-export type Input = Iterable<string | Buffer> | AsyncIterable<string | Buffer>
+export type Input = AsyncIterable<string | Buffer>
 
 /** Runs ripgrep and yields what it prints. The process is gone by the time the loop over it ends, however it ends. */
 export type Ripgrep = (args: string[], input?: Input) => AsyncGenerator<Buffer>

@@ -18,8 +18,9 @@ export interface Source {
   group: object
   rank: number
   entry?: Entry
-  /** As the log spells it. */
+  /** Of a spill: its path as the log spells it, and the event that does. */
   path?: string
+  namedBy?: Entry
   spill?: Spill
 }
 
@@ -35,7 +36,7 @@ export async function listSources(entries: Entry[], asOf: number, signal: AbortS
     const stage = STAGES[entry.role ?? 'call'] * RANKS_PER_STAGE
     group.members.push({ entry, rank: stage + RANKS.event })
     for (const { path, owner } of pointersOf(entry)) {
-      if (!named.has(path)) group.members.push({ path, rank: stage + RANKS[owner] })
+      if (!named.has(path)) group.members.push({ path, namedBy: entry, rank: stage + RANKS[owner] })
       named.add(path)
     }
   })

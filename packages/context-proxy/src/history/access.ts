@@ -9,7 +9,7 @@ const OWN = /^(?:self|current|own|this)$/i
 export function requireSessionQuery({ service }: Call): SessionQuery {
   const sessionQuery = service('sessionQuery')
   if (sessionQuery) return sessionQuery
-  throw new Error('This host has no sessionQuery service, so the conversation cannot be read. Try context_grep or context_slice on a spill path.')
+  throw new Error('This host has no sessionQuery service, so the conversation cannot be read. Try the path of a spill instead.')
 }
 
 /** Every session of the caller's workspace, newest first. */

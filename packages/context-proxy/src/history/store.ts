@@ -39,6 +39,11 @@ export class HistoryStore {
     return held.history
   }
 
+  /** The sessions that a caller has read lately. */
+  readBy(readerId: string): string[] {
+    return [...this.#held].flatMap(([id, { readers }]) => (readers.has(readerId) ? [id] : []))
+  }
+
   follow(id: string, event: RawEvent): void {
     const held = this.#held.get(id)
     if (held?.backlog) held.backlog.push(event)
@@ -55,7 +60,7 @@ export class HistoryStore {
   #load(sessionQuery: SessionQuery, id: string, live: LiveSession | undefined, revision: unknown): Held {
     const held: Held = { history: new History(id), ready: Promise.resolve(), backlog: [], live, revision, readers: new Set() }
     // `readSession` copies the log three times on the event loop. Where the host shows the frozen original, borrow that.
-    const log = live?.events ? Promise.resolve({ events: live.events }) : sessionQuery.readSession(id)
+    const log = Array.isArray(live?.events) ? Promise.resolve({ events: live.events }) : sessionQuery.readSession(id)
     held.ready = log.then(({ events }) => {
       for (const event of events.concat(held.backlog ?? [])) held.history.append(event)
       held.backlog = undefined

@@ -15,7 +15,7 @@ export class Cursor {
     this.tag = createHash('sha256').update(JSON.stringify(request)).digest('hex').slice(0, 6)
     if (given === undefined) return
     const [, tag, numbers = ''] = CURSOR.exec(given) ?? []
-    if (tag !== this.tag) throw new Error('The cursor does not belong to these arguments. Repeat the call that gave it, with its `next` as cursor.')
+    if (tag !== this.tag) throw new Error('The cursor does not belong to these arguments. Repeat the earlier call, adding its `next`.')
     this.position = numbers.split('.').slice(1).map((digits) => parseInt(digits, 36))
   }
 

@@ -19,7 +19,7 @@ export interface Spill {
 export type Verdict = Spill | 'refused' | 'gone' | 'unreadable'
 
 const PROBLEMS = {
-  refused: 'That path is not a spill file of this workspace. Use a path from a notice or a citation; for other files use read or grep.',
+  refused: 'That path is not a spill file of this workspace. Use one from a notice or a citation, or context_grep with no path.',
   gone: 'That spill file is gone: it expired or was deleted. Run the command again, or use context_query for what was shown of it.',
   unreadable: 'That spill file cannot be read: permission denied. Run the command again, or use context_query for what was shown of it.',
 }
@@ -82,7 +82,7 @@ async function isHostTempFolder(folder: string): Promise<boolean> {
 /** Stream files of all workspaces share one folder, so only a log can say whose a file is. The likeliest logs go first. */
 async function isNamedInLogs(call: Call, file: string, session: string | undefined): Promise<boolean> {
   const parent = await findSession(call, (id) => id === (call.caller.parentSession ?? call.caller.id))
-  for (const name of new Set([session, undefined, parent?.id, 'workspace'])) {
+  for (const name of new Set([session, undefined, parent?.id, ...call.histories.readBy(call.caller.id), 'workspace'])) {
     const { entries } = await readScope(call, name)
     const namesakes = entries.flatMap(pointersOf).filter(({ path }) => basename(path) === basename(file))
     if ((await Promise.all(namesakes.map(({ path }) => realPlace(path)))).includes(file)) return true

@@ -1,7 +1,7 @@
 // Argument schemas that accept what a model plausibly sends, and show it only the plain form.
 import * as z from 'zod'
 
-export const MAX_PATTERN_CHARS = 2000
+const MAX_PATTERN_CHARS = 2000
 const MAX_PATH_CHARS = 4096
 
 /** Models send null, an empty string or an empty list for an argument that they mean to leave out. */
@@ -20,9 +20,11 @@ function asString(given: unknown): unknown {
 }
 
 /** Text to look for, whose spaces matter. */
-export const needle = z.preprocess(asString, z.string().max(MAX_PATTERN_CHARS, `is over ${MAX_PATTERN_CHARS} characters; use a short part of it`))
+export const needle = z.preprocess(asString, z.string().max(MAX_PATTERN_CHARS, `is over ${MAX_PATTERN_CHARS} characters; use a part`))
 
 export const word = z.preprocess(asString, z.string().trim().max(MAX_PATH_CHARS))
+
+export const nextPage = word.optional().describe("The last page's next")
 
 export const flag = z.preprocess((given) => ({ true: true, false: false })[String(given).toLowerCase()] ?? given, z.boolean())
 

@@ -12,7 +12,8 @@ interface Match {
   line?: number
 }
 
-export function searchCard(tool: string, subject: string | undefined, { matches, total, totalIsLowerBound, note }: Matches<Match>): ToolResultView {
+export function searchCard(tool: string, subject: string | undefined, result: Matches<Match>): ToolResultView {
+  const { matches, total, totalIsLowerBound, note } = result
   const files = new Map<string, SearchLineMatch[]>()
   for (const { citation, text, type, line } of matches) {
     const cited = parseCitation(citation)

@@ -4,12 +4,12 @@ import type { Call } from '../call.ts'
 import { showLines } from '../grep/hit.ts'
 import { compilePattern, PatternError } from '../grep/pattern.ts'
 import { findRipgrep, type Ripgrep } from '../grep/ripgrep.ts'
-import { collectHits, type Hit, positionOf } from '../grep/search.ts'
+import { type Collected, collectHits, type Hit, positionOf } from '../grep/search.ts'
 import { listSources, openSpills, type Source } from '../grep/sources.ts'
 import { readScope, type Scope } from '../history/scope.ts'
 import { type Matches, matchesSchema, pageOfMatches } from '../page/matches.ts'
 import { requireSpill } from '../spills/access.ts'
-import { flag, integer, needle, word } from './arguments.ts'
+import { flag, integer, needle, nextPage, word } from './arguments.ts'
 import { searchCard } from './cards.ts'
 import type { Tool } from './define.ts'
 
@@ -24,7 +24,7 @@ const parameters = z.strictObject({
   context: integer(0, MAX_CONTEXT_LINES).optional().describe('Lines around each match'),
   session: word.optional().describe('As in context_query'),
   limit: integer(1).optional(),
-  cursor: word.optional(),
+  cursor: nextPage,
 })
 
 const match = z.object({
@@ -42,31 +42,26 @@ type Target = Omit<Scope, 'entries'> & { sources: Source[] }
 
 export const grep: Tool<Args, Matches<Match>> = {
   name: 'context_grep',
-  description: 'Search the full text of shortened tool output (spill files) and the conversation. Gives lines, newest first; read on with context_slice.',
+  description:
+    'Search the full text of shortened tool output (spill files) and the conversation. Gives lines, newest first; read on with context_slice.',
   parameters,
   result: matchesSchema(match),
 
   async run(call, args, cursor) {
     const [pinned, ...from] = cursor.position ?? []
     const found = await findRipgrep(call)
-    const { sources, asOf, notes, partial } = await (args.path ? oneSpill(call, args.path, args.session, found) : everything(call, args.session, pinned, found))
-    const search = (literal: boolean): ReturnType<typeof collectHits> =>
-      collectHits(call, {
-        ripgrep: typeof found === 'string' ? undefined : found,
-        sources,
-        pattern: compilePattern(args.pattern, literal, args.caseSensitive ?? false),
-        context: args.context ?? 0,
-        from,
-      })
-    let collected
-    try {
-      collected = await search(args.literal ?? false)
-    } catch (error) {
+    const target = args.path ? oneSpill(call, args.path, args.session, found) : everything(call, args.session, pinned, found)
+    const { sources, asOf, notes, partial } = await target
+    const ripgrep = typeof found === 'string' ? undefined : found
+    async function search(literal: boolean): Promise<Collected> {
+      const pattern = compilePattern(args.pattern, literal, args.caseSensitive ?? false)
+      return collectHits(call, { ripgrep, sources, pattern, context: args.context ?? 0, from })
+    }
+    const { hits, total, stopped } = await search(args.literal ?? false).catch((error) => {
       if (!(error instanceof PatternError)) throw error
       notes.unshift(`Searched literally: the pattern is not a valid regex (${error.message}).`)
-      collected = await search(true)
-    }
-    const { hits, total, stopped } = collected
+      return search(true)
+    })
     return pageOfMatches(
       { hits, total, partial: partial || stopped, notes },
       {
@@ -104,6 +99,6 @@ async function everything(call: Call, session: string | undefined, pinned: numbe
 
 function show(hit: Hit, room?: number): Match {
   const { entry, spill } = hit.source
-  const place = entry ? { citation: citeEvent(entry.shortId, entry.seq), type: entry.type, line: hit.line } : { citation: citeLines(spill!.cited, hit.line) }
-  return { ...place, ...showLines(hit, room) }
+  if (!entry) return { citation: citeLines(spill!.cited, hit.line), ...showLines(hit, room) }
+  return { citation: citeEvent(entry.shortId, entry.seq), type: entry.type, line: hit.line, ...showLines(hit, room) }
 }

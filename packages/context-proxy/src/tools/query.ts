@@ -8,7 +8,8 @@ import { describeEntry } from '../history/window.ts'
 import { compare, type Position } from '../page/cursor.ts'
 import { excerpt } from '../page/excerpt.ts'
 import { type Matches, matchesSchema, pageOfMatches } from '../page/matches.ts'
-import { integer, listOf, needle, word } from './arguments.ts'
+import { pointersOf } from '../spills/pointers.ts'
+import { integer, listOf, needle, nextPage, word } from './arguments.ts'
 import { searchCard } from './cards.ts'
 import type { Tool } from './define.ts'
 
@@ -26,7 +27,7 @@ const parameters = z.strictObject({
   tool: word.optional().describe('Tool name'),
   session: word.optional().describe('"parent", "workspace" or an id; default this one'),
   limit: integer(1).optional(),
-  cursor: word.optional().describe("The last page's next"),
+  cursor: nextPage,
 })
 
 const match = z.object({ citation: z.string(), seq: z.int(), type: z.string(), surface: z.enum(SURFACES), text: z.string() })
@@ -37,7 +38,8 @@ type Hit = Found & { entry: Entry }
 
 export const query: Tool<Args, Matches<Match>> = {
   name: 'context_query',
-  description: 'Find earlier messages, tool calls and results, even those compacted away. Gives snippets, oldest first; read one with context_slice.',
+  description:
+    'Find earlier messages, tool calls and results, even those compacted away. Gives snippets, oldest first; read one with context_slice.',
   parameters,
   result: matchesSchema(match),
 
@@ -52,7 +54,7 @@ export const query: Tool<Args, Matches<Match>> = {
       if (found) all.push({ ...found, entry })
     })
     const hits = all.filter((hit) => compare(positionOf(hit), from) >= 0).toSorted((a, b) => compare(positionOf(a), positionOf(b)))
-    if (all.length === 0 && wanted) notes.push('Spilled output is not searched here: try context_grep.')
+    if (all.length === 0 && entries.some((entry) => pointersOf(entry).length > 0)) notes.push('To search spilled output, use context_grep.')
     return pageOfMatches(
       { hits, total: all.length, partial, notes },
       {

@@ -7,7 +7,7 @@ import { sliceEvents } from '../history/window.ts'
 import { type Items, itemsSchema } from '../page/items.ts'
 import { requireSpill } from '../spills/access.ts'
 import { sliceLines } from '../spills/window.ts'
-import { integer, word } from './arguments.ts'
+import { integer, nextPage, word } from './arguments.ts'
 import { readCard } from './cards.ts'
 import type { Tool } from './define.ts'
 
@@ -16,7 +16,7 @@ const parameters = z.strictObject({
   seq: integer(0).optional().describe('Or an event of this session'),
   before: integer(0, MAX_WINDOW).optional().describe('Neighbouring events or lines'),
   after: integer(0, MAX_WINDOW).optional(),
-  cursor: word.optional(),
+  cursor: nextPage,
 })
 
 type Args = z.output<typeof parameters>
