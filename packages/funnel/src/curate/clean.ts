@@ -6,6 +6,12 @@ const ESCAPES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[ -/]*
 export function cleanLine(raw: string): string {
   const trimmed = raw.trimEnd()
   if (!CONTROL.test(trimmed)) return trimmed
-  const text = trimmed.replace(ESCAPES, '').trimEnd()
-  return text.slice(text.lastIndexOf('\r') + 1)
+  // The last stretch between carriage returns that draws anything.
+  for (let end = trimmed.length; end > 0; ) {
+    const start = trimmed.lastIndexOf('\r', end - 1) + 1
+    const text = trimmed.slice(start, end).replace(ESCAPES, '').trimEnd()
+    if (text) return text
+    end = start - 1
+  }
+  return ''
 }

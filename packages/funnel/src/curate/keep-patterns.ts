@@ -19,8 +19,9 @@ export function keepPatternProblem(source: string): string | undefined {
 
 /** A list of keep patterns, split into the user's own, which outrank the built-in signals, and the default words, which never do. */
 export interface KeepMatcher {
+  hasOwn: boolean
   /** Where the first of the user's own patterns that matches does so, or -1. */
-  findUser(text: string): number
+  findOwn(text: string): number
   hasDefault(text: string): boolean
 }
 
@@ -30,7 +31,8 @@ export function keepMatcher(sources: readonly string[]): KeepMatcher {
   const own = sources.filter((source) => !isDefault(source)).map(compile)
   const words = new RegExp(sources.filter(isDefault).join('|') || '(?!)', 'i')
   return {
-    findUser(text: string): number {
+    hasOwn: own.length > 0,
+    findOwn(text: string): number {
       for (const pattern of own) {
         if (!pattern.test(text)) continue
         const matcher = pattern.matcher(text)

@@ -1,4 +1,4 @@
-import { form, type Line } from './line.ts'
+import type { Line } from './line.ts'
 import type { Signal } from './signals.ts'
 
 type Opener = Signal & { role: 'test' | 'error' | 'hint' | 'warning' }
@@ -48,7 +48,7 @@ function growBlock(lines: readonly Line[], start: number, signal: Opener): Block
     if (isCause && lines[block.cause] === first && !line.signal?.flat) block.cause = at
     if (line.signal?.flat) maxLoose = MAX_LOOSE_LINES_IF_FLAT
     if (isCause || isTied(first, line)) {
-      block.detailed ||= isCause || form(line) !== 'other'
+      block.detailed ||= isCause || line.form !== 'other'
       loose = 0
     } else if (++loose > maxLoose) break
     block.end = at + 1
@@ -65,11 +65,11 @@ export function follows(lines: readonly Line[], at: number): boolean {
 
 /** Whether indentation or form shows that a line belongs to the block that `first` opens. */
 export function isTied(first: Line, line: Line): boolean {
-  return line.indent > first.indent || form(line) !== 'other'
+  return line.indent > first.indent || line.form !== 'other'
 }
 
 function endsBlock(block: Block, first: Line, line: Line): boolean {
-  const kind = form(line)
+  const kind = line.form
   if (kind === 'routine' || kind === 'command') return true
   const role = line.signal?.role
   if (!role) return false

@@ -9,7 +9,8 @@ const FIRST_WIDTH = 320
 const WIDENING = 0.45
 /** After this many lines that did not fit, the view counts as full. */
 const MAX_REFUSALS = 8
-const DEFAULT_END_LINES = 40
+const DEFAULT_HEAD_LINES = 15
+const DEFAULT_TAIL_LINES = 25
 const FILLER_REASONS = new Set<string>(Object.values(FILLER))
 
 /** Takes the lines on offer, best first, while they fit. */
@@ -44,6 +45,6 @@ export function fill(held: Held, offers: Offers, output: Output, limits: Limits,
 
 /** With nothing to report, a result stays within half of `maxChars`, unless the user asked for more of its ends. */
 function quietBudget(limits: Limits, budgetChars: number): number {
-  if (limits.keepHead + limits.keepTail > DEFAULT_END_LINES) return budgetChars
+  if (limits.keepHead > DEFAULT_HEAD_LINES || limits.keepTail > DEFAULT_TAIL_LINES) return budgetChars
   return Math.max(budgetChars - limits.maxChars / 2, budgetChars / 3, Math.min(budgetChars, 1000))
 }

@@ -1,10 +1,12 @@
+import { anyOf } from './any-of.ts'
+
 /**
  * What a line is, where it reports no failure itself:
  * - `routine` lines end a block, and are never evidence, whatever words they hold.
  * - `command` lines start a step.
- * - `frame`, `library` and `detail` lines continue a block.
+ * - `frame`, `library`, `quote` and `detail` lines continue a block. Of these, only a `detail` can have a signal.
  */
-export type Form = 'routine' | 'command' | 'library' | 'frame' | 'detail' | 'other'
+export type Form = 'routine' | 'command' | 'library' | 'frame' | 'quote' | 'detail' | 'other'
 
 export interface FormRow {
   name: string
@@ -16,54 +18,103 @@ export interface FormRow {
 
 export const PROGRESS_BAR = /[█▓▒░]{4}|━{8}.{0,60}\d[%/]|\[[=#>][=#> .-]{9,99}\] {0,3}\d|\d% ?[[|][=#> .-]{9,99}[\]|]/
 
-/** The first row that matches a line gives its form. */
-export const FORMS: readonly FormRow[] = [
+/** Rows that a line's first few characters settle. Their patterns have no `^`: they are tried where the text starts. */
+const ROUTINE_OPENINGS: readonly Omit<FormRow, 'form'>[] = [
   {
     name: 'passing test',
-    form: 'routine',
-    pattern: /^(?:[✓✔√○↓﹣▶]|ok\b|PASS\b|Passed \S{1,200} \[|--- (?:PASS|SKIP)|=== (?:RUN|PAUSE|CONT)|\[ {0,7}(?:OK|RUN|PASS(?:ED)?|\+) {0,7}\]|# (?:Subtest|Starting)|\(pass\)|Test [Cc]ase .{1,250} (?:passed|started))/,
     example: '✓ throws an error on an empty cart',
+    pattern: anyOf(
+      /[✓✔√○↓﹣▶]|ok(?:$|\s)|PASS(?:ED)?\b|Passed \S{1,200} \[|\(pass\)|# (?:Subtest|Starting)|--- (?:PASS|SKIP)|=== (?:RUN|PAUSE|CONT)/,
+      /\[ {0,7}(?:OK|RUN|PASS(?:ED)?|\+|通过|成功) {0,7}\](?!.{0,250} (?:FAIL|ERR))|Test [Cc]ase .{1,250} (?:passed|started)/,
+    ),
   },
   {
-    name: 'test that ends well',
-    form: 'routine',
-    pattern: /[ .](?:ok|OK|PASS(?:ED)?|SKIPPED|XFAIL|STARTED|Passed|ignored|skipped|通过|成功)(?<![\d,] ?(?:ignored|skipped))(?:$| {1,99}[[(]| {1,9}[\d.]+ sec)/,
-    example: 'test_fails_on_refund (CartTest) ... ok',
+    name: 'step of an install',
+    example: 'Get:4 stable/main amd64 libgpg-error0',
+    pattern: anyOf(
+      /Download(?:ing|ed)(?: from [\w.-]{1,40})?: http|Get:\d|Selecting prev|Preparing to|Requirement already|Receiving obj|Resolving del/,
+      /Progress[: ]{1,2}[(\dr]|\[ {0,2}\d{1,3}%\] (?:Buil|Link)/,
+    ),
   },
-  {
-    name: 'progress',
-    form: 'routine',
-    pattern: /^(?:(?:Download(?:ing|ed)|Compiling|Installing|Fetching|Collecting|Unpacking|Selecting|Preparing to|Setting up|Running|Receiving|Resolving|Using|Requirement already|Checking|Building|Copying|Progress)\b(?!.{0,250}(?:[Ff]ailed|FAILED|[Ee]rror:))|Get:\d|\[ {0,2}\d{1,3}%\])/,
-    example: 'Compiling thiserror v2.0.3',
-  },
-  { name: 'progress bar', form: 'routine', pattern: PROGRESS_BAR, example: '[=====>    ] 52%' },
   {
     name: 'marker for a log viewer',
-    form: 'routine',
-    pattern: /^(?:\w{1,20}_(?:time|fold):(?:start|end):|section_(?:start|end):|(?:##\[|::)(?:endgroup|debug))/,
     example: 'section_end:1700000000:build',
+    pattern: /[a-z]{1,10}_(?:(?:time|fold):)?(?:start|end):[\w.:=,-]{1,200}(?:$|\r)|(?:##\[|::)(?:endgroup|debug)/,
   },
-  { name: 'command', form: 'command', pattern: /^(?:\$ |##\[(?:group|section|command)\]|::group::|\[command\]|> Task |Step \d+\/)/, example: '$ npm test' },
+]
+
+const ROUTINE_OPENING = new RegExp(ROUTINE_OPENINGS.map(({ pattern }) => pattern.source).join('|'), 'y')
+
+/** Whether a raw line is routine by what stands at `from`, which spares the search for cues. */
+export function opensAsRoutine(raw: string, from: number): boolean {
+  ROUTINE_OPENING.lastIndex = from
+  return ROUTINE_OPENING.test(raw)
+}
+
+/** The first row that matches a line gives its form. */
+export const FORMS: readonly FormRow[] = [
+  ...ROUTINE_OPENINGS.map(({ name, example, pattern }): FormRow => ({ name, form: 'routine', example, pattern: new RegExp(`^(?:${pattern.source})`) })),
   {
-    name: 'library frame',
-    form: 'library',
-    pattern: /^(?:at |File "|from |[❯#]|\d{1,3}: |\/|[\w.<> ]{1,60} \().{0,200}(?:node_modules|node:|site-packages|dist-packages|\/lib\/python|\/gems\/|\/rustc\/|\binternal\/)|^at (?:java\.|javax\.|jdk\.|sun\.|org\.(?:junit|apache\.maven|gradle)|scala\.|System\.|[\w.<> ]{1,60} \((?:<anonymous>|native|\w+\.js:))|^\d{1,3}: (?:std|core)::/,
+    name: 'test that ends well', form: 'routine',
+    example: 'test_fails_on_refund (CartTest) ... ok',
+    pattern: anyOf(
+      /[ .](?:ok|OK|PASS(?:ED)?|SKIPPED|XFAIL|STARTED|Passed|通过|成功)(?:$| {1,99}[[(]| {1,9}[\d.]+ sec)/,
+      /\.\.\. (?:ignored|skipped|expected failure)/,
+    ),
+  },
+  {
+    name: 'progress', form: 'routine',
+    example: 'Compiling thiserror v2.0.3',
+    pattern: /^(?:Download(?:ing|ed)|Compiling|Installing|Fetching|Collecting|Unpacking|Building|Checking|Setting up|Running(?= [\w.$]+$))\b(?!.{0,250}(?:[Ff]ailed|FAIL|[Ee]rror(?::|$)|ERROR))/,
+  },
+  {
+    name: 'progress bar', form: 'routine',
+    example: '[=====>    ] 52%',
+    pattern: PROGRESS_BAR,
+  },
+  {
+    name: 'debug record', form: 'routine',
+    example: 'DEBUG cache lookup failed',
+    pattern: /^(?:time="[^"]{1,40}" )?(?:\[?(?:DEBUG|TRACE)\b|\[(?:debug|trace)\]|level=(?:debug|trace))/,
+  },
+  {
+    name: 'command', form: 'command',
+    example: '$ npm test',
+    pattern: /^(?:\$ |##\[(?:group|section|command)\]|::group::|\[command\]|Step \d+\/)/,
+  },
+  {
+    name: 'library frame', form: 'library',
     example: 'at Test.run (node:internal/test_runner/test:1432:25)',
+    pattern: anyOf(
+      /^(?:at |File "|from |[❯#]|\d{1,3}: |[\w.<>]{1,60} \().{0,200}?(?:node_modules|node:|-packages\/|\/lib\/python|\/gems\/|\/rustc\/|\(internal\/)/,
+      /^at (?:javax?\.|jdk\.|sun\.|org\.(?:junit|apache\.maven|gradle)|scala\.|System\.|[\w.<> ]{1,60} \((?:<anonymous>|native))/,
+      /^\d{1,3}: (?:std|core)::|^\S{0,200}\/(?:gems|\w{4}-packages)\/\S{1,200}:\d+: ?in \S+$/,
+    ),
   },
   {
-    name: 'stack frame',
-    form: 'frame',
-    pattern: /^(?:[Aa]t \S|File "|from \S{1,200}:\d|#\d{1,3} {1,3}(?:0x|\/)|❯ |--> |goroutine \d|[Ss]tack ?(?:back)?trace|\S{1,250}:\d{1,6}:? ?in |\S{1,250}:\d{1,6}(?::\d{1,4})?(?: \+0x\w+)?$)/,
+    name: 'stack frame', form: 'frame',
     example: 'at total (src/cart.js:12:5)',
+    pattern: anyOf(
+      /^(?:[Aa]t \S|File "|from \S{1,200}:\d|#\d{1,3} {1,3}(?:0x|\/)|❯ |--> |goroutine \d|[Ss]tack ?(?:back)?trace)/,
+      /^\S{1,250}:\d{1,6}(?::? ?in [^:]{1,99}|:\d{1,4}| \+0x\w+|:)?$/,
+    ),
   },
   {
-    name: 'excerpt, diff or compared value',
-    form: 'detail',
-    pattern: /^(?:(?:> {0,4})?\d{0,6} {0,2}[|│]|[\^~]+(?: |$)|E {2,}|E$|> {3}|[-+](?![-+=]{3})|@@ |\? |(?:[Ee]xpect(?:ed|ing)|[Aa]ctual|[Rr]eceived|[Gg]ot|[Ww]ant|left|right|symbol|location|Reason|note|help|hint) {0,4}:)/,
-    example: '> 12 |   expect(total).toBe(3)',
+    name: 'source excerpt or added line', form: 'quote',
+    example: '> 12 |   throw new Error(message)',
+    pattern: /^(?:(?:> {0,4})?\d{1,6} {0,2}[|│]|> {3}|\+(?![-+=]{3}))/,
+  },
+  {
+    name: 'marker, diff or compared value', form: 'detail',
+    example: 'Expected: 3',
+    pattern: anyOf(
+      /^(?:[|│]|[\^~]{1,300}(?: |$)|E {2}|E$|-(?![-+=]{3})|@@ |\? )/,
+      /^(?:[Ee]xpect(?:ed|ing)|[Aa]ctual|[Rr]eceived|[Gg]ot|[Ww]ant|left|right|symbol|location|Reason|note|help|hint) {0,4}:/,
+    ),
   },
 ]
 
 export function formOf(body: string): Form {
-  return FORMS.find((row) => row.pattern.test(body))?.form ?? 'other'
+  for (const { pattern, form } of FORMS) if (pattern.test(body)) return form
+  return 'other'
 }

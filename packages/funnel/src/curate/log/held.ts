@@ -1,7 +1,8 @@
 import { type KeepMatcher, keepMatcher } from '../keep-patterns.ts'
-import { detach, type LineBatch } from '../lines.ts'
+import type { LineBatch } from '../lines.ts'
 import type { Limits } from '../types.ts'
-import { counted, type Line } from './line.ts'
+import { counted } from './counts.ts'
+import type { Line } from './line.ts'
 import type { Offers } from './offers.ts'
 import { Rarity } from './rarity.ts'
 import { Scanner } from './scan.ts'
@@ -25,12 +26,12 @@ export class Held {
   /** The last line read, held or not. */
   last: Line | undefined
   totalLines = 0
-  /** The size of the whole text once cleaned, with a newline after each line. */
-  cleanChars = 0
   readonly #scanner: Scanner
   readonly #budgetChars: number
   readonly #lastQuotableLine: number
   #separator: Line | undefined
+  /** The size of the text once cleaned, with a newline after each line. Counted only as far as the budget. */
+  #cleanChars = 0
   #newLines = 0
   #newChars = 0
 
@@ -45,15 +46,14 @@ export class Held {
     this.totalLines = first + lines.length - 1
     if (stream === 'separator') {
       this.lines.push((this.#separator = this.last = this.#scanner.separator(first)))
-      this.cleanChars += this.last.text.length + 1
       return
     }
     for (let at = 0; at < lines.length; at++) {
       const raw = lines[at]!
       if (at > 0 && raw === lines[at - 1] && this.#foldsRepeat(this.last!)) continue
       const line = (this.last = this.#scanner.scan(raw, first + at))
-      this.rarity.add(line)
-      this.cleanChars += line.text.length + 1
+      this.rarity.add(line.shape)
+      if (this.mayFitWhole) this.#cleanChars += line.text.length + 1
       this.#newChars += raw.length
       this.#newLines++
       if (line.number <= this.#lastQuotableLine) this.lines.push(line)
@@ -62,15 +62,19 @@ export class Held {
 
   /** Lets the last of a run stand for one more line, which spares scanning it. */
   #foldsRepeat(last: Line): boolean {
-    if (last.number - last.runStart < REPEATS_HELD || this.cleanChars <= this.#budgetChars + 1 || last.number === this.#lastQuotableLine) return false
+    if (last.number - last.runStart < REPEATS_HELD || this.mayFitWhole || last.number === this.#lastQuotableLine) return false
     last.number++
-    last.counts = counted(last.counts, last, 1)
-    this.rarity.add(last)
+    last.counts = counted(last.counts, last.signal, 1)
+    this.rarity.add(last.shape)
     return true
   }
 
+  get mayFitWhole(): boolean {
+    return this.#cleanChars <= this.#budgetChars + 1
+  }
+
   get isFull(): boolean {
-    return (this.#newLines > WINDOW_LINES || this.#newChars > WINDOW_CHARS) && this.cleanChars > this.#budgetChars + 1
+    return (this.#newLines > WINDOW_LINES || this.#newChars > WINDOW_CHARS) && !this.mayFitWhole
   }
 
   /** Drops the lines that are out of the running. */
@@ -83,7 +87,7 @@ export class Held {
       if ((room -= Math.min(lines[at]!.text.length, 300) + ROW_OVERHEAD_CHARS) < 0) break
     }
     this.lines = lines.filter((line, at) => kept[at] || line === this.#separator)
-    for (const line of this.lines.filter(({ detached }) => !detached)) Object.assign(line, { text: detach(line.text), body: detach(line.body), detached: true })
+    for (const line of this.lines) line.detach()
     this.#newLines = this.#newChars = 0
   }
 

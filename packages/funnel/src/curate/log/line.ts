@@ -1,52 +1,87 @@
+import { cleanLine } from '../clean.ts'
+import { clip } from '../clip.ts'
+import { detach } from '../lines.ts'
+import type { Counts } from './counts.ts'
 import { type Form, formOf } from './forms.ts'
+import { prefixLength, withoutCiNoise } from './prefix.ts'
 import type { Signal } from './signals.ts'
 
-/** Running totals from the start of the output, so that any gap's counts are a subtraction. */
-export interface Counts {
-  readonly tests: number
-  readonly errors: number
-  readonly warnings: number
-}
+/** Patterns see no more of a line than this, which bounds their time. */
+export const BODY_CHARS = 300
 
-export const NO_COUNTS: Counts = { tests: 0, errors: 0, warnings: 0 }
-
-/** A cleaned and clipped line, and what the scan learnt of it. */
-export interface Line {
+/** A line and what the scan learnt of it. Most lines are never looked at again, so each is cleaned only on demand. */
+export class Line {
   number: number
-  text: string
-  /** What the patterns see: the text without prefix and indentation, and of a long line only a part. */
-  body: string
-  indent: number
-  stderr: boolean
-  /** Where in `text` the part that matters begins. */
-  focus: number
-  signal: Signal | undefined
-  /** Worked out on demand, by `form`. */
-  knownForm: Form | undefined
-  red: boolean
-  /** Which kind of keep pattern it matches. */
-  keep: 'user' | 'default' | undefined
+  readonly stderr: boolean
   /** A hash of its first word, which lines of one sort share. */
-  shape: number
+  readonly shape: number
   /** The number of the first of the identical lines in a row that it belongs to. */
   runStart: number
   /** Up to and including this line. */
   counts: Counts
-  /** Whether its strings are copies that pin no chunk. */
-  detached: boolean
-}
+  signal: Signal | undefined = undefined
+  /** Which kind of keep pattern it matches. */
+  keep: 'user' | 'default' | undefined = undefined
+  /** Where in `text` the part that matters begins. */
+  focus = 0
+  red = false
+  /** Raw until `#body` is set. */
+  #text: string
+  #body: string | undefined = undefined
+  #indent = 0
+  #form: Form | undefined = undefined
+  #detached = false
 
-export function form(line: Line): Form {
-  return (line.knownForm ??= formOf(line.body))
-}
+  constructor(raw: string, number: number, stderr: boolean, shape: number, counts: Counts) {
+    this.#text = raw
+    this.number = this.runStart = number
+    this.stderr = stderr
+    this.shape = shape
+    this.counts = counts
+  }
 
-export const isRepeat = (line: Line): boolean => line.runStart < line.number
+  get text(): string {
+    if (this.#body === undefined) this.#clean()
+    return this.#text
+  }
 
-/** `counts` with a line added `times` times. */
-export function counted(counts: Counts, { signal }: Line, times: number): Counts {
-  const { tests, errors, warnings } = counts
-  if (signal?.role === 'test') return { tests: tests + times, errors, warnings }
-  if (signal?.role === 'error') return { tests, errors: errors + times, warnings }
-  if (signal?.role === 'warning') return { tests, errors, warnings: warnings + times }
-  return counts
+  /** What the patterns see: the text without prefix and indentation. */
+  get body(): string {
+    return this.#body ?? this.#clean()
+  }
+
+  get indent(): number {
+    if (this.#body === undefined) this.#clean()
+    return this.#indent
+  }
+
+  get form(): Form {
+    return (this.#form ??= formOf(this.body))
+  }
+
+  get isRepeat(): boolean {
+    return this.runStart < this.number
+  }
+
+  clipTo(maxChars: number): void {
+    const { text, focus } = this
+    this.#text = clip(text, maxChars, focus)
+    this.focus &&= Math.max(0, this.#text.indexOf(text.slice(focus, focus + 20)))
+  }
+
+  /** Frees the chunk that its strings were sliced from. */
+  detach(): void {
+    if (this.#detached) return
+    this.#detached = true
+    this.#text = detach(this.#text)
+    this.#body &&= detach(this.#body)
+  }
+
+  #clean(): string {
+    const text = (this.#text = withoutCiNoise(cleanLine(this.#text)))
+    const prefix = prefixLength(text)
+    const rest = text.slice(prefix).trimStart()
+    this.#indent = text.length - rest.length - prefix
+    return (this.#body = rest.slice(0, BODY_CHARS))
+  }
 }

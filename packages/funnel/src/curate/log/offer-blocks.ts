@@ -1,9 +1,9 @@
 import { type Block, findBlocks, follows, isTied } from './blocks.ts'
 import type { Held } from './held.ts'
-import { form, type Line } from './line.ts'
+import type { Line } from './line.ts'
 import { FILLER, type Offers } from './offers.ts'
 import { type ScoredBlock, scoreBlocks } from './score-blocks.ts'
-import { WEIGHTS as W } from './weights.ts'
+import { bulk, WEIGHTS as W } from './weights.ts'
 
 const MAX_LEAD_IN_LINES = 8
 const MAX_LINES_TO_PARENT = 60
@@ -40,12 +40,13 @@ function offerBody(lines: readonly Line[], { block, body }: ScoredBlock, why: st
       priority = Math.max(priority, body - 0.5 - (at - block.start) / 100)
       for (const above of [at - 1, at - 2]) offers.make(above, priority - 0.5, why)
     }
-    if (form(line) === 'library') offers.make(at, priority - W.libraryFrame * Math.min(++libraryFrames, MAX_LIBRARY_LOSSES), why)
-    else offers.make(at, (priority -= lineLoss(lines, block, line)), why)
+    if (line.form === 'library') offers.make(at, priority - W.libraryFrame * Math.min(++libraryFrames, MAX_LIBRARY_LOSSES), why)
+    else offers.make(at, (priority -= bulk(line.text) * lineLoss(lines, block, line)), why)
   }
 }
 
 function lineLoss(lines: readonly Line[], block: Block, line: Line): number {
+  if (block.signal.role === 'hint') return 2 * W.tiedLine
   if (line.signal || isTied(lines[block.start]!, line)) return W.tiedLine
   return block.signal.flat ? 2 * W.tiedLine : W.looseLine
 }
@@ -57,10 +58,10 @@ function offerLeadIn(lines: readonly Line[], { block, body }: ScoredBlock, free:
   for (let at = block.start - 1; at >= Math.max(free, block.start - MAX_LEAD_IN_LINES) && follows(lines, at + 1); at--) {
     const line = lines[at]!
     if (!line.body) continue
-    if (form(line) === 'routine' || (line.signal && line.signal.role !== 'hint')) return
-    priority -= isTied(first, line) && form(line) !== 'library' ? 3 * W.tiedLine : W.leadIn
+    if (line.form === 'routine' || (line.signal && line.signal.role !== 'hint')) return
+    priority -= isTied(first, line) && line.form !== 'library' ? 3 * W.tiedLine : W.leadIn
     offers.make(at, priority, why)
-    if (form(line) === 'command') return
+    if (line.form === 'command') return
   }
 }
 
@@ -72,7 +73,7 @@ function offerParent(lines: readonly Line[], { block, name }: ScoredBlock, why: 
     const line = lines[at]!
     // Right-aligned line numbers vary the indentation, so the parent must stand well to the left.
     if (!line.body || line.indent > indent - 2 || /^\d+:\d/.test(line.body)) continue
-    if (form(line) !== 'routine') offers.make(at, name + 0.01, why)
+    if (line.form !== 'routine') offers.make(at, name + 0.01, why)
     return
   }
 }

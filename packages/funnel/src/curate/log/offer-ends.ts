@@ -2,10 +2,10 @@ import type { Limits } from '../types.ts'
 import { follows } from './blocks.ts'
 import { PROGRESS_BAR } from './forms.ts'
 import type { Held } from './held.ts'
-import { form, type Line } from './line.ts'
+import type { Line } from './line.ts'
 import { FILLER, type Offers } from './offers.ts'
 import { distanceLoss } from './score-blocks.ts'
-import { perDoubling, WEIGHTS as W } from './weights.ts'
+import { bulk, perDoubling, WEIGHTS as W } from './weights.ts'
 
 const ENDING_LINES = 3
 const MAX_EXITS = 12
@@ -16,8 +16,8 @@ const DULL = 5
 /** How much less a line is worth for being one of many, or for saying nothing of a failure. */
 function dullness(held: Held, line: Line): number {
   const role = line.signal?.role
-  if (form(line) === 'routine' || form(line) === 'library' || role === 'warning' || (role === 'hint' && line.signal!.bias! < 0)) return DULL
-  return perDoubling(W.common, held.rarity.alike(line) - 1)
+  if (line.form === 'routine' || line.form === 'library' || role === 'warning' || (role === 'hint' && line.signal!.bias! < 0)) return DULL
+  return perDoubling(W.common, held.rarity.alike(line.shape) - 1)
 }
 
 /** Offers each failed exit and the lines above it, where a cause that no signal knows would be. */
@@ -33,9 +33,9 @@ export function offerExits(held: Held, exits: readonly number[], offers: Offers)
       const line = lines[at]!
       if (line.signal?.role === 'exit') break
       if (!line.body) continue
-      priority -= explained ? 4 * W.furtherLine : W.furtherLine
-      if (form(line) !== 'routine') offers.make(at, priority - dullness(held, line), 'above a failed exit')
-      if (form(line) === 'command') break
+      priority -= (explained ? 4 : 1) * bulk(line.text) * W.furtherLine
+      if (line.form !== 'routine') offers.make(at, priority - dullness(held, line), 'above a failed exit')
+      if (line.form === 'command') break
       explained ||= line.signal?.role === 'error' && line.signal.bias! > 0
     }
   }

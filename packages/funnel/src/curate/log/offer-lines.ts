@@ -1,7 +1,7 @@
 import type { Held } from './held.ts'
-import { form, isRepeat, type Line } from './line.ts'
+import type { Line } from './line.ts'
 import { FILLER, type Offers } from './offers.ts'
-import { templateOf } from './rarity.ts'
+import { BLANK, templateOf } from './rarity.ts'
 import { perDoubling, WEIGHTS as W } from './weights.ts'
 
 const ABOVE_ALL_SIGNALS = 100
@@ -13,7 +13,11 @@ const MAX_RARE_RUN = 8
 
 /** Offers the lines that count failures, the last one first, with the counts that stand around that one. */
 export function offerSummaries(lines: readonly Line[], summaries: readonly number[], tallies: readonly number[], offers: Offers): void {
-  for (const [later, at] of summaries.toReversed().entries()) offers.make(at, W.summary - perDoubling(2, later), 'summary')
+  for (const [later, at] of summaries.toReversed().entries()) {
+    const priority = W.summary - perDoubling(2, later)
+    offers.make(at, priority, 'summary')
+    if (at > 0 && lines[at - 1]!.form !== 'routine') offers.make(at - 1, priority - 2 * W.leadIn, 'above a summary')
+  }
   const last = summaries.at(-1) ?? tallies.at(-1)
   if (last === undefined) return
   const priority = summaries.length > 0 ? W.ending : W.tail
@@ -28,26 +32,24 @@ export function offerSummaries(lines: readonly Line[], summaries: readonly numbe
 export function offerRareLines({ lines, rarity }: Held, failed: boolean, offers: Offers): void {
   let commonRun = 0
   let rareRun: number[] = []
-  let offered = 0
-  const offerRun = (): void => {
-    if (commonRun < MIN_COMMON_RUN || rareRun.length > MAX_RARE_RUN) return
-    const priority = (failed ? W.rareLine : W.keyword) - perDoubling(W.laterInSeries, offered++)
-    for (const at of rareRun) if (form(lines[at]!) !== 'routine' && !lines[at]!.signal) offers.make(at, priority, FILLER.rare)
-  }
+  const runs: number[][] = []
   for (let at = 0; at < lines.length; at++) {
     const line = lines[at]!
-    if (!line.body) continue
-    const alike = rarity.alike(line)
+    if (line.shape === BLANK) continue
+    const alike = rarity.alike(line.shape)
     if (alike <= MAX_RARE) rareRun.push(at)
     else if (alike >= MIN_COMMON) {
       if (rareRun.length > 0) {
-        offerRun()
+        if (commonRun >= MIN_COMMON_RUN && rareRun.length <= MAX_RARE_RUN) runs.push(rareRun)
         rareRun = []
         commonRun = 0
       }
       commonRun++
     }
   }
+  // The more such places a log has, the less each of them says.
+  const priority = W.rareLine - (failed ? 0 : 1) - perDoubling(1, runs.length - 1)
+  for (const at of runs.flat()) if (lines[at]!.form !== 'routine') offers.make(at, priority, FILLER.rare)
 }
 
 export function offerKeepPatterns(lines: readonly Line[], budgetChars: number, offers: Offers): void {
@@ -55,7 +57,7 @@ export function offerKeepPatterns(lines: readonly Line[], budgetChars: number, o
   const templates = new Set<number>()
   for (let at = 0; at < lines.length; at++) {
     const line = lines[at]!
-    if (line.keep === 'user' && !isRepeat(line)) own.push(at)
+    if (line.keep === 'user' && !line.isRepeat) own.push(at)
     // A line with a signal has been weighed already, repeats and all.
     if (line.keep !== 'default' || line.signal || templates.has(templateOf(line.body))) continue
     offers.make(at, Math.max(LAST_RESORT, W.keyword - perDoubling(1, templates.size)), FILLER.keyword)

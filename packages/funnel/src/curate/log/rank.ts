@@ -1,6 +1,5 @@
 import type { Limits } from '../types.ts'
 import type { Held } from './held.ts'
-import { isRepeat } from './line.ts'
 import { offerBlocks } from './offer-blocks.ts'
 import { offerEnds, offerExits } from './offer-ends.ts'
 import { offerKeepPatterns, offerRareLines, offerSummaries } from './offer-lines.ts'
@@ -14,7 +13,7 @@ export function rank(held: Held, limits: Limits, budgetChars: number, failed: bo
   for (let at = 0; at < lines.length; at++) {
     const line = lines[at]!
     const role = line.signal?.role
-    if (isRepeat(line)) repeats.push(at)
+    if (line.isRepeat) repeats.push(at)
     else if (role === 'exit' || role === 'summary' || role === 'tally') found[role].push(at)
   }
   const offers = new Offers(lines.length)

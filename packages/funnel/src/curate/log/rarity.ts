@@ -1,8 +1,11 @@
-import type { Line } from './line.ts'
+export const SLOTS = 1 << 16
+const TEMPLATE_CHARS = 160
+const SHAPE_REACH_CHARS = 48
+const SHAPE_LETTERS = 8
+const MAX_ALIKE = 255
 
-const SLOTS = 1 << 16
-const TEMPLATE_CHARS = 120
-const MAX_SHAPE_CHARS = 12
+/** The shape of a line with no text. */
+export const BLANK = SLOTS
 
 const isLetter = (code: number): boolean => ((code | 32) >= 97 && (code | 32) <= 122) || (code > 0xbf && (code < 0x2000 || code > 0x2bff))
 
@@ -16,19 +19,20 @@ export function templateOf(body: string): number {
   return hash
 }
 
-/** A hash of a text's opening symbol or first word, with the next word too if the first is only a tag. */
-export function shapeOf(body: string): number {
-  const opening = body.charCodeAt(0)
+/** A hash of the symbol or the first word at `from`, with the next word too if the first is only a tag. */
+export function shapeOf(text: string, from: number): number {
+  if (from >= text.length) return BLANK
+  const opening = text.charCodeAt(from)
   if (opening > 0x7f && !isLetter(opening)) return opening
   let hash = 0
   let tags = 1
-  for (let at = 0, letters = 0, end = Math.min(body.length, TEMPLATE_CHARS); at < end && letters < MAX_SHAPE_CHARS; at++) {
-    const code = body.charCodeAt(at)
+  for (let at = from, letters = 0, end = Math.min(text.length, from + SHAPE_REACH_CHARS); at < end && letters < SHAPE_LETTERS; at++) {
+    const code = text.charCodeAt(at)
     if (isLetter(code)) {
       hash = (Math.imul(hash, 31) + code) & (SLOTS - 1)
       letters++
     } else if (letters > 0) {
-      const isTag = code === 0x5d || code === 0x3a || body.charCodeAt(at - 1) <= 0x5a
+      const isTag = code === 0x5d || code === 0x3a || text.charCodeAt(at - 1) <= 0x5a
       if (!isTag || tags-- === 0) break
       letters = 0
     }
@@ -36,16 +40,19 @@ export function shapeOf(body: string): number {
   return hash
 }
 
+/** A slot for the lines of one shape and one length. */
+export const lookOf = (shape: number, length: number): number => (shape + length * 2053) & (SLOTS - 1)
+
 /** How often each sort of line occurs. The table has a fixed size: a collision only makes a line look more common. */
 export class Rarity {
-  #shapes = new Uint8Array(SLOTS)
+  #shapes = new Uint8Array(SLOTS + 1)
 
-  add(line: Line): void {
-    if (this.#shapes[line.shape]! < 255) this.#shapes[line.shape]!++
+  add(shape: number): void {
+    if (this.#shapes[shape]! < MAX_ALIKE) this.#shapes[shape]!++
   }
 
-  /** How many lines begin like this one, up to 255. */
-  alike(line: Line): number {
-    return this.#shapes[line.shape]!
+  /** How many lines begin like this, up to `MAX_ALIKE`. */
+  alike(shape: number): number {
+    return this.#shapes[shape]!
   }
 }

@@ -1,26 +1,30 @@
-import { cleanLine } from '../clean.ts'
-import { clip } from '../clip.ts'
 import type { KeepMatcher } from '../keep-patterns.ts'
 import { STDERR_LINE } from '../lines.ts'
-import { counted, form, type Line, NO_COUNTS } from './line.ts'
-import { prefixLength, withoutCiNoise } from './prefix.ts'
-import { shapeOf } from './rarity.ts'
-import { CUE, findFailureWord, OPENING_CUE, signalOf } from './signals.ts'
+import { counted, NO_COUNTS } from './counts.ts'
+import { findFailureWord, hasCue, leadOf } from './cues.ts'
+import { opensAsRoutine } from './forms.ts'
+import { BODY_CHARS, Line } from './line.ts'
+import { BLANK, lookOf, shapeOf, SLOTS } from './rarity.ts'
+import { signalOf } from './signals.ts'
 
-/** Patterns see no more of a line than this, which bounds their time. */
-const BODY_CHARS = 300
+const USUAL_LINES = 2
 const RED = /\x1b\[(?:\d{1,2};){0,3}[349]1[;m]/
 
-const isFailure = ({ signal }: Line): boolean => signal?.role === 'error' || signal?.role === 'test'
+/** Whether a carriage return stands before the end of a line, so that its opening is not what a terminal shows. */
+function overwrites(raw: string): boolean {
+  const at = raw.indexOf('\r')
+  return at >= 0 && at < raw.length - 8
+}
 
 /** The one pass that every line gets. It is cheap unless the line has a cue. */
 export class Scanner {
   readonly #keep: KeepMatcher
   readonly #maxLineChars: number
+  /** How many lines of each look had no cue. */
+  readonly #harmless = new Uint8Array(SLOTS)
   #stderr = false
   #previous: Line | undefined
-  /** Before clipping, which could make different lines look the same. */
-  #previousText: string | undefined
+  #previousRaw: string | undefined
 
   constructor(keep: KeepMatcher, maxLineChars: number) {
     this.#keep = keep
@@ -29,69 +33,55 @@ export class Scanner {
 
   separator(number: number): Line {
     this.#stderr = true
-    this.#previousText = undefined
-    return (this.#previous = this.#blank(STDERR_LINE, '', 0, number))
+    this.#previousRaw = undefined
+    return (this.#previous = new Line(STDERR_LINE, number, true, BLANK, this.#previous?.counts ?? NO_COUNTS))
   }
 
   scan(raw: string, number: number): Line {
-    let line = this.#read(raw, number)
-    if (!line.signal && raw.length > line.text.length + 8) line = this.#overwrittenFailure(raw, number) ?? line
-    const { text } = line
-    if (text === this.#previousText) line.runStart = this.#previous!.runStart
-    if (line.signal) line.counts = counted(line.counts, line, 1)
-    const match = this.#keep.findUser(text)
+    const line = this.#read(raw, number)
+    if (line.signal) line.counts = counted(line.counts, line.signal, 1)
+    if (this.#repeats(line, raw)) line.runStart = this.#previous!.runStart
+    const match = this.#keep.hasOwn ? this.#keep.findOwn(line.text) : -1
     if (match >= 0) {
       line.keep = 'user'
       line.focus = match
     }
-    if (text.length > this.#maxLineChars) {
-      line.text = clip(text, this.#maxLineChars, line.focus)
-      line.focus &&= Math.max(0, line.text.indexOf(text.slice(line.focus, line.focus + 20)))
-    }
-    this.#previousText = text
+    if (raw.length > this.#maxLineChars) line.clipTo(this.#maxLineChars)
+    this.#previousRaw = raw
     return (this.#previous = line)
   }
 
+  /** Lines that differ only in a CI service's timestamp are identical once cleaned. */
+  #repeats(line: Line, raw: string): boolean {
+    if (line.shape !== this.#previous?.shape || raw.length !== this.#previousRaw?.length) return false
+    return raw === this.#previousRaw || (raw[10] === 'T' && raw.length <= this.#maxLineChars && line.text === this.#previous.text)
+  }
+
   #read(raw: string, number: number): Line {
-    const text = withoutCiNoise(cleanLine(raw))
-    const prefix = prefixLength(text)
-    const rest = text.slice(prefix).trimStart()
-    const line = this.#blank(text, rest.slice(0, BODY_CHARS), text.length - rest.length - prefix, number)
-    if (!rest || !(CUE.test(rest) || OPENING_CUE.test(rest))) return line
-    const kind = form(line)
-    if (kind === 'other' || kind === 'detail') line.signal = signalOf(line.body)
-    if (rest.length > BODY_CHARS && kind !== 'detail' && (!line.signal || line.signal.role === 'hint')) lookFurther(line)
-    if (kind === 'other' && this.#keep.hasDefault(text)) line.keep = 'default'
-    line.red = line.signal !== undefined && RED.test(raw)
-    return line
+    const lead = leadOf(raw)
+    const line = new Line(raw, number, this.#stderr, shapeOf(raw, lead), this.#previous?.counts ?? NO_COUNTS)
+    if (line.shape === BLANK || (opensAsRoutine(raw, lead) && !overwrites(raw))) return line
+    const look = lookOf(line.shape, raw.length)
+    if (!hasCue(raw, lead, this.#harmless[look]! >= USUAL_LINES)) {
+      if (this.#harmless[look]! < USUAL_LINES) this.#harmless[look]!++
+      return line
+    }
+    const { form } = line
+    if (form === 'other' || form === 'detail') line.signal = signalOf(line.body)
+    if (line.signal) line.red = RED.test(raw)
+    if (line.signal && line.signal.role !== 'hint') return line
+    if (line.text.length > BODY_CHARS && form !== 'detail' && form !== 'quote') lookFurther(line)
+    if (form === 'other' && this.#keep.hasDefault(line.text)) line.keep = 'default'
+    return (!line.signal && this.#overwrittenFailure(raw, number)) || line
   }
 
   /** A failure that a progress bar then drew over is still the part of the line that matters. */
   #overwrittenFailure(raw: string, number: number): Line | undefined {
-    const end = raw.trimEnd().lastIndexOf('\r')
+    const end = overwrites(raw) ? raw.trimEnd().lastIndexOf('\r') : -1
     const at = end < 0 ? -1 : findFailureWord(raw.slice(0, end))
     if (at < 0) return undefined
     const line = this.#read(raw.slice(raw.lastIndexOf('\r', at) + 1, raw.indexOf('\r', at)), number)
-    return isFailure(line) ? line : undefined
-  }
-
-  #blank(text: string, body: string, indent: number, number: number): Line {
-    return {
-      number,
-      text,
-      body,
-      indent,
-      stderr: this.#stderr,
-      focus: 0,
-      signal: undefined,
-      knownForm: undefined,
-      red: false,
-      keep: undefined,
-      shape: shapeOf(body),
-      runStart: number,
-      counts: this.#previous?.counts ?? NO_COUNTS,
-      detached: false,
-    }
+    return line.signal?.role === 'error' || line.signal?.role === 'test' ? line : undefined
   }
 }
 
@@ -99,7 +89,8 @@ export class Scanner {
 function lookFurther(line: Line): void {
   const at = findFailureWord(line.text)
   if (at < 0) return
-  const signal = signalOf(line.text.slice(at, at + 200)) ?? signalOf(line.text.slice(Math.max(0, at - 40), at + 200))
-  if (signal) line.focus = at
-  line.signal = signal ?? line.signal
+  const isLabel = /^\w+:/.test(line.text.slice(at, at + 12))
+  const signal = signalOf(line.text.slice(isLabel ? at : Math.max(0, at - 40), at + 200))
+  if (signal?.role === 'error') line.signal = signal
+  if (signal?.role === 'error' || at > 2 * BODY_CHARS) line.focus = at
 }

@@ -1,6 +1,6 @@
 import type { Block } from './blocks.ts'
 import type { Held } from './held.ts'
-import { form, type Line } from './line.ts'
+import type { Line } from './line.ts'
 import { templateOf } from './rarity.ts'
 import { perDoubling, WEIGHTS as W } from './weights.ts'
 
@@ -23,6 +23,8 @@ const EXIT_REACH_LINES = 40
 const MAX_DISTANCE_LINES = 3000
 /** Past this place, failures rank alike, so that the view names them in order. */
 const MAX_PLACE = 15
+/** Of a series of hints or warnings, no more are considered. */
+const MAX_WEAK_BLOCKS = 30
 /** From this place on, a list of names is a better buy than the headings of reports, each of which costs a gap. */
 const FIRST_LISTED_PLACE = 5
 
@@ -36,14 +38,17 @@ export function scoreBlocks(held: Held, blocks: readonly Block[], exits: readonl
   const causes = new Map<number, number>()
   const texts = new Map<string, number>()
   const exitAfter = nextExits(lines.length, exits)
-  return blocks.map((block, at) => {
+  return blocks.flatMap((block, at) => {
     const first = lines[block.start]!
     const cause = lines[block.cause]!
     const { series, place } = places[at]!
     const { role, bias = 0 } = block.signal
     const strong = role === 'test' || role === 'error'
-    const copies = seen(templates, templateOf(first.body) + (block.detailed ? templateOf(cause.body) : 0))
-    const sameCauses = seen(causes, templateOf(cause.body) + Number(block.detailed))
+    if (!strong && place >= MAX_WEAK_BLOCKS) return []
+    const template = templateOf(first.body)
+    const causeTemplate = cause === first ? template : templateOf(cause.body)
+    const copies = seen(templates, template + (block.detailed ? causeTemplate : 0))
+    const sameCauses = seen(causes, causeTemplate + Number(block.detailed))
     const exit = exitAfter[series.end - 1]!
     const toExit = exit < 0 ? Infinity : lines[exit]!.number - lines[series.end - 1]!.number
     const cleansUp = exit < 0 && exits.length > 0 && lines[exits.at(-1)!]!.stderr === first.stderr
@@ -93,5 +98,5 @@ function placeInSeries(lines: readonly Line[], blocks: readonly Block[]): { seri
 function continues(lines: readonly Line[], series: Series, block: Block): boolean {
   if (block.start - series.end <= SERIES_GAP_LINES) return true
   if (block.signal.role !== 'test' && (block.signal.bias ?? 0) < 1) return false
-  return block.signal.role !== 'hint' && !lines.slice(series.end, block.start).some((line) => line.body.startsWith('$') && form(line) === 'command')
+  return block.signal.role !== 'hint' && !lines.slice(series.end, block.start).some((line) => line.body.startsWith('$') && line.form === 'command')
 }

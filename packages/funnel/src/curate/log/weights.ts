@@ -37,5 +37,8 @@ export const WEIGHTS = {
   common: 0.4,
 }
 
+/** How many ordinary lines' worth of room a line takes at first, which scales what it costs the lines after it. */
+export const bulk = (text: string): number => Math.min(Math.max(1, text.length / 100), 3)
+
 /** A loss that grows by `weight` each time `count` doubles, and is nothing at zero. */
 export const perDoubling = (weight: number, count: number): number => weight * Math.log2(1 + count)

@@ -1,0 +1,46 @@
+// These have four characters or more and few first letters, which keeps the regex quick: it runs over every byte.
+const WORDS = /err[o!_\]e]|exception|exit[ :=e]|fail|fatal|fehler|panic|assert|warn|denied|not |no s[up]/i
+/** Sought only in lines that could be a message: short, and unlike the usual ones. The other lines hold most of the bytes. */
+const LESSER_WORDS = /n't |passed|passing|aborted|exiting|unable|undefined|invalid|missing|expect|timed out|traceback|of mem|offense|crash|critical|conflict|killed|refused|dumped|n fault|___ /i
+const SHORT_LINE_CHARS = 160
+/** One character of each word or mark, since a class is quick. */
+const CHARACTERS = /[✕✖✗✘×❌●⨯误败常告誤敗ラ류패ш]/
+const OPENING = /[!^]|.\0|\d{1,4}\) |\[-\]|___|---- |\*\* |g?make[:[]|No |[EeFW][: \d]|Traceback|Ran |Bail|Diff in|Would re|\{"level":[56]0|[Ee]xpected /y
+
+/** Whether the first colon after `from` looks like that of `file.c:12` or `file.ts(4,7):`. */
+function hasLocation(raw: string, from: number): boolean {
+  const colon = raw.indexOf(':', from)
+  if (colon < from + 3) return false
+  const before = raw.charCodeAt(colon - 1)
+  const after = raw.charCodeAt(colon + 1)
+  return before === 0x29 || (before > 0x39 && after > 0x30 && after <= 0x39)
+}
+
+/** Whether a raw line, whose text starts at `lead`, could have a signal. Few lines do, and the rest are spared all further work. */
+export function hasCue(raw: string, lead: number, isUsual: boolean): boolean {
+  OPENING.lastIndex = lead
+  if (WORDS.test(raw) || OPENING.test(raw) || hasLocation(raw, lead) || CHARACTERS.test(raw)) return true
+  return !isUsual && raw.length - lead <= SHORT_LINE_CHARS && LESSER_WORDS.test(raw)
+}
+
+/** Where a raw line's text starts, past a CI service's timestamp, blanks and colour codes. */
+export function leadOf(raw: string): number {
+  const { length } = raw
+  let at = length > 27 && raw.charCodeAt(10) === 0x54 && raw.charCodeAt(27) === 0x5a ? 28 : 0
+  while (at < length) {
+    const code = raw.charCodeAt(at)
+    if (code > 0x20 && code !== 0xfeff) break
+    at++
+    if (code !== 0x1b || raw.charCodeAt(at) !== 0x5b) continue
+    // Past the bracket, the parameters and the final letter.
+    do at++
+    while (at < length && raw.charCodeAt(at) < 0x40)
+    at++
+  }
+  return at
+}
+
+const FAILURE_WORD = /error\b|fatal|exception\b|panic|fail(?:ed|ure)\b|错误|失败|异常/i
+
+/** Where to look in a text that is too long for the signals, or -1. */
+export const findFailureWord = (text: string): number => text.search(FAILURE_WORD)
