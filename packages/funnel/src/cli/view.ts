@@ -39,7 +39,8 @@ async function run(args: string[]): Promise<void> {
 }
 
 function print(pieces: Iterable<string> | AsyncIterable<string | Uint8Array>): Promise<void> {
-  return pipeline(pieces, process.stdout)
+  // Where standard output is a socket, as under DSH, ending it would silence the commands that follow.
+  return pipeline(pieces, process.stdout, { end: false })
 }
 
 /** Each day's runs count as one session, so that retention can drop the old ones. */
