@@ -5,7 +5,7 @@ const LESSER_WORDS = /n't |passed|passing|aborted|exiting|unable|undefined|inval
 const SHORT_LINE_CHARS = 160
 /** One character of each word or mark, since a class is quick. */
 const CHARACTERS = /[✕✖✗✘×❌●⨯误败常告誤敗ラ류패ш]/
-const OPENING = /[!^]|.\0|\d{1,4}\) |\[-\]|___|---- |\*\* |g?make[:[]|No |[EeFW][: \d]|Traceback|Ran |Bail|Diff in|Would re|\{"level":[56]0|[Ee]xpected /y
+const OPENING = /[!^]|.\0|\d{1,4}\) |\[-\]|_+ [^_]|---- |\*\* |g?make[:[]|No |[EeFW][: \d]|Traceback|Ran |Bail|Diff in|Would re|\{"level":[56]0|[Ee]xpected /y
 
 /** Whether the first colon after `from` looks like that of `file.c:12` or `file.ts(4,7):`. */
 function hasLocation(raw: string, from: number): boolean {

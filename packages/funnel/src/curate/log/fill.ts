@@ -6,7 +6,7 @@ import { Pack } from './pack.ts'
 
 /** A long line first gets this much room, and competes for the rest at a fraction of its priority. */
 const FIRST_WIDTH = 320
-const WIDENING = 0.45
+const WIDENING = 0.35
 /** After this many lines that did not fit, the view counts as full. */
 const MAX_REFUSALS = 8
 const DEFAULT_HEAD_LINES = 15
@@ -20,14 +20,18 @@ export function fill(held: Held, offers: Offers, output: Output, limits: Limits,
   if (separator !== undefined) pack.show(separator, STDERR_LINE.length, 'stream separator', budgetChars)
   let fillerRoom = (output.failed ? budgetChars : quietBudget(limits, budgetChars)) - pack.chars
   let refusals = 0
+  // Once a line of the head or the tail is refused, shorter ones beyond it would only make holes.
+  const closed = new Set<string>()
   const show = (at: number, width: number): boolean => {
     const why = offers.why[at]!
+    if (closed.has(why)) return false
     const before = pack.chars
     const isFiller = FILLER_REASONS.has(why)
     const cap = isFiller ? Math.min(budgetChars, before + fillerRoom) : budgetChars
     const shown = pack.show(at, width, why, cap)
     if (isFiller) fillerRoom -= pack.chars - before
     if (!shown && cap === budgetChars) refusals++
+    if (!shown && width === FIRST_WIDTH && (why === FILLER.head || why === FILLER.tail)) closed.add(why)
     return shown
   }
   const clipped: number[] = []

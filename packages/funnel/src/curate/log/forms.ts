@@ -96,7 +96,8 @@ export const FORMS: readonly FormRow[] = [
     example: 'at total (src/cart.js:12:5)',
     pattern: anyOf(
       /^(?:[Aa]t \S|File "|from \S{1,200}:\d|#\d{1,3} {1,3}(?:0x|\/)|❯ |--> |goroutine \d|[Ss]tack ?(?:back)?trace)/,
-      /^\S{1,250}:\d{1,6}(?::? ?in [^:]{1,99}|:\d{1,4}| \+0x\w+|:)?$/,
+      /^During handling of the above|^The above exception was/,
+      /^\S{1,250}:\d{1,6}(?::? ?in [^:]{1,99}|:\d{1,4}| \+0x\w+|:|: (?:Failed|\w{1,60}(?:Error|Exception|Warning)))?$/,
     ),
   },
   {

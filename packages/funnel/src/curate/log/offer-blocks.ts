@@ -1,18 +1,17 @@
-import { type Block, findBlocks, follows, isTied } from './blocks.ts'
+import { type Block, follows, isTied } from './blocks.ts'
 import type { Held } from './held.ts'
 import type { Line } from './line.ts'
 import { FILLER, type Offers } from './offers.ts'
 import { type ScoredBlock, scoreBlocks } from './score-blocks.ts'
-import { bulk, WEIGHTS as W } from './weights.ts'
+import { bulk, perDoubling, WEIGHTS as W } from './weights.ts'
 
 const MAX_LEAD_IN_LINES = 8
 const MAX_LINES_TO_PARENT = 60
-const MAX_LIBRARY_LOSSES = 6
 
 /** Offers the lines of every block: its first line, then its body from the top, and what leads up to it. */
-export function offerBlocks(held: Held, exits: readonly number[], offers: Offers): void {
+export function offerBlocks(held: Held, all: readonly Block[], exits: readonly number[], offers: Offers): void {
   const wantsWarnings = held.keep.hasDefault('warn')
-  const blocks = findBlocks(held.lines).filter(({ signal }) => wantsWarnings || signal.role !== 'warning')
+  const blocks = all.filter(({ signal }) => wantsWarnings || signal.role !== 'warning')
   let free = 0
   for (const scored of scoreBlocks(held, blocks, exits)) {
     const { start, end, signal } = scored.block
@@ -23,25 +22,43 @@ export function offerBlocks(held: Held, exits: readonly number[], offers: Offers
     }
     if (scored.body > 0) {
       offerBody(held.lines, scored, why, offers)
-      offerLeadIn(held.lines, scored, free, why, offers)
+      if (signal.role !== 'warning') offerLeadIn(held.lines, scored, free, why, offers)
     }
     if (signal.role !== 'hint') free = end
   }
 }
 
-function offerBody(lines: readonly Line[], { block, body }: ScoredBlock, why: string, offers: Offers): void {
-  let priority = body
+/** Whether a line says what or where, rather than merely standing in the block. */
+const isTelling = ({ form, body, signal }: Line): boolean =>
+  form === 'frame' || form === 'detail' || signal?.role === 'error' || (form === 'quote' && !/^\d/.test(body))
+
+function offerBody(lines: readonly Line[], { block, place, body }: ScoredBlock, why: string, offers: Offers): void {
+  // Later blocks fall faster, so that each shows its message before any shows its last frames.
+  const pace = place === 0 ? 1 : 2
+  // Telling lines lose only to each other, so that a long excerpt cannot bury them.
+  let telling = body
+  let plain = body
   let libraryFrames = 0
+  let frame: { indent: number; priority: number } | undefined
   for (let at = block.start + 1; at < block.end; at++) {
     const line = lines[at]!
     if (!line.body) continue
-    // The message may come last, below a deep stack or a long excerpt. The line above it is where it was raised.
-    if (line.signal?.role === 'error' && priority < body - 1) {
-      priority = Math.max(priority, body - 0.5 - (at - block.start) / 100)
-      for (const above of [at - 1, at - 2]) offers.make(above, priority - 0.5, why)
+    const loss = pace * bulk(line.text) * lineLoss(lines, block, line)
+    let priority: number
+    if (line.form === 'library') priority = plain - perDoubling(W.libraryFrame, ++libraryFrames)
+    else if (frame && line.form === 'other' && line.indent > frame.indent) priority = frame.priority
+    else {
+      plain -= loss
+      priority = isTelling(line) ? (telling -= loss) : plain
     }
-    if (line.form === 'library') offers.make(at, priority - W.libraryFrame * Math.min(++libraryFrames, MAX_LIBRARY_LOSSES), why)
-    else offers.make(at, (priority -= bulk(line.text) * lineLoss(lines, block, line)), why)
+    // The message may come last, below a deep stack. The lines above it are where it was raised.
+    if (line.signal?.role === 'error') {
+      priority = telling = Math.max(telling, body - (at - block.start) / 100 - 0.5)
+      for (const above of [at - 1, at - 2]) if (above > block.start) offers.make(above, priority - 1, why)
+    }
+    offers.make(at, priority, why)
+    // The source line under a frame goes with it.
+    frame = line.form === 'frame' || line.form === 'library' ? { indent: line.indent, priority } : undefined
   }
 }
 
@@ -59,7 +76,7 @@ function offerLeadIn(lines: readonly Line[], { block, body }: ScoredBlock, free:
     const line = lines[at]!
     if (!line.body) continue
     if (line.form === 'routine' || (line.signal && line.signal.role !== 'hint')) return
-    priority -= isTied(first, line) && line.form !== 'library' ? 3 * W.tiedLine : W.leadIn
+    priority -= isTied(first, line) && line.form !== 'library' ? 3 * W.tiedLine * bulk(line.text) ** 2 : W.leadIn
     offers.make(at, priority, why)
     if (line.form === 'command') return
   }
@@ -73,7 +90,7 @@ function offerParent(lines: readonly Line[], { block, name }: ScoredBlock, why: 
     const line = lines[at]!
     // Right-aligned line numbers vary the indentation, so the parent must stand well to the left.
     if (!line.body || line.indent > indent - 2 || /^\d+:\d/.test(line.body)) continue
-    if (line.form !== 'routine') offers.make(at, name + 0.01, why)
+    if (line.form !== 'routine') offers.make(at, name, why)
     return
   }
 }

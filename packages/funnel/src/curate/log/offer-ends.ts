@@ -2,7 +2,6 @@ import type { Limits } from '../types.ts'
 import { follows } from './blocks.ts'
 import { PROGRESS_BAR } from './forms.ts'
 import type { Held } from './held.ts'
-import type { Line } from './line.ts'
 import { FILLER, type Offers } from './offers.ts'
 import { distanceLoss } from './score-blocks.ts'
 import { bulk, perDoubling, WEIGHTS as W } from './weights.ts'
@@ -14,10 +13,10 @@ const SHORT_STDERR_LINES = 30
 const DULL = 5
 
 /** How much less a line is worth for being one of many, or for saying nothing of a failure. */
-function dullness(held: Held, line: Line): number {
-  const role = line.signal?.role
-  if (line.form === 'routine' || line.form === 'library' || role === 'warning' || (role === 'hint' && line.signal!.bias! < 0)) return DULL
-  return perDoubling(W.common, held.rarity.alike(line.shape) - 1)
+function dullness(held: Held, at: number, offers: Offers): number {
+  const { form, signal, shape } = held.lines[at]!
+  if (form === 'routine' || form === 'library' || offers.inWarning[at] || (signal?.role === 'hint' && signal.bias! < 0)) return DULL
+  return perDoubling(W.common, held.rarity.alike(shape) - 1)
 }
 
 /** Offers each failed exit and the lines above it, where a cause that no signal knows would be. */
@@ -34,7 +33,7 @@ export function offerExits(held: Held, exits: readonly number[], offers: Offers)
       if (line.signal?.role === 'exit') break
       if (!line.body) continue
       priority -= (explained ? 4 : 1) * bulk(line.text) * W.furtherLine
-      if (line.form !== 'routine') offers.make(at, priority - dullness(held, line), 'above a failed exit')
+      if (line.form !== 'routine') offers.make(at, priority - dullness(held, at, offers), 'above a failed exit')
       if (line.form === 'command') break
       explained ||= line.signal?.role === 'error' && line.signal.bias! > 0
     }
@@ -52,9 +51,9 @@ export function offerEnds(held: Held, from: number, to: number, limits: Limits, 
   for (let at = to - 1, back = 0; at >= from && back < limits.keepTail; at--, back++) {
     const line = lines[at]!
     if (PROGRESS_BAR.test(line.body)) continue
-    const priority = (back < ENDING_LINES ? W.ending : W.tail) - W.furtherLine * back - (back > 0 ? dullness(held, line) : 0)
+    const priority = (back < ENDING_LINES ? W.ending : W.tail) - W.furtherLine * back - (back > 0 ? dullness(held, at, offers) : 0)
     offers.make(at, Math.max(line.body ? priority : 0, fading(W.head + 0.5, back)), FILLER.tail)
   }
   if (!failed || !lines[from]?.stderr || to - from > SHORT_STDERR_LINES) return
-  for (let at = from; at < to; at++) offers.make(at, W.ending - W.furtherLine * (at - from) - dullness(held, lines[at]!), 'short stderr of a failed run')
+  for (let at = from; at < to; at++) offers.make(at, W.ending - W.furtherLine * (at - from) - dullness(held, at, offers), 'short stderr of a failed run')
 }

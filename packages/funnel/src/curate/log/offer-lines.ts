@@ -1,3 +1,4 @@
+import { DEFAULT_KEEP_PATTERNS } from '../keep-patterns.ts'
 import type { Held } from './held.ts'
 import type { Line } from './line.ts'
 import { FILLER, type Offers } from './offers.ts'
@@ -6,6 +7,8 @@ import { perDoubling, WEIGHTS as W } from './weights.ts'
 
 const ABOVE_ALL_SIGNALS = 100
 const LAST_RESORT = 0.5
+/** A default word that begins a word of the line, rather than hiding in a path or a name. */
+const PLAIN_KEYWORD = new RegExp(`(?<![\\w/.-])(?:${DEFAULT_KEEP_PATTERNS.join('|')})`, 'i')
 const MAX_RARE = 3
 const MIN_COMMON = 20
 const MIN_COMMON_RUN = 5
@@ -14,7 +17,7 @@ const MAX_RARE_RUN = 8
 /** Offers the lines that count failures, the last one first, with the counts that stand around that one. */
 export function offerSummaries(lines: readonly Line[], summaries: readonly number[], tallies: readonly number[], offers: Offers): void {
   for (const [later, at] of summaries.toReversed().entries()) {
-    const priority = W.summary - perDoubling(2, later)
+    const priority = W.summary - perDoubling(3, later)
     offers.make(at, priority, 'summary')
     if (at > 0 && lines[at - 1]!.form !== 'routine') offers.make(at - 1, priority - 2 * W.leadIn, 'above a summary')
   }
@@ -49,7 +52,7 @@ export function offerRareLines({ lines, rarity }: Held, failed: boolean, offers:
   }
   // The more such places a log has, the less each of them says.
   const priority = W.rareLine - (failed ? 0 : 1) - perDoubling(1, runs.length - 1)
-  for (const at of runs.flat()) if (lines[at]!.form !== 'routine') offers.make(at, priority, FILLER.rare)
+  for (const at of runs.flat()) if (lines[at]!.form !== 'routine' && !offers.inWarning[at]) offers.make(at, priority, FILLER.rare)
 }
 
 export function offerKeepPatterns(lines: readonly Line[], budgetChars: number, offers: Offers): void {
@@ -59,8 +62,9 @@ export function offerKeepPatterns(lines: readonly Line[], budgetChars: number, o
     const line = lines[at]!
     if (line.keep === 'user' && !line.isRepeat) own.push(at)
     // A line with a signal has been weighed already, repeats and all.
-    if (line.keep !== 'default' || line.signal || templates.has(templateOf(line.body))) continue
-    offers.make(at, Math.max(LAST_RESORT, W.keyword - perDoubling(1, templates.size)), FILLER.keyword)
+    if (line.keep !== 'default' || line.signal || offers.inWarning[at] || templates.has(templateOf(line.body))) continue
+    const priority = PLAIN_KEYWORD.test(line.text) ? Math.max(LAST_RESORT, W.keyword - perDoubling(1, templates.size)) : W.keyword - 2 * templates.size
+    offers.make(at, priority, FILLER.keyword)
     templates.add(templateOf(line.body))
   }
   // Matches that cannot all fit anyway must not hide the failure as well: past two thirds of the budget, they wait for it.

@@ -5,9 +5,12 @@ export const FILLER = { head: 'head', tail: 'tail', keyword: 'default keep patte
 export class Offers {
   readonly priority: Float32Array
   readonly why: string[]
+  /** 1 for a line of a warning's block, which is not to be taken for evidence. */
+  readonly inWarning: Uint8Array
 
   constructor(lineCount: number) {
     this.priority = new Float32Array(lineCount)
+    this.inWarning = new Uint8Array(lineCount)
     this.why = Array<string>(lineCount).fill('')
   }
 

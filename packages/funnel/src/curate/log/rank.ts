@@ -1,4 +1,5 @@
 import type { Limits } from '../types.ts'
+import { findBlocks } from './blocks.ts'
 import type { Held } from './held.ts'
 import { offerBlocks } from './offer-blocks.ts'
 import { offerEnds, offerExits } from './offer-ends.ts'
@@ -17,9 +18,13 @@ export function rank(held: Held, limits: Limits, budgetChars: number, failed: bo
     else if (role === 'exit' || role === 'summary' || role === 'tally') found[role].push(at)
   }
   const offers = new Offers(lines.length)
-  offerBlocks(held, found.exit, offers)
+  const final = found.exit.findLast((at) => lines[at]!.signal!.bias) ?? lines.length
+  const exits = found.exit.filter((at) => at <= final)
+  const blocks = findBlocks(lines)
+  for (const { signal, start, end } of blocks) if (signal.role === 'warning') offers.inWarning.fill(1, start, end)
+  offerBlocks(held, blocks, exits, offers)
   offerSummaries(lines, found.summary, found.tally, offers)
-  offerExits(held, found.exit, offers)
+  offerExits(held, exits, offers)
   offerRareLines(held, failed, offers)
   offerKeepPatterns(lines, budgetChars, offers)
   const separator = held.separatorIndex()

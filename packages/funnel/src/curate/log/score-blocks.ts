@@ -6,6 +6,8 @@ import { perDoubling, WEIGHTS as W } from './weights.ts'
 
 export interface ScoredBlock {
   block: Block
+  /** How many blocks of its series come before it. */
+  place: number
   /** The priority of its first line, and that from which the rest of it falls. */
   name: number
   body: number
@@ -23,6 +25,7 @@ const EXIT_REACH_LINES = 40
 const MAX_DISTANCE_LINES = 3000
 /** Past this place, failures rank alike, so that the view names them in order. */
 const MAX_PLACE = 15
+const CROWD = 10
 /** Of a series of hints or warnings, no more are considered. */
 const MAX_WEAK_BLOCKS = 30
 /** From this place on, a list of names is a better buy than the headings of reports, each of which costs a gap. */
@@ -45,9 +48,9 @@ export function scoreBlocks(held: Held, blocks: readonly Block[], exits: readonl
     const { role, bias = 0 } = block.signal
     const strong = role === 'test' || role === 'error'
     if (!strong && place >= MAX_WEAK_BLOCKS) return []
-    const template = templateOf(first.body)
+    const template = templateOf(role === 'warning' ? gistOfWarning(first.body) : first.body)
     const causeTemplate = cause === first ? template : templateOf(cause.body)
-    const copies = seen(templates, template + (block.detailed ? causeTemplate : 0))
+    const copies = seen(templates, template + (cause === first ? 0 : causeTemplate))
     const sameCauses = seen(causes, causeTemplate + Number(block.detailed))
     const exit = exitAfter[series.end - 1]!
     const toExit = exit < 0 ? Infinity : lines[exit]!.number - lines[series.end - 1]!.number
@@ -61,10 +64,18 @@ export function scoreBlocks(held: Held, blocks: readonly Block[], exits: readonl
       (seen(texts, block.detailed ? first.body + cause.body : first.body) > 0 ? W.sameText : 0)
     const base = W[role] + bias - repetition + (role === 'warning' ? 0 : nearEnd + (first.red ? W.red : 0))
     const full = role === 'warning' ? base : base + substance
-    const name = place < FIRST_LISTED_PLACE || sameCauses === 0 ? full : base - (block.detailed ? W.hasDetail : 0)
+    const name = place < FIRST_LISTED_PLACE || sameCauses === 0 ? full : base - (block.detailed && role === 'test' ? W.unlisted : 0)
+    const crowding = series.length > CROWD && sameCauses > 0 && place > 0 ? W.crowded : 0
+    const body = name - perDoubling(W.sameCause, sameCauses) - perDoubling(W.laterInSeries, place) - crowding
+    // However it ranks, a new kind of failure or warning is worth any room left over.
     const floor = copies === 0 && role !== 'hint' ? 1 : 0
-    return { block, name: Math.max(name, floor), body: Math.max(name - perDoubling(W.sameCause, sameCauses) - perDoubling(W.sameCause / 3, place), place === 0 ? floor : 0) }
+    return { block, place, name: Math.max(name, floor), body: Math.max(body, place === 0 ? floor : 0) }
   })
+}
+
+/** A warning without its place and the names that it quotes. */
+function gistOfWarning(body: string): string {
+  return body.slice(Math.max(0, body.search(/warn/i))).replace(/['`‘"][^'`’" ]{1,80}['`’"]/g, '')
 }
 
 /** How often `key` was seen before this time. */

@@ -13,7 +13,7 @@ export const SIGNALS: readonly Signal[] = [
     ),
   },
   {
-    name: 'runner giving up', role: 'exit',
+    name: 'runner giving up', role: 'exit', bias: 1,
     example: 'ERROR: Job failed: execution took longer than 1h0m0s',
     pattern: anyOf(
       /^(?:##\[error\]|::error::|ERROR: )(?:(?:Job|Build|buildx \w+) failed|failed to (?:solve|build)|.{0,99}\bexit(?:ed with)? code)/,
@@ -40,7 +40,7 @@ export const SIGNALS: readonly Signal[] = [
     name: 'test report heading', role: 'test', flat: true,
     example: '______ test_total ______',
     pattern: anyOf(
-      /^_{3,200} (?!coverage:|summary )\S.{0,250} _{3,200}$|^---- \S.{0,250} std(?:out|err) ----$|<<< (?:FAILURE|ERROR)!(?<!Tests run: .{1,99})/,
+      /^_{1,200} (?!coverage:|summary |_)\S.{0,290} _{1,200}$|^---- \S.{0,250} std(?:out|err) ----$|<<< (?:FAILURE|ERROR)!(?<!Tests run: .{1,99})/,
       /^(?:\d{1,4}\) )?(?:Failure|Error):$|^(?:FAIL|ERROR): \w{1,200} \([\w.]+\)|^[─-]{2} (?:\d+\. )?(?:Failure|Error)[: ]/,
     ),
   },
@@ -77,7 +77,7 @@ export const SIGNALS: readonly Signal[] = [
     example: 'cart.c:3:7: warning: unused variable',
     pattern: anyOf(
       /^(?:npm |\W{1,3})?warn(?:ing)?\b(?!: DATA RACE)|warning(?: \w{1,12})?:(?<!^E .{1,99})/i,
-      /^\d+:\d+ +warning|^W: |^\S{1,40} WARN|警告/i,
+      /^\d+:\d+ +warning|^W: |^\S{1,40} WARN(?:ING)?\b|警告/i,
     ),
   },
   {
@@ -100,7 +100,7 @@ export const SIGNALS: readonly Signal[] = [
     name: 'exception', role: 'error',
     example: "TypeError: Cannot read properties of undefined (reading 'total')",
     pattern: anyOf(
-      /\w(?:Error|Exception|Failure)(?: \[\w{1,40}\])?(?::(?!:)|\)|$)|\.(?:exceptions|errors)\.\w{1,60}: |^E {3,9}\w{1,60}Warning: /,
+      /\w(?:Error|Exception|Failure)(?: \[\w{1,40}\])?(?::(?!:)|\)|$)|\.(?:exceptions|errors)\.\w{1,60}: |^E {3,30}\w{1,60}Warning: /,
       /^Caused by:|^\*\* \(|^(?:Uncaught|Unhandled) |^Failure\/Error/,
     ),
   },
@@ -154,7 +154,7 @@ export const SIGNALS: readonly Signal[] = [
     name: 'failed assertion', role: 'error', bias: -1,
     example: 'expected 3 but got 4',
     pattern: anyOf(
-      /\b[Aa]ssert(?:ion)?\b.{0,80}\b[Ff]ail|\bFailed (?:test|asserting)|^E {3,9}assert |:\d+: Failure$/,
+      /\b[Aa]ssert(?:ion)?\b.{0,80}\b[Ff]ail|\bFailed (?:test|asserting)|^E {3,30}(?:assert |Failed: |fixture )|:\d+: Failure$/,
       /(?<!note: )\b[Ee]xpected\b.{1,200}\b(?:but|got|to (?:be|equal))\b/,
     ),
   },

@@ -11,7 +11,7 @@ export type Role = 'test' | 'error' | 'hint' | 'warning' | 'summary' | 'tally' |
 export interface Signal {
   name: string
   role: Role
-  /** Added to the role's weight. */
+  /** Added to the role's weight. An `exit` with a bias is final: what follows the last of them is clean-up. */
   bias?: number
   /** Its block goes on at the same indentation, as a traceback or a test's captured output does. */
   flat?: boolean

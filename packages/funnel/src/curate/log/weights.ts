@@ -11,19 +11,23 @@ export const WEIGHTS = {
   red: 1,
   beforeExit: 3,
   // What lowers a block.
-  afterLastExit: 2,
+  afterLastExit: 3,
   sameText: 3,
+  unlisted: 3,
   // What lowers a block for each doubling of its distance from the end, its place in a series, and the blocks like it.
   distance: 0.5,
   laterInSeries: 0.7,
   sameTemplate: 1,
   // What lowers all of a block but its first line, for each doubling of the earlier blocks with the same cause.
-  sameCause: 1.5,
+  sameCause: 1,
+  // The same, once, in a series so long that names are worth more than another report.
+  crowded: 5,
   // What each further line of a block loses.
-  tiedLine: 0.12,
+  tiedLine: 0.1,
   looseLine: 0.6,
-  libraryFrame: 0.8,
   leadIn: 2,
+  // What a frame in a library loses, for each doubling of such frames.
+  libraryFrame: 2,
   // Lines outside blocks.
   summary: 14,
   ending: 12,
