@@ -14,6 +14,7 @@ type Tallies = Map<string, Tally>
 /** Past this many places, they are merged into their folders. */
 const MAX_PLACES = 4096
 const MAX_DEPTH = 16
+const FOLDER_SHARE = 0.85
 const EVERYWHERE = 'in all'
 const UNNAMED = 'in other places'
 
@@ -63,11 +64,11 @@ export class CountOutline implements Outline {
     return [header, ...(charsOf(rows) <= room ? rows : this.#summarize(places, room))].map(note)
   }
 
-  /** Folders, as deep as half the room allows, and beside them the fullest places by name. */
+  /** Folders, as deep as the room allows, and beside them the fullest places by name. */
   #summarize(places: Tallies, room: number): string[] {
     let depth = deepest(places)
     let folders = places
-    while (depth > 0 && charsOf(this.#write(folders)) > room / 2) folders = merged(folders, --depth)
+    while (depth > 0 && charsOf(this.#write(folders)) > room * FOLDER_SHARE) folders = merged(folders, --depth)
     const named: Tallies = new Map()
     let left = room - charsOf(this.#write(folders, 'other '))
     if (left < 0) return []

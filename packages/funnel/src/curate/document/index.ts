@@ -13,6 +13,7 @@ import { type Outline, OUTLINE_LINE_CHARS } from './outline.ts'
 /** The shares of the budget that an outline normally takes, and that it may take to be complete. */
 const OUTLINE_SHARE = 0.4
 const MAX_OUTLINE_SHARE = 0.9
+const SPARE_CHARS = 10
 /** Totals and conclusions come last in a text, and so does the complaint of a command that failed. */
 const ENDING_LINES = 3
 const FAILED_ENDING_LINES = 15
@@ -43,9 +44,9 @@ export async function selectDocument(output: Output, layout: Layout, limits: Lim
   const outlineAfter = (shown: number, maxChars: number): Row[] =>
     outline.rows(offset + shown, Math.min(maxChars, room * OUTLINE_SHARE), maxChars)
   const begin = (chars: number): LineRow[] => firstLines(beginning, chars, room, costOf)
-  // The outline of all but the shortest beginning is the longest that can be needed.
+  // The outline after the shortest beginning is the longest that can be needed, but for a few digits.
   const longest = outlineAfter(begin(room * (1 - MAX_OUTLINE_SHARE)).length, room * MAX_OUTLINE_SHARE)
-  const shown = begin(room - renderRows(longest).length - 1)
+  const shown = begin(room - renderRows(longest).length - SPARE_CHARS)
   const left = room - shown.reduce((sum, row) => sum + costOf(row), 0)
   return { rows: [...shown, ...gapAfter(shown.length), ...outlineAfter(shown.length, left)], totalLines }
 }

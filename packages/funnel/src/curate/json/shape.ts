@@ -23,14 +23,17 @@ interface Detail {
 }
 
 const DETAILS: readonly Detail[] = [
-  { items: 5, keys: 100, problems: 50, lineChars: 400, share: 0.03 },
+  { items: 5, keys: 100, problems: 50, lineChars: 400, share: 0.05 },
   { items: 3, keys: 100, problems: 50, lineChars: 200, share: 0.05 },
-  { items: 3, keys: 30, problems: 20, lineChars: 200, share: 0.05 },
-  { items: 2, keys: 16, problems: 8, lineChars: 140, share: 0.1 },
+  { items: 3, keys: 40, problems: 20, lineChars: 160, share: 0.15 },
+  { items: 2, keys: 40, problems: 12, lineChars: 100, share: 0.3 },
+  { items: 2, keys: 16, problems: 8, lineChars: 100, share: 0.3 },
   { items: 1, keys: 12, problems: 3, lineChars: 100, share: 0.3 },
   { items: 1, keys: 4, problems: 1, lineChars: 60, share: 0.6 },
   { items: 0, keys: 0, problems: 1, lineChars: 40, share: 2 },
 ]
+/** An object with more keys is a list of like things by name, and is sampled as an array is. */
+const MAX_RECORD_KEYS = 40
 const MAX_INDENT_DEPTH = 12
 
 /** An indented description of the JSON, in the most detail that fits. */
@@ -53,11 +56,10 @@ function describe(subject: Subject, node: JsonNode, label: string, depth: number
   const text = texts.get(node)
   if (text) return [`${indent}${label}: ${text}`]
   const line = inline(node, source, detail.lineChars * (node.complaint || node.problem ? 2 : 1))
-  const isLarge = node.end - node.start >= detail.share * (root.end - root.start)
-  const matters = node === root || isLarge || node.weight > 0 || holdsText(node, texts)
+  const matters = node === root || isLarge(node, root, detail) || node.weight > 0 || holdsText(node, texts)
   if (node.children.length === 0 || !matters || (!line.includes('…') && !holdsText(node, texts))) return [`${indent}${label}${place}: ${line}`]
 
-  const shown = chooseMembers(node, texts, detail)
+  const shown = chooseMembers(subject, node, detail)
   const what = node === root && subject.isSequence ? `${counted(node.count, 'JSON value')} in a row` : `${node.type}, ${members(node, node.count)}`
   const troubled = node.troubled > 0 && node.type === 'array' ? `, ${node.troubled} reporting an error` : ''
   const rows = [`${indent}${label}${place}: ${what}${troubled}`]
@@ -73,10 +75,16 @@ function describe(subject: Subject, node: JsonNode, label: string, depth: number
 }
 
 /** The first few members, and those that matter wherever they stand: each different problem before any repeat of one. */
-function chooseMembers(node: JsonNode, texts: Subject['texts'], detail: Detail): JsonNode[] {
+function chooseMembers({ root, texts }: Subject, node: JsonNode, detail: Detail): JsonNode[] {
+  const isList = node.type === 'array' || (node !== root && node.count > MAX_RECORD_KEYS)
   const weighty = node.children.filter(({ weight }) => weight > 0).toSorted((a, b) => b.weight - a.weight)
-  const chosen = new Set([...node.children.slice(0, node.type === 'array' ? detail.items : detail.keys), ...weighty.slice(0, detail.problems)])
-  return node.children.filter((child) => chosen.has(child) || child.complaint !== undefined || holdsText(child, texts))
+  const chosen = new Set([...node.children.slice(0, isList ? detail.items : detail.keys), ...weighty.slice(0, detail.problems)])
+  const isDue = (child: JsonNode): boolean => child.complaint !== undefined || isLarge(child, root, detail) || holdsText(child, texts)
+  return node.children.filter((child) => chosen.has(child) || isDue(child))
+}
+
+function isLarge({ start, end }: JsonNode, root: JsonNode, { share }: Detail): boolean {
+  return end - start >= share * (root.end - root.start)
 }
 
 function holdsText({ start, end }: JsonNode, texts: Subject['texts']): boolean {

@@ -41,7 +41,7 @@ const MAX_FIELDS = 40
 const MAX_FIELD_VALUES = 6
 const MAX_VALUE_CHARS = 40
 const MIN_TEXT_CHARS = 1000
-const MIN_TEXT_SHARE = 0.05
+const LARGE_SHARE = 0.05
 
 export function newNode(type: JsonNode['type'], key: JsonNode['key'], start: number, line: number): JsonNode {
   return { type, key, start, end: start, line, lastLine: line, count: 0, children: [], size: 1, troubled: 0, weight: 0 }
@@ -53,10 +53,10 @@ export function isTroubled(node: JsonNode): boolean {
 
 /** A multi-line string that is a good part of the whole. */
 export function isLongText({ type, start, end }: JsonNode, source: string): boolean {
-  return type === 'string' && end - start >= Math.max(MIN_TEXT_CHARS, MIN_TEXT_SHARE * source.length) && source.slice(start, end).includes('\\n')
+  return type === 'string' && end - start >= Math.max(MIN_TEXT_CHARS, LARGE_SHARE * source.length) && source.slice(start, end).includes('\\n')
 }
 
-/** Counts every member of a value, and keeps a bounded number: the first few, those with problems, and long texts. */
+/** Counts every member of a value, and keeps a bounded number: the first few, the large ones and those with problems. */
 export class Pruner {
   readonly #source: string
   readonly #seenProblems = new Set<string>()
@@ -77,8 +77,9 @@ export class Pruner {
     if (child.weight > parent.weight) parent.weight = child.weight
     if (parent.type === 'array' && child.type === 'object') this.#countFields((parent.fields ??= new Map()), child)
     const isSample = parent.count++ < (parent.type === 'array' ? KEPT_ITEMS : KEPT_KEYS)
-    if (!isSample && child.weight === 0 && child.complaint === undefined) return
-    const kept = child.weight === 0 && parent.size > FULL_SIZE ? { ...child, children: [], size: 1, fields: undefined } : child
+    const matters = child.weight > 0 || child.complaint !== undefined || child.end - child.start >= LARGE_SHARE * this.#source.length
+    if (!isSample && !matters) return
+    const kept = !matters && parent.size > FULL_SIZE ? { ...child, children: [], size: 1, fields: undefined } : child
     parent.children.push(kept)
     parent.size += kept.size
   }

@@ -13,11 +13,13 @@ const STATEMENT = new RegExp(
     /[{;]$|^\s*[})\]]+[,;]?$/,
   ].map(({ source }) => source).join('|'),
 )
-const COMMENT_OR_BODY = /^(?:\s|#|\/\/|\/\*|--|@|"""|<)/
+const BLOCK_COMMENT = /^\s*\/[/*]|^\s+\*(?:[ /]|$)/
+const COMMENT_OR_BODY = /^(?:\s|#|--|@|"""|<)/
 
 const HIT = /^(?:(?:[A-Za-z]:)?[^\s:]*[./][^\s:]*(?::|-\d+-)|\d+[:-](?!\d\d[:-]\d)|--$)/
 const PATH = /^(?:[^\s:]*[/\\][^:]*:?|[^\s:]+\.[A-Za-z]\w{0,7})$|^[-dl][-rwxsStT]{9}|^[│| \u00a0]*[├└|`][─-]/
 const HEADING = /^#{1,6} \S|^(?:={4,}|-{4,}|~{4,})$/
+const OPTION = /^\s*--?[A-Za-z][\w-]*(?:[ ,=[]|$)/
 const SENTENCE = /^[A-Za-z*>-].*(?: [a-z]+){5}|[\u4e00-\u9fff]{4}[，。]/
 
 export function isDiff(sample: Sample): boolean {
@@ -25,15 +27,21 @@ export function isDiff(sample: Sample): boolean {
   return opens && shareOf(sample, HUNK) > 0 && shareOf(sample, DIFF_LINE) >= 0.9
 }
 
-/** Comments and docstrings can outnumber statements, so they are let be, but are no evidence. */
+/** Comments and docstrings can outnumber statements, so they are let be, but are no evidence. What opens with a lone bracket is data. */
 export function isSource(sample: Sample, minStatementShare: number): boolean {
-  const others = sample.filter((line) => !STATEMENT.test(line))
+  if (/^[[{]$/.test(sample[0] ?? '')) return false
+  const code = sample.filter((line) => !BLOCK_COMMENT.test(line))
+  const others = code.filter((line) => !STATEMENT.test(line))
   const foreign = others.filter((line) => !COMMENT_OR_BODY.test(line))
-  return others.length < (1 - minStatementShare) * sample.length && foreign.length <= 0.25 * sample.length
+  return others.length < (1 - minStatementShare) * code.length && foreign.length <= 0.25 * sample.length
 }
 
 export function isProse(sample: Sample): boolean {
   return shareOf(sample, HEADING) > 0 && shareOf(sample, SENTENCE) >= 0.3
+}
+
+export function isUsage(sample: Sample): boolean {
+  return shareOf(sample, OPTION) >= 0.2
 }
 
 /** A row of column names, and as many separators or more in nearly every row after it. */

@@ -1,8 +1,8 @@
 import type { Output } from '../types.ts'
 import { type Intent, intentOf, type Purpose } from './command.ts'
-import { isDiff, isListing, isProse, isSearch, isSource, isTable } from './document-signs.ts'
+import { isDiff, isListing, isProse, isSearch, isSource, isTable, isUsage } from './document-signs.ts'
 import { type FileSort, sortOfFiles } from './file-name.ts'
-import { logShare, onlyCountsUp, runMark } from './log-signs.ts'
+import { logShare, onlyCountsUp, redrawsLines, runMark } from './log-signs.ts'
 import { type Sample, sampleOf } from './sample.ts'
 
 /** How a text is built, which decides its outline. */
@@ -20,6 +20,7 @@ export interface Verdict {
 interface Clues extends Intent {
   sample: Sample
   file: FileSort | undefined
+  isRedrawn: boolean
   /** Every program of the command shows something, and none runs anything. */
   onlyShows: boolean
 }
@@ -56,7 +57,8 @@ function cluesOf({ text, stderr, command, path }: Output): Clues {
   const { purposes, files } = intentOf(command ?? '')
   const onlyShows = purposes.length > 0 && purposes.every((purpose) => !isProgram(purpose))
   const file = sortOfFiles(path === undefined ? (onlyShows ? files : []) : [path])
-  return { purposes, files, file, onlyShows, sample: sampleOf(stderr && stderr.length > text.length ? stderr : text) }
+  const longer = stderr && stderr.length > text.length ? stderr : text
+  return { purposes, files, file, onlyShows, sample: sampleOf(longer), isRedrawn: redrawsLines(longer) }
 }
 
 function isProgram(purpose: Purpose): boolean {
@@ -74,7 +76,7 @@ function afterFailure({ sample, purposes }: Clues): Verdict {
   const log = verdict('log', 'the command failed')
   if (isDiff(sample)) return runMark(sample) ? log : verdict('diff', 'a diff, though the command failed')
   // Where a file was printed first, the failure comes after it.
-  const printsFile = purposes[0] === 'read'
+  const printsFile = purposes[0] === 'read' || purposes[0] === 'bounded'
   const opening = sample.slice(0, printsFile ? Math.ceil(sample.length / 2) : 30)
   const isCode = isSource(opening, SOME_CODE) && isSource(sample, printsFile ? SOME_CODE : MOSTLY_CODE)
   if (!isCode && !(printsFile && isProse(opening))) return log
@@ -83,7 +85,7 @@ function afterFailure({ sample, purposes }: Clues): Verdict {
 }
 
 /** Anything else is a document, unless it is clearly a log. */
-function byContent({ sample, purposes, file, onlyShows }: Clues): Verdict {
+function byContent({ sample, purposes, file, onlyShows, isRedrawn }: Clues): Verdict {
   if (isDiff(sample)) return verdict('diff', 'a diff')
   if (onlyShows && purposes.includes('search') && isSearch(sample)) return verdict('search', 'search hits')
   if (onlyShows && purposes.every((purpose) => purpose === 'listing')) return verdict('listing', 'the command lists files')
@@ -93,12 +95,15 @@ function byContent({ sample, purposes, file, onlyShows }: Clues): Verdict {
   if (share >= (isNamedDocument ? NOTHING_BUT_LOG : CLEARLY_LOG)) return verdict('log', sign)
   if (isNamedDocument) return verdict(file, `the name of a ${file} file`)
   const isExpectedLog = file === 'log' || purposes.includes('run')
-  const mark = purposes.includes('report') && onlyShows ? undefined : runMark(sample)
+  const onlyReports = onlyShows && purposes.includes('report')
+  const mark = onlyReports ? undefined : runMark(sample)
   if (isSource(sample, mark || isExpectedLog ? MOSTLY_CODE : SOME_CODE) && share < STRAY_LOG_LINES) return verdict('source', 'source code')
   if (mark && (isExpectedLog || !isProse(sample) || share >= STRAY_LOG_LINES)) return verdict('log', mark)
+  if (isUsage(sample) && share < STRAY_LOG_LINES) return verdict('text', 'a list of options')
   if (isExpectedLog) return verdict('log', file === 'log' ? 'the name of a log file' : 'a test, build or install command')
+  if (isRedrawn && !onlyReports) return verdict('log', 'progress drawn over itself')
   if (isListing(sample)) return verdict('listing', 'a list of paths')
   if (isSearch(sample)) return verdict('search', 'search hits')
-  if (!purposes.includes('report') && onlyCountsUp(sample)) return verdict('log', 'lines that only count up')
+  if (!onlyReports && onlyCountsUp(sample)) return verdict('log', 'lines that only count up')
   return verdict('text', 'no clear sign of a log')
 }

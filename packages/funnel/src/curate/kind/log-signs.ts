@@ -1,3 +1,4 @@
+import type { Text } from '../types.ts'
 import { type Sample, shareOf } from './sample.ts'
 
 export interface Sign {
@@ -29,7 +30,7 @@ export const LOG_LINES: readonly Sign[] = [
   {
     name: 'build steps',
     example: '   Compiling serde v1.0.0',
-    pattern: /^\s*(?:Compiling|Building|Linking|Bundling|Downloading|Downloaded|Fetching|Installing|Collecting|Resolving|Unpacking|Cloning|Setting up|Preparing to|Selecting previously|Requirement already|Using cached|Processing|go: downloading)[ :]|^(?:make(?:\[\d+\])?:|Get:\d|> Task :|Step \d+\/\d|#\d+ (?:\[|DONE|CACHED|\d+\.\d)|checking .*\.\.\. |(?:gcc|g\+\+|cc|c\+\+|clang) .*-[co] )/i,
+    pattern: /^\s*(?:Compiling|Building|Linking|Bundling|Downloading|Downloaded|Fetching|Installing|Collecting|Resolving|Unpacking|Cloning|Setting up|Preparing to|Selecting previously|Requirement already|Using cached|Processing|go: downloading)[ :]|^(?:make(?:\[\d+\])?:|Get:\d|> Task :|Step \d+\/\d|#\d+ (?:\[|DONE|CACHED|\d+\.\d)|-- (?:Detecting|Check for|Looking for|Performing Test) |checking .*\.\.\. |(?:gcc|g\+\+|cc|c\+\+|clang) .*-[co] )/i,
   },
   { name: 'progress', example: '[ 42%] Built target core', pattern: /^\s*\[ *\d+(?:%| ?\/ ?\d+)\]|\[ *\d+%\]$|\d%\s?[|[]|\[[=#>.\- ]{10,}\] *\d|[█━]{5}.*\d(?:%|\/\d)|^(?:Progress|Epoch|Iteration):? \d/i },
   {
@@ -58,7 +59,9 @@ export const RUN_MARKS: readonly Sign[] = [
   { name: 'an exit status', example: 'Process completed with exit code 1.', pattern: /(?:^|[\].] ?)(?:Process|The command|Command|Job|Your build)\b.* (?:exited with|exit code|exit status) \d/ },
 ]
 
-const MAX_COUNTER_LINE_WORDS = 10
+const REDRAW = /\r[^\r\n]|\x1b\[(?:[02]K|1A)/g
+const MIN_REDRAWS = 20
+const DATA_OR_SENTENCE = /^\s*[{"<]|[|\t]|,\S|^\s*(?:\S+ +){10}/
 
 /** How much of the sample reads like a log, and the commonest sign of it. */
 export function logShare(sample: Sample): { share: number; sign: string } {
@@ -75,12 +78,17 @@ export function runMark(sample: Sample): string | undefined {
   return RUN_MARKS.find(({ pattern }) => shareOf(sample, pattern) > 0)?.name
 }
 
+/** Whether the text goes back over its own lines again and again. A download meter does so a few times before a document too. */
+export function redrawsLines({ head }: Text): boolean {
+  return (head.match(REDRAW)?.length ?? 0) >= MIN_REDRAWS
+}
+
 /** Whether short lines differ from the line before in nothing but one rising number. */
 export function onlyCountsUp(sample: Sample): boolean {
   const parts = sample.map((line) => line.split(/(\d+)/))
   const rising = parts.filter((now, at) => {
     const before = parts[at - 1]
-    if (before?.length !== now.length || sample[at]!.split(' ').length > MAX_COUNTER_LINE_WORDS) return false
+    if (before?.length !== now.length || DATA_OR_SENTENCE.test(sample[at]!)) return false
     const steps = new Set(now.flatMap((part, index) => (part === before[index] ? [] : Number(part) - Number(before[index]))))
     return steps.size === 1 && [...steps][0]! > 0
   })

@@ -1,0 +1,100 @@
+import * as fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { Scanner } from '../../src/curate/json/scanner.ts'
+import { curated, lines, python, viewOf } from '../curated.ts'
+
+const items = (count, more = () => ({})) => Array.from({ length: count }, (_, id) => ({ id, name: `user ${id}`, error: null, ...more(id) }))
+const suite = lines(400, (n) => (n === 170 ? 'FAIL sum.test.js\nAssertionError: expected 5 to be 4' : `✓ case ${n} (1ms)`))
+const run = (exitCode, text) => ({ exitCode, stdout: { text }, stderr: { text: 'one warning\n' } })
+
+test('one line of 500 KB shows its shape, counts and samples', async () => {
+  const view = await curated(JSON.stringify({ items: items(12_000), next: 'abc' }))
+  expect(view).toMatchObject({ kind: 'json', totalLines: 1 })
+  expect(view.spillText).toBeUndefined()
+  for (const row of ['"items": array, 12000 items\n', '[0]: {"id": 0, "name": "user 0", "error": null}', '… 11995 more items', '"next": "abc"']) {
+    expect(view.text).toContain(row)
+  }
+})
+
+test.each([{ error: 'quota' }, { status: 'FAILED' }, { ok: false }, { statusCode: 503 }, { result: { errors: [{ code: 'E1' }] } }, { message: '错误：超时' }])(
+  'the one item with %j is shown',
+  async (problem) => {
+    const { text } = await curated(JSON.stringify(items(3000, (id) => (id === 2500 ? problem : {}))))
+    expect(text).toContain('3000 items, 1 reporting an error')
+    expect(text).toMatch(/\[2500\]: .*user 2500/)
+  },
+)
+
+test('a rare error is shown among a thousand alike, which are counted', async () => {
+  const { text } = await curated(JSON.stringify(items(3000, (id) => ({ error: id === 2900 ? 'disk full' : id % 3 ? null : `timeout ${id}` }))))
+  expect(text).toContain('disk full')
+  expect(text).toContain('1001 reporting an error')
+})
+
+test('numbers are shown as written', async () => {
+  const { text } = await curated(`[12345678901234567890123, 1.10, 1e999, ${'7, '.repeat(9000)}0]`)
+  expect(text).toContain('[0]: 12345678901234567890123\n  [1]: 1.10\n  [2]: 1e999')
+})
+
+test('the largest member is shown, however many keys come first', async () => {
+  const settings = Object.fromEntries(items(300).map(({ id }) => [`key${id}`, id]))
+  expect((await curated(JSON.stringify({ ...settings, rows: items(3000) }))).text).toContain('"rows": array, 3000 items')
+})
+
+test('CRLF and a BOM change nothing', async () => {
+  const pretty = JSON.stringify(items(900), null, 2)
+  expect((await curated(`\ufeff${pretty.replaceAll('\n', '\r\n')}\r\n`)).text).toBe((await curated(pretty)).text)
+})
+
+test('JSON Lines are one list, unless they are log records', async () => {
+  expect((await curated(lines(900, (id) => JSON.stringify({ id, ok: id !== 700 }).padEnd(30)))).text).toContain('[699] (line 700): {"id": 700, "ok": false}')
+  expect((await curated(lines(900, (time) => JSON.stringify({ level: 30, time, msg: 'served' })))).kind).toBe('log')
+})
+
+test.each([
+  ['alone', JSON.stringify(run(1, suite), null, 2)],
+  ['after printed lines', `starting\n{ not json\n${JSON.stringify(run(1, suite), null, 2)}`],
+  ['after a long log', `${lines(900, (n) => `Downloading part ${n}`)}${JSON.stringify(run(1, suite), null, 2)}`],
+  ['printed after a label', `result: ${JSON.stringify(run(1, suite))}\ndone\n`],
+  ['among passing ones', JSON.stringify([0, 0, 0, 0, 0, 0, 1].map((code) => run(code, code ? suite : suite.replace(/FAIL.*\n.*\n/, ''))), null, 2)],
+])('a failing suite returned as JSON %s shows its failure and exit code, as a log would', async (_, json) => {
+  const view = await curated(json)
+  expect(view.text).toContain('\nFAIL sum.test.js\nAssertionError: expected 5 to be 4\n')
+  expect(view.text).toContain('"exitCode": 1')
+  expect(view.text.length).toBeLessThanOrEqual(4000)
+  const spilled = view.spillText.split('\n')
+  for (const row of view.rows) if (row.type === 'line') expect(spilled[row.number - 1]).toBe(row.text)
+  expect(view.spillText.replace(/"""\n([^]*?)\n"""/g, (_block, text) => JSON.stringify(text))).toBe(json)
+})
+
+test('source inside JSON has the threshold of source', async () => {
+  expect(await viewOf(JSON.stringify({ content: python(200) }))).toBeUndefined()
+  expect((await curated(JSON.stringify({ content: python(400) }))).text).toContain('\nimport os\n\ndef check_1(value):\n')
+})
+
+test("a file read gives the file's line numbers and nothing to spill", async () => {
+  const view = await curated(JSON.stringify({ log: suite, items: items(400) }, null, 2), { path: 'a.json', gutter: (line) => `${line}: ` })
+  expect(view.spillText).toBeUndefined()
+  expect(view.text).toContain('"items" (lines 3-2004): array, 400 items')
+})
+
+test.each([
+  ['cut short', JSON.stringify({ items: items(900) }, null, 2).slice(0, 30_000)],
+  ['nested too deep', `${'['.repeat(20_000)}${']'.repeat(20_000)}`],
+  ['over 8 MiB', JSON.stringify(['x'.repeat(2 ** 23)])],
+])('JSON that is %s gets the view of a document', async (_, json) => {
+  const view = await curated(json)
+  expect(view.kind).toBe('document')
+  expect(view.text.slice(0, 1000)).toBe(json.slice(0, 1000))
+})
+
+test('the scanner accepts what JSON.parse does, and counts the same members', async () => {
+  const damaged = fc.tuple(fc.json(), fc.nat(40), fc.constantFrom('', ',', '"', ']', '}', ':', '\\', '0', ' ', '\n'))
+  const property = fc.asyncProperty(damaged, async ([json, at, char]) => {
+    const text = `[${json.slice(0, at)}${char}${json.slice(at)}]`
+    const node = await new Scanner(text).value(0)
+    const count = await Promise.resolve(text).then(JSON.parse).then(({ length }) => length, () => undefined)
+    expect(node?.end === text.length ? node.count : undefined).toBe(count)
+  })
+  await fc.assert(property, { seed: 1, numRuns: 2000 })
+})
