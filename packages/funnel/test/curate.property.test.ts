@@ -49,7 +49,7 @@ test('any view keeps its cap, is well-formed, quotes in order and has true gaps'
     const limits = limitsOf(settings)
     const resultChars = input.length + (known.stderr?.length ?? 0)
     const view = await curate(outputOf(input, known), limits, { resultChars, reservedChars })
-    if (!view) return expect(resultChars).toBeLessThanOrEqual(limits.sourceMaxChars)
+    if (!view) return resultChars <= limits.sourceMaxChars
     kinds.add(view.kind)
     const cap = { log: 1, document: 2, source: 4, json: view.why.includes('source') ? 4 : 2 }[view.kind] * limits.maxChars
     expect(renderRows(view.rows, known.gutter).length + reservedChars).toBeLessThanOrEqual(cap)
@@ -71,6 +71,6 @@ test('any view keeps its cap, is well-formed, quotes in order and has true gaps'
     }
     expect(view.kind === 'json' ? next <= spilled.length + 1 : next === spilled.length + 1).toBe(true)
   })
-  await fc.assert(property, { seed: 4, numRuns: 1000 })
+  await fc.assert(property, { seed: 4, numRuns: 1000, endOnFailure: true })
   expect(kinds.size).toBe(4)
 })

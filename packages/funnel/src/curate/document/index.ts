@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import { clip } from '../clip.ts'
 import type { Layout } from '../kind/index.ts'
 import { readLines } from '../lines.ts'
@@ -14,6 +15,8 @@ import { type Outline, OUTLINE_LINE_CHARS } from './outline.ts'
 const OUTLINE_SHARE = 0.4
 const MAX_OUTLINE_SHARE = 0.9
 const SPARE_CHARS = 10
+/** One chunk of very short lines is too much work for one turn of the event loop. */
+const TURN_LINES = 4096
 /** Totals and conclusions come last in a text, and so does the complaint of a command that failed. */
 const ENDING_LINES = 3
 const FAILED_ENDING_LINES = 15
@@ -33,7 +36,8 @@ export async function selectDocument(output: Output, layout: Layout, limits: Lim
         beginning.push({ type: 'line', number, text: line, why: 'the beginning' })
         beginningChars += costOf(beginning.at(-1)!)
       }
-      outline.add(number, line.length > OUTLINE_LINE_CHARS ? clip(line, OUTLINE_LINE_CHARS) : line)
+      if (line !== '') outline.add(number, clip(line, OUTLINE_LINE_CHARS))
+      if (number % TURN_LINES === 0) await setImmediate()
     }
   }
   const totalLines = number - offset

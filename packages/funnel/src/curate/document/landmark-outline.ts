@@ -5,13 +5,13 @@ import type { Row } from '../types.ts'
 import { type Finder, type Landmark, RANKS } from './landmarks.ts'
 import { charsOf, note, type Outline } from './outline.ts'
 
-interface Entry extends Landmark {
+interface Entry extends Pick<Landmark, 'text' | 'name'> {
   number: number
 }
 
 const HEADER = '[outline of the rest, not its text: @ a line number, then what starts there]'
 const THINNED_HEADER = '[partial outline of the rest, not its text: @ a line number, then what starts there]'
-const MAX_ENTRIES = 4096
+const MAX_ENTRIES = 2048
 const TEXT_CHARS = 110
 const SHORT_TEXT_CHARS = 48
 const ENDING_CHARS = 200
@@ -22,13 +22,17 @@ const MILESTONES = 8
 class Thinned {
   entries: Entry[] = []
   stride = 1
+  readonly #capacity: number
   #seen = 0
 
-  offer(number: number, landmark: Landmark): void {
+  constructor(capacity: number) {
+    this.#capacity = capacity
+  }
+
+  offer(number: number, text: string, name?: string): void {
     if (this.#seen++ % this.stride !== 0) return
-    const { text, name } = landmark
-    this.entries.push({ ...landmark, number, text: detach(text), name: name && detach(name) })
-    if (this.entries.length < MAX_ENTRIES) return
+    this.entries.push({ number, text: detach(clip(text, TEXT_CHARS)), name: name && detach(name) })
+    if (this.entries.length < this.#capacity) return
     this.entries = everyNth(this.entries, 2)
     this.stride *= 2
   }
@@ -39,8 +43,8 @@ export class LandmarkOutline implements Outline {
   readonly #find: Finder
   readonly #endingLines: number
   readonly #lastQuotableLine: number
-  readonly #ranks = Array.from({ length: RANKS }, () => new Thinned())
-  readonly #milestones = new Thinned()
+  readonly #ranks = Array.from({ length: RANKS }, () => new Thinned(MAX_ENTRIES))
+  readonly #milestones = new Thinned(8 * MILESTONES)
   readonly #ending: Entry[] = []
 
   constructor(find: Finder, endingLines: number, lastQuotableLine: number) {
@@ -52,18 +56,19 @@ export class LandmarkOutline implements Outline {
   add(number: number, raw: string): void {
     if (number > this.#lastQuotableLine) return
     const text = cleanLine(raw)
-    const landmark = this.#find(text)
-    if (landmark) this.#ranks[landmark.rank]!.offer(number - (landmark.above ?? 0), landmark)
+    const landmark = this.#find(text, number)
+    if (landmark) this.#ranks[landmark.rank]!.offer(number - (landmark.above ?? 0), landmark.text, landmark.name)
     if (text === '') return
-    this.#milestones.offer(number, { rank: 0, text })
-    this.#ending.push({ number, rank: 0, text })
+    this.#milestones.offer(number, text)
+    if (this.#endingLines === 0) return
+    this.#ending.push({ number, text })
     if (this.#ending.length > this.#endingLines) this.#ending.shift()
   }
 
   rows(shownLines: number, wantedChars: number, maxChars: number): Row[] {
     const isLeftOut = ({ number }: Entry): boolean => number > shownLines
     const ending = this.#ending.filter(isLeftOut).map(({ number, text }) => ({ number, text: `@${number} ${clip(text, ENDING_CHARS)}` }))
-    while (charsOf(ending.map(({ text }) => text)) > wantedChars / 2) ending.shift()
+    while (ending.length > 0 && charsOf(ending.map(({ text }) => text)) > wantedChars / 2) ending.shift()
     const isListed = (entry: Entry): boolean => isLeftOut(entry) && entry.number < (ending[0]?.number ?? Infinity)
     const ranks = this.#ranks.map(({ entries }) => entries.filter(isListed)).filter(({ length }) => length > 0)
     const milestones = this.#milestones.entries.filter(isListed)
@@ -78,7 +83,7 @@ export class LandmarkOutline implements Outline {
 }
 
 const STYLES: readonly ((entry: Entry) => string)[] = [
-  ({ text }) => clip(text, TEXT_CHARS),
+  ({ text }) => text,
   ({ text }) => clip(text, SHORT_TEXT_CHARS),
   ({ text, name }) => (name === undefined ? clip(text, SHORT_TEXT_CHARS) : (text.startsWith(' ') ? ' ' : '') + clip(name, SHORT_TEXT_CHARS)),
 ]

@@ -11,8 +11,8 @@ export interface Landmark {
   above?: number
 }
 
-/** Sees each line in order, and may remember those before. */
-export type Finder = (line: string) => Landmark | undefined
+/** Sees each line that is not empty, in order, and may remember those before. */
+export type Finder = (line: string, number: number) => Landmark | undefined
 
 export const RANKS = 3
 
@@ -36,9 +36,11 @@ const PRETTY_KEY = /^( {1,8}|\t{1,2})"[^"]*": ?[[{]$/
 function headings(): Finder {
   let isInFence = false
   let previous = ''
-  return (line) => {
-    const above = previous
+  let previousNumber = 0
+  return (line, number) => {
+    const above = previousNumber === number - 1 ? previous : ''
     previous = line
+    previousNumber = number
     if (/^ {0,3}(?:```|~~~\w*$)/.test(line)) isInFence = !isInFence
     if (isInFence || line === '') return undefined
     const level = /^(#{1,6}) \S/.exec(line)?.[1]?.length ?? Number(/^\s*<h([1-6])\b/i.exec(line)?.[1] ?? 0)
