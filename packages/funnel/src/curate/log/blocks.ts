@@ -82,3 +82,8 @@ function endsBlock(block: Block, first: Line, line: Line): boolean {
   if (kind === 'detail' || line.body.startsWith('Caused by')) return false
   return line.signal === opener || (!opener.flat && (opener.role !== 'test' || block.detailed))
 }
+
+/** The line that gives a diagnostic's file and line, where its first line does not. */
+export function placeLine(lines: readonly Line[], { start, end }: Block): Line | undefined {
+  return end > start + 1 && lines[start + 1]!.body.startsWith('--> ') ? lines[start + 1] : undefined
+}

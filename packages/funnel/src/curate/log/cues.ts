@@ -1,8 +1,10 @@
 // These have four characters or more and few first letters, which keeps the regex quick: it runs over every byte.
-const WORDS = /err[o!_\]e]|exception|exit[ :=e]|fail|fatal|fehler|panic|assert|warn|denied|not |no s[up]/i
-/** Sought only in lines that could be a message: short, and unlike the usual ones. The other lines hold most of the bytes. */
+const WORDS = /err[o!_\]e]|exception|exit[ :=e]|fail|fatal|fehler|panic|assert|warn|denied|not |no s[up]|ed ref/i
+/** The same, where no more of a name or a path follows. */
+const WHOLE_WORDS = /(?:errors?|erreur|exceptions?|fail(?:s|ed|ing|ures?)?|fatal|fehler|panic(?:ked)?|assert(?:ion)?|warn(?:ing)?|denied)(?![a-z_/=-]|\.[a-z])|err[!_\]]|exit[ :=e]|not |no s[up]|ed ref|(?:errors|failures)=|(?:errors|exceptions)\.\w+:/i
+/** Sought only in lines that could be a message: short, and unlike any harmless line before. The others hold most of the bytes. */
 const LESSER_WORDS = /n't |passed|passing|aborted|exiting|unable|undefined|invalid|missing|expect|timed out|traceback|of mem|offense|crash|critical|conflict|killed|refused|dumped|n fault|___ /i
-const SHORT_LINE_CHARS = 160
+const SHORT_LINE_CHARS = 120
 /** One character of each word or mark, since a class is quick. */
 const CHARACTERS = /[✕✖✗✘×❌●⨯误败常告誤敗ラ류패ш]/
 const OPENING = /[!^]|.\0|\d{1,4}\) |\[-\]|_+ [^_]|---- |\*\* |g?make[:[]|No |[EeFW][: \d]|Traceback|Ran |Bail|Diff in|Would re|\{"level":[56]0|[Ee]xpected /y
@@ -16,11 +18,16 @@ function hasLocation(raw: string, from: number): boolean {
   return before === 0x29 || (before > 0x39 && after > 0x30 && after <= 0x39)
 }
 
-/** Whether a raw line, whose text starts at `lead`, could have a signal. Few lines do, and the rest are spared all further work. */
-export function hasCue(raw: string, lead: number, isUsual: boolean): boolean {
+/**
+ * What a raw line, whose text starts at `lead`, may be: one with a signal, one with a keyword inside some name, or neither.
+ * Most are neither, and are spared all further work.
+ */
+export function cueOf(raw: string, lead: number, isUsual: boolean): 'signal' | 'name' | undefined {
+  const hasWord = WORDS.test(raw)
   OPENING.lastIndex = lead
-  if (WORDS.test(raw) || OPENING.test(raw) || hasLocation(raw, lead) || CHARACTERS.test(raw)) return true
-  return !isUsual && raw.length - lead <= SHORT_LINE_CHARS && LESSER_WORDS.test(raw)
+  if ((hasWord && WHOLE_WORDS.test(raw)) || OPENING.test(raw) || hasLocation(raw, lead) || CHARACTERS.test(raw)) return 'signal'
+  if (!isUsual && raw.length - lead <= SHORT_LINE_CHARS && LESSER_WORDS.test(raw)) return 'signal'
+  return hasWord ? 'name' : undefined
 }
 
 /** Where a raw line's text starts, past a CI service's timestamp, blanks and colour codes. */

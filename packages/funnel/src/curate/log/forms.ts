@@ -16,7 +16,7 @@ export interface FormRow {
   example: string
 }
 
-export const PROGRESS_BAR = /[█▓▒░]{4}|━{8}.{0,60}\d[%/]|\[[=#>][=#> .-]{9,99}\] {0,3}\d|\d% ?[[|][=#> .-]{9,99}[\]|]/
+export const PROGRESS_BAR = /[█▓▒░]{4}|━{8}.{0,60}\d[%/]|\[[=#>][=#> .-]{9,99}\] {0,3}\d|% ?[[|][=#> .-]{9,99}[\]|]/
 
 /** Rows that a line's first few characters settle. Their patterns have no `^`: they are tried where the text starts. */
 const ROUTINE_OPENINGS: readonly Omit<FormRow, 'form'>[] = [

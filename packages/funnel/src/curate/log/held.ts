@@ -8,8 +8,12 @@ import { Rarity } from './rarity.ts'
 import { Scanner } from './scan.ts'
 
 /** After this much new input, the lines that no view would show are dropped. */
-const WINDOW_LINES = 12_000
-const WINDOW_CHARS = 2_000_000
+const FIRST_WINDOW_LINES = 20_000
+/** Most logs end within the first window. In the others, small windows let lines die young, which keeps the heap small. */
+const WINDOW_LINES = 4000
+const WINDOW_CHARS = 3_000_000
+/** A line with a signal takes as long to rank as this many without. */
+const SIGNAL_LINE_COST = 4
 /** What outlives that: the best lines for several views, each with its neighbours, and the latest, whose blocks may be unfinished. */
 const VIEWS_KEPT = 3
 const NEIGHBOURS_KEPT = 8
@@ -32,7 +36,7 @@ export class Held {
   #separator: Line | undefined
   /** The size of the text once cleaned, with a newline after each line. Counted only as far as the budget. */
   #cleanChars = 0
-  #newLines = 0
+  #linesLeft = FIRST_WINDOW_LINES
   #newChars = 0
 
   constructor(limits: Limits, budgetChars: number, lastQuotableLine = Infinity) {
@@ -55,7 +59,7 @@ export class Held {
       this.rarity.add(line.shape)
       if (this.mayFitWhole) this.#cleanChars += line.text.length + 1
       this.#newChars += raw.length
-      this.#newLines++
+      this.#linesLeft -= line.signal ? SIGNAL_LINE_COST : 1
       if (line.number <= this.#lastQuotableLine) this.lines.push(line)
     }
   }
@@ -74,7 +78,7 @@ export class Held {
   }
 
   get isFull(): boolean {
-    return (this.#newLines > WINDOW_LINES || this.#newChars > WINDOW_CHARS) && !this.mayFitWhole
+    return (this.#linesLeft < 0 || this.#newChars > WINDOW_CHARS) && !this.mayFitWhole
   }
 
   /** Drops the lines that are out of the running. */
@@ -88,7 +92,8 @@ export class Held {
     }
     this.lines = lines.filter((line, at) => kept[at] || line === this.#separator)
     for (const line of this.lines) line.detach()
-    this.#newLines = this.#newChars = 0
+    this.#linesLeft = Math.max(WINDOW_LINES, 2 * this.lines.length)
+    this.#newChars = 0
   }
 
   separatorIndex(): number | undefined {

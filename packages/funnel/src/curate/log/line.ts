@@ -20,8 +20,8 @@ export class Line {
   /** Up to and including this line. */
   counts: Counts
   signal: Signal | undefined = undefined
-  /** Which kind of keep pattern it matches. */
-  keep: 'user' | 'default' | undefined = undefined
+  /** Whether it matches one of the user's keep patterns, or may hold a default word, alone or inside a name. */
+  keep: 'user' | 'default' | 'name' | undefined = undefined
   /** Where in `text` the part that matters begins. */
   focus = 0
   red = false

@@ -1,11 +1,13 @@
-import { type Block, follows, isTied } from './blocks.ts'
+import { type Block, follows, isTied, placeLine } from './blocks.ts'
 import type { Held } from './held.ts'
 import type { Line } from './line.ts'
 import { FILLER, type Offers } from './offers.ts'
+import type { Rarity } from './rarity.ts'
 import { type ScoredBlock, scoreBlocks } from './score-blocks.ts'
 import { bulk, perDoubling, WEIGHTS as W } from './weights.ts'
 
 const MAX_LEAD_IN_LINES = 8
+const CHATTER_LINES = 100
 const MAX_LINES_TO_PARENT = 60
 
 /** Offers the lines of every block: its first line, then its body from the top, and what leads up to it. */
@@ -18,11 +20,12 @@ export function offerBlocks(held: Held, all: readonly Block[], exits: readonly n
     const why = signal.role === 'hint' ? FILLER.hint : signal.name
     if (scored.name > 0) {
       offers.make(start, scored.name, why)
+      if (placeLine(held.lines, scored.block)) offers.make(start + 1, scored.name, why)
       offerParent(held.lines, scored, why, offers)
     }
     if (scored.body > 0) {
-      offerBody(held.lines, scored, why, offers)
-      if (signal.role !== 'warning') offerLeadIn(held.lines, scored, free, why, offers)
+      offerBody(held, scored, why, offers)
+      if (signal.role !== 'warning') offerLeadIn(held, scored, free, why, offers)
     }
     if (signal.role !== 'hint') free = end
   }
@@ -32,7 +35,10 @@ export function offerBlocks(held: Held, all: readonly Block[], exits: readonly n
 const isTelling = ({ form, body, signal }: Line): boolean =>
   form === 'frame' || form === 'detail' || signal?.role === 'error' || (form === 'quote' && !/^\d/.test(body))
 
-function offerBody(lines: readonly Line[], { block, place, body }: ScoredBlock, why: string, offers: Offers): void {
+/** One of very many lines with a word of failure, such as the names of passing tests that carry no mark. */
+const isChatter = ({ signal, shape }: Line, rarity: Rarity): boolean => signal?.role === 'hint' && !signal.bias && rarity.alike(shape) >= CHATTER_LINES
+
+function offerBody({ lines, rarity }: Held, { block, place, body }: ScoredBlock, why: string, offers: Offers): void {
   // Later blocks fall faster, so that each shows its message before any shows its last frames.
   const pace = place === 0 ? 1 : 2
   // Telling lines lose only to each other, so that a long excerpt cannot bury them.
@@ -43,7 +49,7 @@ function offerBody(lines: readonly Line[], { block, place, body }: ScoredBlock, 
   for (let at = block.start + 1; at < block.end; at++) {
     const line = lines[at]!
     if (!line.body) continue
-    const loss = pace * bulk(line.text) * lineLoss(lines, block, line)
+    const loss = pace * bulk(line.text) * (isChatter(line, rarity) ? W.looseLine : lineLoss(lines, block, line))
     let priority: number
     if (line.form === 'library') priority = plain - perDoubling(W.libraryFrame, ++libraryFrames)
     else if (frame && line.form === 'other' && line.indent > frame.indent) priority = frame.priority
@@ -69,13 +75,13 @@ function lineLoss(lines: readonly Line[], block: Block, line: Line): number {
 }
 
 /** Some tools print the place, the source or the message first. `free` is where the previous failure ended. */
-function offerLeadIn(lines: readonly Line[], { block, body }: ScoredBlock, free: number, why: string, offers: Offers): void {
+function offerLeadIn({ lines, rarity }: Held, { block, body }: ScoredBlock, free: number, why: string, offers: Offers): void {
   const first = lines[block.start]!
   let priority = body
   for (let at = block.start - 1; at >= Math.max(free, block.start - MAX_LEAD_IN_LINES) && follows(lines, at + 1); at--) {
     const line = lines[at]!
     if (!line.body) continue
-    if (line.form === 'routine' || (line.signal && line.signal.role !== 'hint')) return
+    if (line.form === 'routine' || isChatter(line, rarity) || (line.signal && line.signal.role !== 'hint')) return
     priority -= isTied(first, line) && line.form !== 'library' ? 3 * W.tiedLine * bulk(line.text) ** 2 : W.leadIn
     offers.make(at, priority, why)
     if (line.form === 'command') return

@@ -9,6 +9,7 @@ const ABOVE_ALL_SIGNALS = 100
 const LAST_RESORT = 0.5
 /** A default word that begins a word of the line, rather than hiding in a path or a name. */
 const PLAIN_KEYWORD = new RegExp(`(?<![\\w/.-])(?:${DEFAULT_KEEP_PATTERNS.join('|')})`, 'i')
+const MAX_NAMES_TRIED = 10
 const MAX_RARE = 3
 const MIN_COMMON = 20
 const MIN_COMMON_RUN = 5
@@ -55,14 +56,16 @@ export function offerRareLines({ lines, rarity }: Held, failed: boolean, offers:
   for (const at of runs.flat()) if (lines[at]!.form !== 'routine' && !offers.inWarning[at]) offers.make(at, priority, FILLER.rare)
 }
 
-export function offerKeepPatterns(lines: readonly Line[], budgetChars: number, offers: Offers): void {
+export function offerKeepPatterns({ lines, keep }: Held, budgetChars: number, offers: Offers): void {
   const own: number[] = []
   const templates = new Set<number>()
+  let names = 0
   for (let at = 0; at < lines.length; at++) {
     const line = lines[at]!
     if (line.keep === 'user' && !line.isRepeat) own.push(at)
     // A line with a signal has been weighed already, repeats and all.
-    if (line.keep !== 'default' || line.signal || offers.inWarning[at] || templates.has(templateOf(line.body))) continue
+    if (!line.keep || line.signal || offers.inWarning[at] || (line.keep === 'name' && ++names > MAX_NAMES_TRIED)) continue
+    if (line.form !== 'other' || !keep.hasDefault(line.text) || templates.has(templateOf(line.body))) continue
     const priority = PLAIN_KEYWORD.test(line.text) ? Math.max(LAST_RESORT, W.keyword - perDoubling(1, templates.size)) : W.keyword - 2 * templates.size
     offers.make(at, priority, FILLER.keyword)
     templates.add(templateOf(line.body))
@@ -71,7 +74,7 @@ export function offerKeepPatterns(lines: readonly Line[], budgetChars: number, o
   const overflows = own.reduce((chars, at) => chars + lines[at]!.text.length, 0) > budgetChars
   let chars = 0
   for (const at of own) {
-    offers.make(at, overflows && chars > (budgetChars * 2) / 3 ? W.aboveExit : ABOVE_ALL_SIGNALS, 'keep pattern')
+    offers.make(at, overflows && chars > (budgetChars * 2) / 3 ? W.hint : ABOVE_ALL_SIGNALS, 'keep pattern')
     chars += lines[at]!.text.length + 25
   }
 }

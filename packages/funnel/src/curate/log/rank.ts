@@ -26,7 +26,7 @@ export function rank(held: Held, limits: Limits, budgetChars: number, failed: bo
   offerSummaries(lines, found.summary, found.tally, offers)
   offerExits(held, exits, offers)
   offerRareLines(held, failed, offers)
-  offerKeepPatterns(lines, budgetChars, offers)
+  offerKeepPatterns(held, budgetChars, offers)
   const separator = held.separatorIndex()
   offerEnds(held, 0, separator ?? lines.length, limits, failed, offers)
   if (separator !== undefined) offerEnds(held, separator + 1, lines.length, limits, failed, offers)

@@ -1,7 +1,7 @@
 export const SLOTS = 1 << 16
 const TEMPLATE_CHARS = 160
-const SHAPE_REACH_CHARS = 48
-const SHAPE_LETTERS = 8
+const SHAPE_REACH_CHARS = 40
+const SHAPE_LETTERS = 6
 const MAX_ALIKE = 255
 
 /** The shape of a line with no text. */

@@ -1,13 +1,12 @@
 import type { KeepMatcher } from '../keep-patterns.ts'
 import { STDERR_LINE } from '../lines.ts'
 import { counted, NO_COUNTS } from './counts.ts'
-import { findFailureWord, hasCue, leadOf } from './cues.ts'
+import { cueOf, findFailureWord, leadOf } from './cues.ts'
 import { opensAsRoutine } from './forms.ts'
 import { BODY_CHARS, Line } from './line.ts'
 import { BLANK, lookOf, shapeOf, SLOTS } from './rarity.ts'
 import { signalOf } from './signals.ts'
 
-const USUAL_LINES = 2
 const RED = /\x1b\[(?:\d{1,2};){0,3}[349]1[;m]/
 
 /** Whether a carriage return stands before the end of a line, so that its opening is not what a terminal shows. */
@@ -20,8 +19,10 @@ function overwrites(raw: string): boolean {
 export class Scanner {
   readonly #keep: KeepMatcher
   readonly #maxLineChars: number
-  /** How many lines of each look had no cue. */
+  /** The looks of the lines that had no cue. */
   readonly #harmless = new Uint8Array(SLOTS)
+  /** The shapes for which the shortcut of `opensAsRoutine` has failed once, and is not tried again. */
+  readonly #neverRoutine = new Uint8Array(SLOTS)
   #stderr = false
   #previous: Line | undefined
   #previousRaw: string | undefined
@@ -60,10 +61,16 @@ export class Scanner {
   #read(raw: string, number: number): Line {
     const lead = leadOf(raw)
     const line = new Line(raw, number, this.#stderr, shapeOf(raw, lead), this.#previous?.counts ?? NO_COUNTS)
-    if (line.shape === BLANK || (opensAsRoutine(raw, lead) && !overwrites(raw))) return line
+    if (line.shape === BLANK) return line
+    if (!this.#neverRoutine[line.shape]) {
+      if (!opensAsRoutine(raw, lead)) this.#neverRoutine[line.shape] = 1
+      else if (!overwrites(raw)) return line
+    }
     const look = lookOf(line.shape, raw.length)
-    if (!hasCue(raw, lead, this.#harmless[look]! >= USUAL_LINES)) {
-      if (this.#harmless[look]! < USUAL_LINES) this.#harmless[look]!++
+    const cue = cueOf(raw, lead, this.#harmless[look] === 1)
+    if (cue !== 'signal') {
+      if (cue === 'name') line.keep = 'name'
+      this.#harmless[look] = 1
       return line
     }
     const { form } = line
@@ -71,7 +78,7 @@ export class Scanner {
     if (line.signal) line.red = RED.test(raw)
     if (line.signal && line.signal.role !== 'hint') return line
     if (line.text.length > BODY_CHARS && form !== 'detail' && form !== 'quote') lookFurther(line)
-    if (form === 'other' && this.#keep.hasDefault(line.text)) line.keep = 'default'
+    if (form === 'other') line.keep = 'default'
     return (!line.signal && this.#overwrittenFailure(raw, number)) || line
   }
 

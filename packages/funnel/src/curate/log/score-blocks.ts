@@ -1,7 +1,8 @@
 import type { Block } from './blocks.ts'
+import { echoCounter } from './echoes.ts'
 import type { Held } from './held.ts'
 import type { Line } from './line.ts'
-import { templateOf } from './rarity.ts'
+import { placeInSeries, type Series } from './series.ts'
 import { perDoubling, WEIGHTS as W } from './weights.ts'
 
 export interface ScoredBlock {
@@ -13,14 +14,6 @@ export interface ScoredBlock {
   body: number
 }
 
-/** Blocks of one kind that belong together, such as a compiler's errors or a runner's reports. */
-interface Series {
-  length: number
-  /** The index after its last block. */
-  end: number
-}
-
-const SERIES_GAP_LINES = 40
 const EXIT_REACH_LINES = 40
 const MAX_DISTANCE_LINES = 3000
 /** Past this place, failures rank alike, so that the view names them in order. */
@@ -37,77 +30,43 @@ export const distanceLoss = (held: Held, line: Line): number => perDoubling(W.di
 export function scoreBlocks(held: Held, blocks: readonly Block[], exits: readonly number[]): ScoredBlock[] {
   const { lines } = held
   const places = placeInSeries(lines, blocks)
-  const templates = new Map<number, number>()
-  const causes = new Map<number, number>()
-  const texts = new Map<string, number>()
-  const exitAfter = nextExits(lines.length, exits)
+  const echoesOf = echoCounter(lines)
+  const positionOf = positionScorer(held, exits)
   return blocks.flatMap((block, at) => {
-    const first = lines[block.start]!
-    const cause = lines[block.cause]!
-    const { series, place } = places[at]!
     const { role, bias = 0 } = block.signal
+    const { series, place } = places[at]!
     const strong = role === 'test' || role === 'error'
     if (!strong && place >= MAX_WEAK_BLOCKS) return []
-    const template = templateOf(role === 'warning' ? gistOfWarning(first.body) : first.body)
-    const causeTemplate = cause === first ? template : templateOf(cause.body)
-    const copies = seen(templates, template + (cause === first ? 0 : causeTemplate))
-    const sameCauses = seen(causes, causeTemplate + Number(block.detailed))
-    const exit = exitAfter[series.end - 1]!
-    const toExit = exit < 0 ? Infinity : lines[exit]!.number - lines[series.end - 1]!.number
-    const cleansUp = exit < 0 && exits.length > 0 && lines[exits.at(-1)!]!.stderr === first.stderr
-    const nearEnd = W.beforeExit * Math.max(0, 1 - toExit / EXIT_REACH_LINES) - (cleansUp ? W.afterLastExit : 0) - distanceLoss(held, lines[series.end - 1]!)
-    const substance = (block.end > block.start + 1 ? W.hasBody : 0) + (block.detailed ? W.hasDetail : 0)
+    const { copies, sameCauses, sameText } = echoesOf(block)
+    // A new cause does not queue behind the repeats of an old one.
+    const turn = sameCauses === 0 && strong ? series.causes++ : place
     const repetition =
-      perDoubling(W.laterInSeries, strong ? Math.min(place, MAX_PLACE) : place * place) +
-      // Tests that differ only by a number are still different tests.
-      perDoubling(W.sameTemplate, role === 'test' ? Math.min(copies, 3) : copies) +
-      (seen(texts, block.detailed ? first.body + cause.body : first.body) > 0 ? W.sameText : 0)
-    const base = W[role] + bias - repetition + (role === 'warning' ? 0 : nearEnd + (first.red ? W.red : 0))
-    const full = role === 'warning' ? base : base + substance
-    const name = place < FIRST_LISTED_PLACE || sameCauses === 0 ? full : base - (block.detailed && role === 'test' ? W.unlisted : 0)
+      perDoubling(W.laterInSeries, strong ? Math.min(turn, MAX_PLACE) : turn * turn) +
+      // Tests or places that differ only by a number are still different failures.
+      perDoubling(W.sameTemplate, role === 'test' || (strong && bias > 0) ? Math.min(copies, 3) : copies) +
+      (sameText ? W.sameText : 0)
+    const standing = role === 'warning' ? 0 : positionOf(series) + (lines[block.start]!.red ? W.red : 0)
+    const substance = role === 'warning' ? 0 : (block.end > block.start + 1 ? W.hasBody : 0) + (block.detailed ? W.hasDetail : 0)
+    const isEcho = sameCauses > 0 && place >= FIRST_LISTED_PLACE
+    const name = W[role] + bias + standing - repetition + (isEcho ? (block.detailed && role === 'test' ? -W.unlisted : 0) : substance)
     const crowding = series.length > CROWD && sameCauses > 0 && place > 0 ? W.crowded : 0
-    const body = name - perDoubling(W.sameCause, sameCauses) - perDoubling(W.laterInSeries, place) - crowding
+    const body = name - perDoubling(W.sameCause, sameCauses) - perDoubling(W.laterInSeries, turn) - crowding
     // However it ranks, a new kind of failure or warning is worth any room left over.
     const floor = copies === 0 && role !== 'hint' ? 1 : 0
     return { block, place, name: Math.max(name, floor), body: Math.max(body, place === 0 ? floor : 0) }
   })
 }
 
-/** A warning without its place and the names that it quotes. */
-function gistOfWarning(body: string): string {
-  return body.slice(Math.max(0, body.search(/warn/i))).replace(/['`‘"][^'`’" ]{1,80}['`’"]/g, '')
-}
-
-/** How often `key` was seen before this time. */
-function seen<Key>(counts: Map<Key, number>, key: Key): number {
-  const count = counts.get(key) ?? 0
-  counts.set(key, count + 1)
-  return count
-}
-
-/** For each line, the index of the next exit, or -1. */
-function nextExits(lineCount: number, exits: readonly number[]): Int32Array {
-  const next = new Int32Array(lineCount).fill(-1)
-  for (const [at, exit] of exits.entries()) next.fill(exit, exits[at - 1] ?? 0, exit)
-  return next
-}
-
-function placeInSeries(lines: readonly Line[], blocks: readonly Block[]): { series: Series; place: number }[] {
-  const open = new Map<string, Series>()
-  return blocks.map((block) => {
-    const { indent, stderr } = lines[block.start]!
-    // A runner's one-line mention of a failure must not take first place from its full report.
-    const key = `${block.signal.name} ${block.detailed} ${stderr} ${Math.min(indent, 1)}`
-    let series = open.get(key)
-    if (!series || !continues(lines, series, block)) open.set(key, (series = { length: 0, end: 0 }))
-    series.end = block.end
-    return { series, place: series.length++ }
-  })
-}
-
-/** Any number of passes may lie between two failures of one run. */
-function continues(lines: readonly Line[], series: Series, block: Block): boolean {
-  if (block.start - series.end <= SERIES_GAP_LINES) return true
-  if (block.signal.role !== 'test' && (block.signal.bias ?? 0) < 1) return false
-  return block.signal.role !== 'hint' && !lines.slice(series.end, block.start).some((line) => line.body.startsWith('$') && line.form === 'command')
+/** What a series gains for standing just above a failed exit, and loses for coming after the last one or long before the end. */
+function positionScorer(held: Held, exits: readonly number[]): (series: Series) => number {
+  const { lines } = held
+  const nextExit = new Int32Array(lines.length).fill(-1)
+  for (const [at, exit] of exits.entries()) nextExit.fill(exit, exits[at - 1] ?? 0, exit)
+  return ({ end }) => {
+    const last = lines[end - 1]!
+    const exit = nextExit[end - 1]!
+    if (exit >= 0) return W.beforeExit * Math.max(0, 1 - (lines[exit]!.number - last.number) / EXIT_REACH_LINES) - distanceLoss(held, last)
+    const cleansUp = exits.length > 0 && lines[exits.at(-1)!]!.stderr === last.stderr
+    return (cleansUp ? -W.afterLastExit : 0) - distanceLoss(held, last)
+  }
 }

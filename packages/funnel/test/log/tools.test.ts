@@ -1,0 +1,110 @@
+import { readFileSync } from 'node:fs'
+import { gunzipSync } from 'node:zlib'
+import { expect, test } from 'vitest'
+import { BUDGET, view } from './view.ts'
+
+const recorded = (tool) => JSON.parse(gunzipSync(readFileSync(new URL(`fixtures/${tool}.json.gz`, import.meta.url))))
+const viewOf = ({ stdout, stderr, exitCode }) => view(stdout, { stderr, failed: exitCode !== 0 })
+
+const NODE_DIFF = ['+   total: 135', '-   total: 136']
+const NODE_FIRST = ['rejects empty cart twice', '+   total: 1\n', '-   total: 2\n', 'cart.test.mjs:8:10']
+
+/** What the view of one failure must hold, what it must hold of the first of 200, and the summary of those. */
+const TOOLS = {
+  vitest: {
+    one: ['FAIL  cart.test.js > merges quota twice', '-   "total": 136', '+   "total": 135', 'cart.test.js:409:22', '1 failed | 299 passed'],
+    many: ['rejects empty cart twice', '-   "total": 2,', '+   "total": 1,', 'cart.test.js:7:20', '200 failed | 100 passed'],
+  },
+  jest: {
+    one: ['● merges quota twice', '-   "total": 136', '+   "total": 135', 'cart.test.js:409:22', '1 failed, 299 passed'],
+    many: ['● rejects empty cart twice', '-   "total": 2,', '+   "total": 1,', 'cart.test.js:7:20', '200 failed, 100 passed'],
+  },
+  mocha: {
+    one: ['1) merges quota twice:', ...NODE_DIFF, 'test/cart.js:409:10', '299 passing', '1 failing'],
+    many: ['1) rejects empty cart twice:', '+   total: 1\n', '-   total: 2\n', 'test/cart.js:7:10', '200 failing'],
+  },
+  'node-spec': { one: ['✖ merges quota twice', ...NODE_DIFF, 'cart.test.mjs:410:10', 'ℹ pass 299', 'ℹ fail 1'], many: [...NODE_FIRST, 'ℹ fail 200'] },
+  'node-tap': { one: ['not ok 136 - merges quota twice', ...NODE_DIFF, 'cart.test.mjs:410:10', '# fail 1'], many: [...NODE_FIRST, '# fail 200'] },
+  pnpm: {
+    one: ['✖ merges quota twice', ...NODE_DIFF, 'cart.test.mjs:410:10', 'b test: ℹ fail 1', 'ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL'],
+    many: [...NODE_FIRST, 'ℹ fail 200'],
+  },
+  npm: { one: ["Error: Cannot find module './config/pricing.json'", 'build.js:301:1'] },
+  tsc: {
+    one: ['src/merges_quota_twice.ts(2,14): error TS2322', "Type 'string' is not assignable to type 'number'"],
+    many: ['src/fails_on_address_in_bulk.ts(2,14)', "Type 'string' is not assignable to type 'number'"],
+  },
+  eslint: {
+    one: ['src/merges_quota_twice.js\n', "2:18  error    'missing_merges_quota_twice' is not defined", '101 problems (1 error, 100 warnings)'],
+    many: ['src/fails_on_address_in_bulk.js\n  2:18  error', '300 problems (200 errors, 100 warnings)'],
+  },
+  unittest: {
+    one: ['FAIL: test_merges_quota_twice', "{'total': 135} != {'total': 136}", 'test_cart.py", line 274', 'Ran 300 tests', 'FAILED (failures=1)'],
+    many: ['FAIL: test_fails_on_address_in_bulk', "{'total': 214} != {'total': 215}", 'line 432', 'FAILED (failures=200)'],
+  },
+  pytest: {
+    one: ['_ test_merges_quota_twice _', "{'total': 135} != {'total': 136}", 'test_cart.py:410', '1 failed, 299 passed'],
+    many: ['_ test_rejects_empty_cart_twice _', "{'total': 1} != {'total': 2}", 'test_cart.py:8:', '200 failed, 100 passed'],
+  },
+  cargo: {
+    one: ['---- merges_quota_twice stdout', 'left: 135', 'right: 136', 'src/lib.rs:273:27', '299 passed; 1 failed'],
+    many: ['---- fails_on_address_in_bulk stdout', 'left: 214', 'right: 215', 'src/lib.rs:431:33', '100 passed; 200 failed'],
+  },
+  rustc: {
+    one: ['error[E0308]: mismatched types', 'src/lib.rs:137:23', 'expected `u32`, found `&str`', 'due to 1 previous error'],
+    many: ['error[E0308]: mismatched types', 'src/lib.rs:3:21', 'expected `u32`, found `&str`', 'due to 200 previous errors'],
+  },
+  go: {
+    one: ['--- FAIL: TestMergesQuotaTwice', 'cart_test.go:409: Total() = 135, want 136', 'FAIL\tshop'],
+    many: ['--- FAIL: TestRejectsEmptyCartTwice', 'cart_test.go:7: Total() = 1, want 2', 'FAIL\tshop'],
+  },
+  gcc: {
+    one: ['src/merges_quota_twice.c:3:10: error: ‘price_135’ undeclared', 'return price_135;', 'make: *** [Makefile:3: src/merges_quota_twice.o] Error 1'],
+    many: ['src/fails_on_address_in_bulk.c:3:10: error', 'return price_214;', 'not remade because of errors'],
+  },
+  javac: {
+    one: ['src/MergesQuotaTwice.java:2: error: cannot find symbol', 'variable price135', '1 error'],
+    many: ['src/FailsOnAddressInBulk.java:2: error: cannot find symbol', 'variable price214', '100 errors'],
+  },
+  maven: {
+    one: ['total(MergesQuotaTwiceTest)', 'expected:<136> but was:<135>', 'MergesQuotaTwiceTest.java:2', 'Tests run: 300, Failures: 1', 'BUILD FAILURE'],
+    many: ['total(RejectsTaxRateTwiceTest)', 'expected:<42> but was:<41>', 'RejectsTaxRateTwiceTest.java:2', 'Tests run: 300, Failures: 200'],
+  },
+}
+const WITH_WARNINGS = new Set(['eslint', 'rustc', 'gcc', 'maven'])
+const FIVE = ['coupontwice', 'stockleveltwice', 'quotatwice', 'taxrateinbulk', 'giftcardinbulk']
+const letters = (text) => text.toLowerCase().replace(/[^a-z\n]/g, '')
+
+const tools = (wanted = () => true) => Object.keys(TOOLS).filter(wanted)
+const withMany = tools((tool) => TOOLS[tool].many)
+const NAME = /(?:rejects|formats|failson|merges|handles|throws|parses|returns|sorts|warns)\w+?(?:twice|inbulk)/g
+
+test.each(tools())('%s: one failure shows its name, message, values, place and the summary, with the streams apart or merged', async (tool) => {
+  const run = recorded(tool)[1]
+  const views = [await viewOf(run), ...(run.merged ? [await view(run.merged)] : [])]
+  for (const shown of views) for (const wanted of TOOLS[tool].one) expect(shown).toContain(wanted)
+})
+
+test.each(withMany)('%s: five failures are all named', async (tool) => {
+  const shown = await viewOf(recorded(tool)[5])
+  if (tool === 'rustc') for (const name of ['C15', 'C75', 'C135', 'C195', 'C255']) expect(shown).toContain(`${name}:`)
+  else for (const name of FIVE) expect(letters(shown)).toContain(`merges${name}`)
+})
+
+test.each(withMany)('%s: of 200 failures the first shows in full, others are named and the rest counted', async (tool) => {
+  const shown = await viewOf(recorded(tool)[200])
+  for (const wanted of TOOLS[tool].many) expect(shown).toContain(wanted)
+  const named = tool === 'rustc' ? shown.match(/src\/lib\.rs:\d+/g) : letters(shown).match(NAME)
+  expect(new Set(named).size).toBeGreaterThanOrEqual(15)
+  expect(shown).toMatch(/: \d{2,} (?:failed-test|error) lines …\]/)
+})
+
+test.each(tools((tool) => !WITH_WARNINGS.has(tool)))('%s: a passing run comes to at most 2,000 characters with its notice', async (tool) => {
+  expect((await viewOf(recorded(tool)[0])).length + 4000 - BUDGET).toBeLessThanOrEqual(2000)
+})
+
+test.each([...WITH_WARNINGS])('%s: a passing run shows a warning and counts others', async (tool) => {
+  const shown = await viewOf(recorded(tool)[0])
+  expect(shown).toMatch(/^[^…\n]*\bwarning\b/im)
+  expect(shown).toMatch(/\d+ warning lines? …\]/)
+})
