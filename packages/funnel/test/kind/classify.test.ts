@@ -48,6 +48,7 @@ describe('a document', () => {
     ['prose printed before a failure', guide, { command: 'cat GUIDE && ./check', failed: true, stderr: 'no such check\n' }],
     ['a table of times and levels', `time,level,text\n${lines(200, (n) => `2025-03-01 10:00:00,ERROR,${n}`)}`, {}],
     ['a query result', lines(200, (n) => `2025-03-01 10:00:00|${scatter(n)}|paid`), { command: 'sqlite3 a.db "select * from t"' }],
+    ['a history with dates first', lines(200, (n) => `2025-03-01 10:00:00 +0000 Fix bug ${scatter(n)}`), { command: 'git log --format="%ci %s"' }],
     ['a search that finds diagnostics', lines(200, (n) => `a.txt:${n}: error: bad`), { command: 'grep -rn error .', failed: true }],
     ['a listing of numbered files', lines(900, (n) => `frame${n}.png`), {}],
     ['a dependency tree with a complaint', lines(300, (n) => `├── pkg-${n}@1.0.0`), { command: 'npm ls', failed: true }],

@@ -21,6 +21,7 @@ const PATH = /^(?:[^\s:]*[/\\][^:]*:?|[^\s:]+\.[A-Za-z]\w{0,7})$|^[-dl][-rwxsStT
 const HEADING = /^#{1,6} \S|^(?:={4,}|-{4,}|~{4,})$/
 const OPTION = /^\s*--?[A-Za-z][\w-]*(?:[ ,=[]|$)/
 const SENTENCE = /^[A-Za-z*>-].*(?: [a-z]+){5}|[\u4e00-\u9fff]{4}[，。]/
+const MIN_TABLE_ROWS = 5
 
 export function isDiff(sample: Sample): boolean {
   const opens = sample.slice(0, 5).some((line) => DIFF_OPENING.test(line))
@@ -48,7 +49,7 @@ export function isUsage(sample: Sample): boolean {
 export function isTable([header = '', ...rows]: Sample): boolean {
   return [',', '\t', '|', ';'].some((separator) => {
     const names = header.split(separator)
-    if (names.length < 2 || names.some((name) => /^[\s["]*\d|[{=]/.test(name))) return false
+    if (rows.length < MIN_TABLE_ROWS || names.length < 2 || names.some((name) => /^[\s["]*\d|[{=]/.test(name))) return false
     return rows.filter((row) => row.split(separator).length >= names.length).length >= 0.9 * rows.length
   })
 }

@@ -20,6 +20,7 @@ export interface Verdict {
 interface Clues extends Intent {
   sample: Sample
   file: FileSort | undefined
+  failed: boolean | undefined
   isRedrawn: boolean
   /** Every program of the command shows something, and none runs anything. */
   onlyShows: boolean
@@ -42,7 +43,7 @@ export function classify(output: Output): Verdict {
   if (form === 'page') return verdict('text', 'the tool returns pages')
   const clues = cluesOf(output)
   if (form === 'readback') return { ...byContent(clues), kind: 'document', why: 'read back from a spill', verbatim: true }
-  if (isBounded(clues.purposes, failed)) {
+  if (isBounded(clues)) {
     const { kind, layout } = byContent(clues)
     return { kind: kind === 'log' ? 'document' : kind, layout, why: 'the command bounds its own output', verbatim: true }
   }
@@ -53,12 +54,12 @@ function verdict(layout: Layout, why: string): Verdict {
   return { kind: KINDS[layout], layout, why }
 }
 
-function cluesOf({ text, stderr, command, path }: Output): Clues {
+function cluesOf({ text, stderr, command, path, failed }: Output): Clues {
   const { purposes, files } = intentOf(command ?? '')
   const onlyShows = purposes.length > 0 && purposes.every((purpose) => !isProgram(purpose))
   const file = sortOfFiles(path === undefined ? (onlyShows ? files : []) : [path])
   const longer = stderr && stderr.length > text.length ? stderr : text
-  return { purposes, files, file, onlyShows, sample: sampleOf(longer), isRedrawn: redrawsLines(longer) }
+  return { purposes, files, file, failed, onlyShows, sample: sampleOf(longer), isRedrawn: redrawsLines(longer) }
 }
 
 function isProgram(purpose: Purpose): boolean {
@@ -66,7 +67,7 @@ function isProgram(purpose: Purpose): boolean {
 }
 
 /** An unbounded program beside the bounded one may be what filled the output. */
-function isBounded(purposes: Purpose[], failed: boolean | undefined): boolean {
+function isBounded({ purposes, failed }: Clues): boolean {
   if (!purposes.includes('bounded') || purposes.includes('run')) return false
   return purposes.at(-1) === 'bounded' ? !failed || !purposes.includes('other') : !purposes.some((purpose) => purpose === 'other' || purpose === 'read')
 }
@@ -85,25 +86,26 @@ function afterFailure({ sample, purposes }: Clues): Verdict {
 }
 
 /** Anything else is a document, unless it is clearly a log. */
-function byContent({ sample, purposes, file, onlyShows, isRedrawn }: Clues): Verdict {
+function byContent({ sample, purposes, file, failed, onlyShows, isRedrawn }: Clues): Verdict {
   if (isDiff(sample)) return verdict('diff', 'a diff')
   if (onlyShows && purposes.includes('search') && isSearch(sample)) return verdict('search', 'search hits')
   if (onlyShows && purposes.every((purpose) => purpose === 'listing')) return verdict('listing', 'the command lists files')
+  // A history or a query result can be all timestamps, and can quote a test run.
+  if (!failed && purposes.length > 0 && purposes.every((purpose) => purpose === 'report')) return verdict('text', 'the command asks for information')
   const isNamedDocument = file === 'source' || file === 'text'
   if (file !== 'source' && isTable(sample)) return verdict('text', 'a table')
   const { share, sign } = logShare(sample)
   if (share >= (isNamedDocument ? NOTHING_BUT_LOG : CLEARLY_LOG)) return verdict('log', sign)
   if (isNamedDocument) return verdict(file, `the name of a ${file} file`)
   const isExpectedLog = file === 'log' || purposes.includes('run')
-  const onlyReports = onlyShows && purposes.includes('report')
-  const mark = onlyReports ? undefined : runMark(sample)
+  if (isRedrawn) return verdict('log', 'progress drawn over itself')
+  const mark = runMark(sample)
   if (isSource(sample, mark || isExpectedLog ? MOSTLY_CODE : SOME_CODE) && share < STRAY_LOG_LINES) return verdict('source', 'source code')
   if (mark && (isExpectedLog || !isProse(sample) || share >= STRAY_LOG_LINES)) return verdict('log', mark)
   if (isUsage(sample) && share < STRAY_LOG_LINES) return verdict('text', 'a list of options')
   if (isExpectedLog) return verdict('log', file === 'log' ? 'the name of a log file' : 'a test, build or install command')
-  if (isRedrawn && !onlyReports) return verdict('log', 'progress drawn over itself')
   if (isListing(sample)) return verdict('listing', 'a list of paths')
   if (isSearch(sample)) return verdict('search', 'search hits')
-  if (!onlyReports && onlyCountsUp(sample)) return verdict('log', 'lines that only count up')
+  if (onlyCountsUp(sample)) return verdict('log', 'lines that only count up')
   return verdict('text', 'no clear sign of a log')
 }
