@@ -1,10 +1,11 @@
 // How well logs and documents are told apart, on real shell results and CI logs. With --check, exits 1 below the targets.
-import { existsSync, readFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { gunzipSync } from 'node:zlib'
 import { Config, settingsFor } from '../packages/funnel/src/config.ts'
 import { curate, rule } from '../packages/funnel/src/curate/index.ts'
 import { textOf } from '../packages/funnel/src/curate/text.ts'
 import type { Output } from '../packages/funnel/src/curate/types.ts'
+import { readLabelled } from './labelled-logs.ts'
 
 interface CommandRow {
   kind: string
@@ -13,11 +14,11 @@ interface CommandRow {
   output: string
 }
 
-const EVIDENCE = new URL('../../shared/evidence/', import.meta.url)
+const COMMANDS = new URL('../../shared/evidence/dev-commands.jsonl.gz', import.meta.url)
 const limits = settingsFor(Config.parse({}))
 
-function readRows<Row>(name: string): Row[] {
-  return gunzipSync(readFileSync(new URL(name, EVIDENCE))).toString().trim().split('\n').map((line) => JSON.parse(line) as Row)
+function readCommands(): CommandRow[] {
+  return gunzipSync(readFileSync(COMMANDS)).toString().trim().split('\n').map((line) => JSON.parse(line) as CommandRow)
 }
 
 function outputOf({ output, command, exitCode }: CommandRow): Output {
@@ -39,15 +40,16 @@ async function report(label: string, outputs: Output[], test: (output: Output) =
   if (target && percent < target && process.argv.includes('--check')) process.exitCode = 1
 }
 
-if (existsSync(EVIDENCE)) {
-  const commands = readRows<CommandRow>('dev-commands.jsonl.gz')
+const labelled = await readLabelled()
+if (labelled) {
+  const commands = readCommands()
   const documents = commands.filter(({ kind }) => kind !== 'test').map(outputOf)
   const failedTests = commands.filter(({ kind, exitCode }) => kind === 'test' && exitCode !== 0).map(outputOf)
-  const logs = readRows<{ log: string }>('dev-logs.jsonl.gz').map(({ log }) => ({ text: textOf(log) }))
+  const logs = labelled.logs.map(({ log }) => ({ text: textOf(log) }))
   await report('Documents that pass byte for byte', documents, passesWhole, 99)
   await report('  by their text alone', documents.map(({ text }) => ({ text })), passesWhole)
   await report('Failed test runs taken for logs', failedTests, isLog, 100)
   await report('  by their text alone', failedTests.map(({ text }) => ({ text })), isLog)
   await report('Failed CI runs taken for logs, with no command', logs.map(({ text }) => ({ text, failed: true })), isLog, 100)
   await report('  by their text alone', logs, isLog)
-} else console.log('Kinds: skipped, since ../shared/evidence is not there.')
+}

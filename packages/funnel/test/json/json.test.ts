@@ -67,6 +67,12 @@ test.each([
   expect(view.spillText.replace(/"""\n([^]*?)\n"""/g, (_block, text) => JSON.stringify(text))).toBe(json)
 })
 
+test("a failed command's JSON is JSON, but a failed build that dumps some is a log", async () => {
+  const dump = JSON.stringify(items(3000))
+  expect((await curated(`> app@1.0.0 audit\n\n${dump}\n`, { failed: true })).kind).toBe('json')
+  expect((await curated(`${dump}\n${lines(50, (n) => `Compiling unit ${n}`)}error: no such type\n`, { failed: true })).kind).toBe('log')
+})
+
 test('source inside JSON has the threshold of source', async () => {
   expect(await viewOf(JSON.stringify({ content: python(200) }))).toBeUndefined()
   expect((await curated(JSON.stringify({ content: python(400) }))).text).toContain('\nimport os\n\ndef check_1(value):\n')

@@ -16,7 +16,7 @@ const OUTLINE_SHARE = 0.4
 const MAX_OUTLINE_SHARE = 0.9
 const SPARE_CHARS = 10
 /** One chunk of very short lines is too much work for one turn of the event loop. */
-const TURN_LINES = 4096
+const TURN_LINES = 2048
 /** Totals and conclusions come last in a text, and so does the complaint of a command that failed. */
 const ENDING_LINES = 3
 const FAILED_ENDING_LINES = 15

@@ -17,6 +17,8 @@ export interface Json extends Found {
 /** The share of an output that must be JSON, and the share where the output has another clear kind. */
 const MOST = 0.5
 const NEARLY_ALL = 0.95
+/** A failed command that printed more than this beside its JSON printed a log. */
+const BANNER_CHARS = 500
 
 export async function readJson(output: Output, verdict: Verdict): Promise<Json | undefined> {
   const { text, stderr, form, failed, gutter, lastQuotableLine = Infinity } = output
@@ -30,8 +32,9 @@ export async function readJson(output: Output, verdict: Verdict): Promise<Json |
   const texts = gutter ? [] : embeddedTexts(found.root, source)
   const wrapsText = texts.some(({ node }) => isLongText(node, source)) && verdict.kind !== 'source' && !failed
   const needed = verdict.kind === 'source' || verdict.layout === 'search' ? NEARLY_ALL : MOST
-  const isRecordLog = found.isSequence && verdict.kind === 'log'
-  if (!wrapsText && (isRecordLog || found.to - found.from < needed * source.length)) return undefined
+  const besideChars = source.length - (found.to - found.from)
+  const isLog = verdict.kind === 'log' && (found.isSequence || (failed && besideChars > BANNER_CHARS))
+  if (!wrapsText && (isLog || besideChars > (1 - needed) * source.length)) return undefined
 
   const chars = { log: 0, document: 0, source: 0 }
   for (const { node, verdict: { kind } } of texts) chars[kind] += node.end - node.start

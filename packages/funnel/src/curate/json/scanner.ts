@@ -3,7 +3,7 @@ import { type JsonNode, newNode, Pruner } from './tree.ts'
 
 /** Deeper JSON is shown as plain text. */
 export const MAX_DEPTH = 200
-const TURN_CHARS = 32_768
+const TURN_CHARS = 16_384
 
 // Nothing follows the repetition, so it never backtracks; its bounds let a long string be read in turns.
 const STRING_STEP = /(?:[^"\\\0-\x1f]{1,1024}|\\["\\/bfnrt]|\\u[\da-fA-F]{4}){1,64}/y

@@ -55,7 +55,8 @@ function describe(subject: Subject, node: JsonNode, label: string, depth: number
   const place = depth === 0 || isItem || node.lastLine > node.line + 2 ? linesOf(subject, node) : ''
   const text = texts.get(node)
   if (text) return [`${indent}${label}: ${text}`]
-  const line = inline(node, source, detail.lineChars * (node.complaint || node.problem ? 2 : 1))
+  const widths = node.type === 'string' && isLarge(node, root, detail) ? 6 : node.complaint || node.problem ? 2 : 1
+  const line = inline(node, source, widths * detail.lineChars)
   const matters = node === root || isLarge(node, root, detail) || node.weight > 0 || holdsText(node, texts)
   if (node.children.length === 0 || !matters || (!line.includes('…') && !holdsText(node, texts))) return [`${indent}${label}${place}: ${line}`]
 
