@@ -43,6 +43,7 @@ describe.each([
         blocked: bash('seq 1 1500; echo FORBIDDEN; seq 1 1500'),
         blockedRecovered: build('error: FORBIDDEN'),
         blockedLarge: build('error: FORBIDDEN', 500_000),
+        annotated: bash(`awk 'BEGIN { for (i = 0; i < 400; i++) print "ANNOTATE these plain words"; exit 127 }'`),
         reminded: bash('seq 1 1500; echo REMIND; seq 1 1500; exit 1'),
       },
       { ...options(), workspace: scratchFolder('workspace', { 'a.log': lines.join('') }) },
@@ -65,8 +66,12 @@ describe.each([
 
   test('blocks, and nothing that it redacted or blocked is left in the spill folder', () => {
     expect([got.blocked, got.blockedRecovered, got.blockedLarge]).toEqual(Array(3).fill('Blocked by the guard.'))
-    expect(spillsIn(run.workspace)).toHaveLength(6)
+    expect(spillsIn(run.workspace)).toHaveLength(7)
     expect(spillsIn(run.workspace).filter((path) => /SECRET-|FORBIDDEN/.test(readFileSync(path, 'utf8')))).toEqual([])
+  })
+
+  test('appends a note after the exit marker, and the output is still taken for a failure', () => {
+    expect(got.annotated).toMatch(/^\[funnel: [^]*\n\[exit code: 127\]\nChecked by the guard\.$/)
   })
 
   test('adds its context to a curated result', () => {

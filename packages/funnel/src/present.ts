@@ -32,7 +32,7 @@ export interface Presentation {
 
 /** Less than this holds not even one gap. */
 const MIN_ROWS_CHARS = 32
-const IMITATED_STATUS = /^\[(?:exit code|killed by signal): /m
+const IMITATED_STATUS = /^\[(?:exit code|killed by signal): /
 
 /** The view of a parcel, or undefined where it passes whole. */
 export async function planView(parcel: Parcel, limits: Limits, rest: Rest): Promise<View | undefined> {
@@ -61,6 +61,6 @@ function assemble({ output, opening = '', heading = '', closing = '' }: Parcel, 
   const notice = formatNotice({ keptLines, totalLines, shape: kind === 'json', rest })
   const body = renderRows(rows, output.gutter)
   // The host's UI reads a command's status from an unterminated last line, which must therefore never be the output's own.
-  const ending = closing || (IMITATED_STATUS.test(body) ? '\n' : '')
+  const ending = closing || (IMITATED_STATUS.test(body.slice(body.lastIndexOf('\n') + 1)) ? '\n' : '')
   return `${opening}${notice}\n${heading}${body}${ending}`.toWellFormed()
 }

@@ -1,5 +1,6 @@
 // What a tool call asks for, read from its name and arguments alone.
 import { spillLayoutOf } from '@dsh-context/shared'
+import { pipelinesOf } from '../curate/kind/shell.ts'
 
 export type Fields = Record<string, unknown>
 
@@ -40,7 +41,5 @@ export function isPureReadback(name: string, args: Fields): boolean {
 }
 
 function onlyReads(command: string): boolean {
-  const unquoted = command.replace(/'[^']*'|"[^"]*"|\d?>&\d/g, '')
-  const programs = unquoted.split(/[|;&\n]+/).map((part) => part.trim().split(/\s/, 1)[0] ?? '')
-  return !/\$\(|`/.test(command) && programs.every((program) => program === '' || READERS.test(program))
+  return !/\$\(|`/.test(command) && pipelinesOf(command).flat().every(({ words: [program = ''] }) => READERS.test(program))
 }

@@ -45,7 +45,7 @@ export class Pipeline {
     if (result.isError || !runsCommands(exec.name) || !this.#isDue(exec, result, result.content)) return result
     const plan = (parcel: HostParcel): ReturnType<typeof planView> =>
       planView(parcel, this.#settingsOf(exec), this.#keeper(exec, parcel, result.content).planned)
-    const recovery = await this.#tasks.run(recover(receivedOf(exec, result.content, result.value, false), plan))
+    const recovery = await this.#tasks.run(recover(receivedOf(exec, result.content, result.value, false), plan, exec.signal))
     if (!recovery) return result
     recoveries.set(exec, { ...recovery, hostContent: result.content })
     return { ...result, value: recovery.value as JsonValue }

@@ -1,8 +1,8 @@
 // The host keeps only the end of a long stream in a shell's value, and the whole stream in a file.
 import { basename } from 'node:path'
-import { text as readAll } from 'node:stream/consumers'
 import { spillLayoutOf } from '@dsh-context/shared'
 import type { Text, View } from '../curate/types.ts'
+import { readWhole } from '../curate/whole.ts'
 import { entryAt } from '../spill/folder.ts'
 import { fileText } from '../spill/source.ts'
 import { captureOf, shellParcel, type Stream, type Streams } from './parcels/shell.ts'
@@ -21,17 +21,21 @@ const WHOLE_VALUE_MAX_BYTES = 8 * 2 ** 20
 const MATCHING_TAIL_CHARS = 8000
 
 /** Undefined where nothing was cut, nothing can be recovered, or `plan` finds that the result passes as it is. */
-export async function recover(received: Received, plan: (parcel: HostParcel) => Promise<View | undefined>): Promise<Recovery | undefined> {
+export async function recover(
+  received: Received,
+  plan: (parcel: HostParcel) => Promise<View | undefined>,
+  signal: AbortSignal,
+): Promise<Recovery | undefined> {
   const capture = captureOf(received)
   if (!capture.valueWith) return undefined
-  const texts = await Promise.all(capture.streams.map(completeText))
+  const texts = await Promise.all(capture.streams.map((stream) => completeText(stream, signal)))
   if (!texts.some(Boolean)) return undefined
   const parcel = shellParcel(received, capture, texts)
 
   if (parcel.resultChars <= WHOLE_VALUE_MAX_BYTES) {
     const whole = capture.streams.map(async (stream, index) => {
       const text = texts[index]
-      return text ? { text: await readAll(text.chunks()), truncated: false } : stream
+      return text ? { text: await readWhole(text), truncated: false } : stream
     })
     return { parcel, value: capture.valueWith((await Promise.all(whole)) as Streams) }
   }
@@ -46,10 +50,10 @@ export async function recover(received: Received, plan: (parcel: HostParcel) => 
 }
 
 /** A job's output could name any path, so the file must be one of this process's streams and end as the stream does. */
-async function completeText({ text, truncated, spillPath }: Stream): Promise<Text | undefined> {
+async function completeText({ text, truncated, spillPath }: Stream, signal: AbortSignal): Promise<Text | undefined> {
   if (!truncated || text === '' || spillPath === undefined || spillLayoutOf(spillPath) !== 'host-stream') return undefined
   if (!basename(spillPath).includes(`-${process.pid}-`) || !(await entryAt(spillPath))?.isFile()) return undefined
-  const complete = await fileText(spillPath)
+  const complete = await fileText(spillPath, signal)
   // The host's cut may have fallen inside a character, and a line break is added before each marker.
   const ending = text.replace(/^\uFFFD+/, '').slice(-MATCHING_TAIL_CHARS)
   return complete.tail.endsWith(ending) || `${complete.tail}\n`.endsWith(ending) ? complete : undefined

@@ -21,11 +21,11 @@ export interface SpillContent {
 const COPY_CHUNK_BYTES = 1 << 18
 
 /** The file as far as it is written now. It is opened anew for each read, so nothing has to be closed. */
-export async function fileText(path: string): Promise<Text | Source> {
+export async function fileText(path: string, signal?: AbortSignal): Promise<Text | Source> {
   const { size } = await stat(path)
   if (size === 0) return textOf('')
   const decode = (start: number, end: number): AsyncIterable<string> =>
-    createReadStream(path, { start, end: end - 1, encoding: 'utf8', highWaterMark: CHUNK_CHARS })
+    createReadStream(path, { start, end: end - 1, encoding: 'utf8', highWaterMark: CHUNK_CHARS, signal })
   return {
     length: size,
     head: await readAll(decode(0, Math.min(size, SAMPLE_CHARS))),

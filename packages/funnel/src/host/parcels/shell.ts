@@ -28,7 +28,7 @@ export function captureOf(received: Received): Capture {
   const exact = value && !received.replaced ? captureFromValue(received, [value.stdout, value.stderr]) : undefined
   if (exact) return exact
   const { body, ...marked } = splitMarkers(received.text)
-  const capture: Capture = { ...marked, streams: splitStreams(body), cutMarkers: '' }
+  const capture: Capture = { ...marked, streams: splitStreams(body), cutMarkers: '', ...(value && { failed: hasFailed(received) }) }
   if (value?.stdout.truncated || value?.stderr.truncated) return { ...capture, loss: 'beginning' }
   return received.name === 'job_output' ? captureFromJob(received, capture) : capture
 }
@@ -57,18 +57,18 @@ export function shellParcel(received: Received, capture: Capture, recovered: (Te
 }
 
 /** The value says exactly where the output ends, so no line of the output can pass for a marker. */
-function captureFromValue({ text, value }: Received, streams: Streams): Capture | undefined {
+function captureFromValue(received: Received, streams: Streams): Capture | undefined {
+  const { text, value } = received
   const cuts = streams.map(({ truncated, spillPath }) => (truncated ? `\n[output truncated; full output: ${spillPath ?? '(unavailable)'}]` : ''))
   const body = joinStreams(streams[0].text + cuts[0], streams[1].text + cuts[1])
   if (!text.startsWith(body)) return undefined
   const status = text.slice(body.length).trim()
-  const { exitCode, timedOut } = fieldsOf(value)
   return {
     streams,
     heading: '',
     cutMarkers: cuts.join(''),
     closing: status && `\n${status}`,
-    failed: exitCode !== 0 || timedOut === true,
+    failed: hasFailed(received),
     valueWith: ([stdout, stderr]) => ({ ...fieldsOf(value), stdout, stderr }),
   }
 }
@@ -95,6 +95,11 @@ function captureFromJob({ value, replaced }: Received, capture: Capture): Captur
       text: joinStreams(stdout.text, stderr.text) + (stdout.truncated || stderr.truncated ? cutMarkers : '') + ownMarkers,
     }),
   }
+}
+
+function hasFailed({ value }: Received): boolean {
+  const { exitCode, timedOut } = fieldsOf(value)
+  return exitCode !== 0 || timedOut === true
 }
 
 function joinStreams(stdout: string, stderr: string): string {
