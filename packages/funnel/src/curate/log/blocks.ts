@@ -20,18 +20,10 @@ const MAX_BLOCK_LINES = 150
 const MAX_LOOSE_LINES = 2
 const MAX_LOOSE_LINES_IF_FLAT = 8
 
-const opensBlock = (signal: Signal): signal is Opener => signal.role !== 'summary' && signal.role !== 'tally' && signal.role !== 'exit'
-
-export function findBlocks(lines: readonly Line[]): Block[] {
+/** `openers` are the indexes of the lines whose signal can open a block. */
+export function findBlocks(lines: readonly Line[], openers: readonly number[]): Block[] {
   const blocks: Block[] = []
-  for (let at = 0; at < lines.length; ) {
-    const { signal } = lines[at]!
-    if (signal && opensBlock(signal)) {
-      const block = growBlock(lines, at, signal)
-      blocks.push(block)
-      at = block.end
-    } else at++
-  }
+  for (const at of openers) if (at >= (blocks.at(-1)?.end ?? 0)) blocks.push(growBlock(lines, at, lines[at]!.signal as Opener))
   return blocks
 }
 

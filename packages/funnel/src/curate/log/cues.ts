@@ -1,13 +1,25 @@
+import { anyOf } from './any-of.ts'
+
 // These have four characters or more and few first letters, which keeps the regex quick: it runs over every byte.
 const WORDS = /err[o!_\]e]|exception|exit[ :=e]|fail|fatal|fehler|panic|assert|warn|denied|not |no s[up]|ed ref/i
 /** The same, where no more of a name or a path follows. */
-const WHOLE_WORDS = /(?:errors?|erreur|exceptions?|fail(?:s|ed|ing|ures?)?|fatal|fehler|panic(?:ked)?|assert(?:ion)?|warn(?:ing)?|denied)(?![a-z_/=-]|\.[a-z])|err[!_\]]|exit[ :=e]|not |no s[up]|ed ref|(?:errors|failures)=|(?:errors|exceptions)\.\w+:/i
+const WHOLE_WORDS = anyOf(
+  /(?:errors?|erreur|exceptions?|fail(?:s|ed|ing|ures?)?|fatal|fehler|panic(?:ked)?|assert(?:ion)?|warn(?:ing)?|denied)(?![a-z_/=-]|\.[a-z])/i,
+  /err[!_\]]|exit[ :=e]|not |no s[up]|ed ref|(?:errors|failures)=|(?:errors|exceptions)\.\w+:/i,
+)
 /** Sought only in lines that could be a message: short, and unlike any harmless line before. The others hold most of the bytes. */
-const LESSER_WORDS = /n't |passed|passing|aborted|exiting|unable|undefined|invalid|missing|expect|timed out|traceback|of mem|offense|crash|critical|conflict|killed|refused|dumped|n fault|___ /i
+const LESSER_WORDS = anyOf(
+  /n't |passed|passing|aborted|exiting|unable|undefined|invalid|missing|expect|timed out|traceback/i,
+  /of mem|offense|crash|critical|conflict|killed|refused|dumped|n fault|___ |: +× /i,
+)
 const SHORT_LINE_CHARS = 120
 /** One character of each word or mark, since a class is quick. */
-const CHARACTERS = /[✕✖✗✘×❌●⨯误败常告誤敗ラ류패ш]/
-const OPENING = /[!^]|.\0|\d{1,4}\) |\[-\]|_+ [^_]|---- |\*\* |g?make[:[]|No |[EeFW][: \d]|Traceback|Ran |Bail|Diff in|Would re|\{"level":[56]0|[Ee]xpected /y
+const CHARACTERS = /[✕✖✗✘❌●⨯误败常告誤敗ラ류패ш]/
+/** Tried where the text starts. A NUL there may be hiding a word, as in UTF-16. */
+const OPENING = anyOf(
+  /[!×]|\^[-[]|.\0|\d{1,4}\) |\[-\]|_+ [^_]|---- |\*\* |[EeFW][: \d]|\{"level":[56]0/y,
+  /g?make[:[]|No |Traceback|Ran |Bail|Diff in|Would re|[Ee]xpected /y,
+)
 
 /** Whether the first colon after `from` looks like that of `file.c:12` or `file.ts(4,7):`. */
 function hasLocation(raw: string, from: number): boolean {
@@ -15,7 +27,7 @@ function hasLocation(raw: string, from: number): boolean {
   if (colon < from + 3) return false
   const before = raw.charCodeAt(colon - 1)
   const after = raw.charCodeAt(colon + 1)
-  return before === 0x29 || (before > 0x39 && after > 0x30 && after <= 0x39)
+  return before === 0x29 || (before > 0x39 && after > 0x30 && after <= 0x39 && raw.slice(Math.max(0, colon - 7), colon).includes('.'))
 }
 
 /**
@@ -25,7 +37,10 @@ function hasLocation(raw: string, from: number): boolean {
 export function cueOf(raw: string, lead: number, isUsual: boolean): 'signal' | 'name' | undefined {
   const hasWord = WORDS.test(raw)
   OPENING.lastIndex = lead
-  if ((hasWord && WHOLE_WORDS.test(raw)) || OPENING.test(raw) || hasLocation(raw, lead) || CHARACTERS.test(raw)) return 'signal'
+  if ((hasWord && WHOLE_WORDS.test(raw)) || OPENING.test(raw) || hasLocation(raw, lead) || CHARACTERS.test(raw)) {
+    // A stack frame has a location, and often a word of failure, but never a signal.
+    return raw.startsWith('at ', lead) ? undefined : 'signal'
+  }
   if (!isUsual && raw.length - lead <= SHORT_LINE_CHARS && LESSER_WORDS.test(raw)) return 'signal'
   return hasWord ? 'name' : undefined
 }

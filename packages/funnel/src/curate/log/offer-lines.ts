@@ -56,15 +56,16 @@ export function offerRareLines({ lines, rarity }: Held, failed: boolean, offers:
   for (const at of runs.flat()) if (lines[at]!.form !== 'routine' && !offers.inWarning[at]) offers.make(at, priority, FILLER.rare)
 }
 
-export function offerKeepPatterns({ lines, keep }: Held, budgetChars: number, offers: Offers): void {
+/** `candidates` are the indexes of the lines that match a keep pattern, or may. */
+export function offerKeepPatterns({ lines, keep }: Held, candidates: readonly number[], budgetChars: number, offers: Offers): void {
   const own: number[] = []
   const templates = new Set<number>()
   let names = 0
-  for (let at = 0; at < lines.length; at++) {
+  for (const at of candidates) {
     const line = lines[at]!
-    if (line.keep === 'user' && !line.isRepeat) own.push(at)
+    if (line.keep === 'user') own.push(at)
     // A line with a signal has been weighed already, repeats and all.
-    if (!line.keep || line.signal || offers.inWarning[at] || (line.keep === 'name' && ++names > MAX_NAMES_TRIED)) continue
+    if (line.keep === 'user' || line.signal || offers.inWarning[at] || (line.keep === 'name' && ++names > MAX_NAMES_TRIED)) continue
     if (line.form !== 'other' || !keep.hasDefault(line.text) || templates.has(templateOf(line.body))) continue
     const priority = PLAIN_KEYWORD.test(line.text) ? Math.max(LAST_RESORT, W.keyword - perDoubling(1, templates.size)) : W.keyword - 2 * templates.size
     offers.make(at, priority, FILLER.keyword)

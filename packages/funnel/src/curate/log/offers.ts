@@ -11,7 +11,7 @@ export class Offers {
   constructor(lineCount: number) {
     this.priority = new Float32Array(lineCount)
     this.inWarning = new Uint8Array(lineCount)
-    this.why = Array<string>(lineCount).fill('')
+    this.why = Array<string>(lineCount)
   }
 
   /** A line keeps its best offer. */

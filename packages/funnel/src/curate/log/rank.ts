@@ -10,23 +10,27 @@ import { Offers } from './offers.ts'
 export function rank(held: Held, limits: Limits, budgetChars: number, failed: boolean): Offers {
   const { lines } = held
   const found = { exit: [] as number[], summary: [] as number[], tally: [] as number[] }
+  const openers: number[] = []
+  const keeps: number[] = []
   const repeats: number[] = []
   for (let at = 0; at < lines.length; at++) {
-    const line = lines[at]!
-    const role = line.signal?.role
-    if (line.isRepeat) repeats.push(at)
-    else if (role === 'exit' || role === 'summary' || role === 'tally') found[role].push(at)
+    const { signal, keep, isRepeat } = lines[at]!
+    if (isRepeat) repeats.push(at)
+    else if (keep) keeps.push(at)
+    if (!signal) continue
+    if (signal.role !== 'exit' && signal.role !== 'summary' && signal.role !== 'tally') openers.push(at)
+    else if (!isRepeat) found[signal.role].push(at)
   }
   const offers = new Offers(lines.length)
   const final = found.exit.findLast((at) => lines[at]!.signal!.bias) ?? lines.length
   const exits = found.exit.filter((at) => at <= final)
-  const blocks = findBlocks(lines)
+  const blocks = findBlocks(lines, openers)
   for (const { signal, start, end } of blocks) if (signal.role === 'warning') offers.inWarning.fill(1, start, end)
   offerBlocks(held, blocks, exits, offers)
   offerSummaries(lines, found.summary, found.tally, offers)
   offerExits(held, exits, offers)
   offerRareLines(held, failed, offers)
-  offerKeepPatterns(held, budgetChars, offers)
+  offerKeepPatterns(held, keeps, budgetChars, offers)
   const separator = held.separatorIndex()
   offerEnds(held, 0, separator ?? lines.length, limits, failed, offers)
   if (separator !== undefined) offerEnds(held, separator + 1, lines.length, limits, failed, offers)

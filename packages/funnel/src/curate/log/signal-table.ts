@@ -1,6 +1,11 @@
 import { anyOf } from './any-of.ts'
 import type { Signal } from './signals.ts'
 
+// A count of failures stands apart from prose, unlike that in a test called "reports 3 errors".
+const BEFORE_COUNT = /(?:^\W{0,60}|^(?:Tests|Test Files|Errors) +|\b(?:[Ff]ound|with|was|were) |[,;:|(.] {0,9})/
+const COUNT = /[1-9]\d{0,6} (?:(?:test|spec|example|check|suite)s? )?(?:fail(?:ed|ing|ures?)|errors?|problems?|offenses?|FAILED|ERRORs?)/
+const AFTER_COUNT = /(?:$|[,.;:)]| (?:[|(=\d]|in |and |out of|gener|found|detected))/
+
 /** The first row that matches a line is its signal. */
 export const SIGNALS: readonly Signal[] = [
   {
@@ -116,7 +121,7 @@ export const SIGNALS: readonly Signal[] = [
     name: 'count of failures', role: 'summary',
     example: '==== 1400 passed, 3 errors in 2.1s ====',
     pattern: anyOf(
-      /(?:^[^\w]{0,60}|^(?:Tests|Test Files|Errors) +|\b(?:[Ff]ound|with|was|were) |[,;:|(.] {0,9})[1-9]\d{0,6} (?:(?:test|spec|example|check|suite)s? )?(?:fail(?:ed|ing|ures?)|errors?|problems?|offenses?|FAILED|ERRORs?)(?:$|[,.;:)]| (?:[|(=\d]|in |and |out of|gener|found|detected))/,
+      new RegExp(BEFORE_COUNT.source + COUNT.source + AFTER_COUNT.source),
       /\b(?:[Ff]ailures|[Ee]rrors|Failed|FAIL)(?:: {0,5}|=)[1-9]\d{0,6}(?:$|[,.)])/,
       /^[#ℹ] fail {1,3}[1-9]|^Failed \d+\/\d+ |^FAIL\t|^\[ +FAILED +\] \d/,
     ),
