@@ -49,9 +49,7 @@ function select(output: Output, { kind, layout, json }: Ruling, limits: Limits, 
 }
 
 async function selectReadable(output: Output, layout: Layout, limits: Limits, budgetChars: number): Promise<Selection> {
-  // The host's grep enters the spill folder only when told to.
-  const isSweep = (layout === 'search' || layout === 'listing') && (output.form ?? 'listing') === 'listing' && output.path === undefined
-  const sifted = isSweep ? await withoutOwnSpills(output, layout) : undefined
+  const sifted = layout === 'search' || layout === 'listing' ? await withoutOwnSpills(output, layout) : undefined
   if (!sifted) return selectDocument(output, layout, limits, budgetChars, 0)
   const { remark, rewritten } = sifted
   const { rows, totalLines } = await selectDocument(sifted.output, layout, limits, budgetChars - remark.length - 1, 0)

@@ -58,8 +58,8 @@ test("the spill folder's sections of ls -R are left out", async () => {
 
 test('a search that was aimed at the spills shows them', async () => {
   const found = lines(900, (n) => `.dsh-funnel/0a1b2c3d/00000000-9-bash.log:${n}:old`)
-  for (const form of ['readback', 'search']) {
-    const view = await curated(found, { form, command: 'grep -rn old .dsh-funnel' })
+  for (const facts of [{ form: 'readback' }, { form: 'search' }, { command: 'grep -rn old .dsh-funnel' }]) {
+    const view = await curated(found, facts)
     expect([view.spillText, view.rows[0].text]).toEqual([undefined, found.split('\n')[0]])
   }
 })

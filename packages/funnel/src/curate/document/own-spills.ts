@@ -17,7 +17,7 @@ export interface Sifted {
 
 /** A search or listing without its lines from funnel's own spills, which would otherwise be spilled again and again. */
 export async function withoutOwnSpills(output: Output, layout: 'search' | 'listing'): Promise<Sifted | undefined> {
-  if (!(await mentionsSpillFolder(output))) return undefined
+  if (!mayStray(output) || !(await mentionsSpillFolder(output))) return undefined
   const { lastQuotableLine = Infinity } = output
   const place = placerFor(layout)
   const kept: string[] = []
@@ -50,6 +50,11 @@ export async function withoutOwnSpills(output: Output, layout: 'search' | 'listi
   const text = kept.join('')
   const guarded = lastQuotableLine === Infinity ? undefined : quotable
   return { output: { ...output, text: textOf(text), lastQuotableLine: guarded }, remark, rewritten: `${text}${remark}\n` }
+}
+
+/** Lines that were asked for are no strays: those of a file, or of a command that names the folder. The host's grep enters it only when told to. */
+function mayStray({ form, path, command }: Output): boolean {
+  return (form === undefined || form === 'listing') && path === undefined && !command?.includes(SPILL_FOLDER)
 }
 
 async function mentionsSpillFolder({ text }: Output): Promise<boolean> {

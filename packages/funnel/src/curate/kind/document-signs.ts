@@ -1,17 +1,16 @@
+import { anyOf } from '../log/any-of.ts'
 import { type Sample, shareOf } from './sample.ts'
 
 const DIFF_OPENING = /^(?:diff |--- |Index: |Only in |commit [0-9a-f]{7}|From [0-9a-f]{40} )/
 const HUNK = /^@@+ -\d/
 const DIFF_LINE = /^(?:[-+ \\]|@@|diff |index |Only in |Binary files |(?:new|old|deleted|similarity|rename|copy) |commit |(?:Author|Date|Merge|From|Subject):)/
 
-const STATEMENT = new RegExp(
-  [
-    /^\s*(?:import|from \S+ import|export|package|using|use|#include|#define|require|module|namespace)[ (]\S/,
-    /^\s*(?:(?:pub|public|private|protected|static|async|final|abstract) )*(?:def|class|function|func|fn|fun|struct|enum|impl|interface|type|const|let|var|val|local) [\w({[<]/,
-    /^\s+(?:return|raise|throw|yield|assert|await)\b|^\s*(?:if|elif|else|for|while|try|except|with)\b.*(?::|then|do)$/,
-    /^\s*[$@]?[\w.[\]]+ (?:[-+|:]?=|<-) \S|^\s+[\w.]+\(.*[,()]$|^\s*(?:end|fi|done)$/,
-    /[{;]$|^\s*[})\]]+[,;]?$/,
-  ].map(({ source }) => source).join('|'),
+const STATEMENT = anyOf(
+  /^\s*(?:import|from \S+ import|export|package|using|use|#include|#define|require|module|namespace)[ (]\S/,
+  /^\s*(?:(?:pub|public|private|protected|static|async|final|abstract) )*(?:def|class|function|func|fn|fun|struct|enum|impl|interface|type|const|let|var|val|local) [\w({[<]/,
+  /^\s+(?:return|raise|throw|yield|assert|await)\b|^\s*(?:if|elif|else|for|while|try|except|with)\b.*(?::|then|do)$/,
+  /^\s*[$@]?[\w.[\]]+ (?:[-+|:]?=|<-) \S|^\s+[\w.]+\(.*[,()]$|^\s*(?:end|fi|done)$/,
+  /[{;]$|^\s*[})\]]+[,;]?$/,
 )
 const BLOCK_COMMENT = /^\s*\/[/*]|^\s+\*(?:[ /]|$)/
 const COMMENT_OR_BODY = /^(?:\s|#|--|@|"""|<)/

@@ -1,4 +1,5 @@
 import type { Text } from '../types.ts'
+import { anyOf } from '../log/any-of.ts'
 import { type Sample, shareOf } from './sample.ts'
 
 export interface Sign {
@@ -13,50 +14,120 @@ export const LOG_LINES: readonly Sign[] = [
     name: 'timestamped lines',
     example: '2025-03-01T10:00:00.123Z listening on port 80',
     // A separator after the time makes it a table's cell.
-    pattern: /^\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} [ \d]\d |[IWEF]\d{4} )?\d\d?:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?(?:\]| +[^\s|])|^\[ *\d+\.\d+\] /,
+    pattern: anyOf(
+      /^\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} [ \d]\d |[IWEF]\d{4} )?\d\d?:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?(?:\]| +[^\s|])/,
+      /^\[ *\d+\.\d+\] /,
+    ),
   },
   {
     name: 'log levels',
     example: '[INFO] Scanning for projects',
-    pattern: /^(?:[\d[][^A-Za-z]{0,30}[TZ]?[^A-Za-z]{0,20}Z?\s?|\[)?(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|FATAL)[\]:\s]|^\[(?:debug|info|warn|error)\]|^(?:npm|yarn) (?:warn|error|notice|http|info|WARN|ERR!)/,
+    pattern: anyOf(
+      /^(?:[\d[][^A-Za-z]{0,30}[TZ]?[^A-Za-z]{0,20}Z?\s?|\[)?(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|FATAL)[\]:\s]/,
+      /^\[(?:debug|info|warn|error)\]/,
+      /^(?:npm|yarn) (?:warn|error|notice|http|info|WARN|ERR!)/,
+    ),
   },
-  { name: 'structured log records', example: '{"level":30,"time":1,"msg":"up"}', pattern: /^\{.{0,100}"(?:level|severity|Action)": ?["\d]|^(?:time|ts|level)=\S+ \w+=/ },
-  { name: 'request lines', example: '::1 - - [01/Mar/2025:10:00:00 +0000] "GET / HTTP/1.1" 200 5', pattern: /^\S+ \S+ \S+ \[\d\d\/\w{3}\/\d{4}|^ ?(?:GET|POST|PUT|DELETE) \/\S* \d{3}\b/ },
+  {
+    name: 'structured log records',
+    example: '{"level":30,"time":1,"msg":"up"}',
+    pattern: /^\{.{0,100}"(?:level|severity|Action)": ?["\d]|^(?:time|ts|level)=\S+ \w+=/,
+  },
+  {
+    name: 'request lines',
+    example: '::1 - - [01/Mar/2025:10:00:00 +0000] "GET / HTTP/1.1" 200 5',
+    pattern: /^\S+ \S+ \S+ \[\d\d\/\w{3}\/\d{4}|^ ?(?:GET|POST|PUT|DELETE) \/\S* \d{3}\b/,
+  },
   {
     name: 'test results',
     example: 'test_add (tests.MathTest) ... ok',
-    pattern: /^\s*(?:[✓✔√✗✘✕✖] |(?:not )?ok \d|(?:PASS|FAIL)\b|--- (?:PASS|FAIL|SKIP)|=== RUN|# Subtest|\[ +(?:RUN|OK) +\])|^(?:ok|\?) +\t|\.\.\. ?(?:ok|FAIL|FAILED|ERROR|skipped|ignored|done)\b|^\S+::.* (?:PASSED|FAILED|SKIPPED)\b|^[.FEsx]{20,}$/,
+    pattern: anyOf(
+      /^\s*(?:[✓✔√✗✘✕✖] |(?:not )?ok \d|(?:PASS|FAIL)\b|--- (?:PASS|FAIL|SKIP)|=== RUN|# Subtest|\[ +(?:RUN|OK) +\])/,
+      /^(?:ok|\?) +\t/,
+      /\.\.\. ?(?:ok|FAIL|FAILED|ERROR|skipped|ignored|done)\b/,
+      /^\S+::.* (?:PASSED|FAILED|SKIPPED)\b/,
+      /^[.FEsx]{20,}$/,
+    ),
   },
   {
     name: 'build steps',
     example: '   Compiling serde v1.0.0',
-    pattern: /^\s*(?:Compiling|Building|Linking|Bundling|Downloading|Downloaded|Fetching|Installing|Collecting|Resolving|Unpacking|Cloning|Setting up|Preparing to|Selecting previously|Requirement already|Using cached|Processing|go: downloading)[ :]|^(?:make(?:\[\d+\])?:|Get:\d|> Task :|Step \d+\/\d|#\d+ (?:\[|DONE|CACHED|\d+\.\d)|-- (?:Detecting|Check for|Looking for|Performing Test) |checking .*\.\.\. |(?:gcc|g\+\+|cc|c\+\+|clang) .*-[co] )/i,
+    pattern: anyOf(
+      /^\s*(?:Compiling|Building|Linking|Bundling|Downloading|Downloaded|Fetching|Installing|Collecting|Resolving|Unpacking|Cloning)[ :]/i,
+      /^\s*(?:Setting up|Preparing to|Selecting previously|Requirement already|Using cached|Processing|go: downloading)[ :]/i,
+      /^(?:make(?:\[\d+\])?:|Get:\d|> Task :|Step \d+\/\d|#\d+ (?:\[|DONE|CACHED|\d+\.\d))/i,
+      /^(?:-- (?:Detecting|Check for|Looking for|Performing Test) |checking .*\.\.\. |(?:gcc|g\+\+|cc|c\+\+|clang) .*-[co] )/i,
+    ),
   },
-  { name: 'progress', example: '[ 42%] Built target core', pattern: /^\s*\[ *\d+(?:%| ?\/ ?\d+)\]|\[ *\d+%\]$|\d%\s?[|[]|\[[=#>.\- ]{10,}\] *\d|[█━]{5}.*\d(?:%|\/\d)|^(?:Progress|Epoch|Iteration):? \d/i },
+  {
+    name: 'progress',
+    example: '[ 42%] Built target core',
+    pattern: anyOf(
+      /^\s*\[ *\d+(?:%| ?\/ ?\d+)\]/i,
+      /\[ *\d+%\]$/i,
+      /\d%\s?[|[]/i,
+      /\[[=#>.\- ]{10,}\] *\d/i,
+      /[█━]{5}.*\d(?:%|\/\d)/i,
+      /^(?:Progress|Epoch|Iteration):? \d/i,
+    ),
+  },
   {
     name: 'diagnostics',
     example: "src/a.c:12:3: warning: unused variable 'x'",
-    pattern: /^[^\s:]+(?::\d+(?::\d+)?:|\(\d+,\d+\):|:\d+:\d+ -) (?:fatal error|error|warning|note|\w+Warning)\b|^(?:error|warning)(?:\[\w+\])?: |^ +\d+:\d+ +(?:error|warning) /,
+    pattern: anyOf(
+      /^[^\s:]+(?::\d+(?::\d+)?:|\(\d+,\d+\):|:\d+:\d+ -) (?:fatal error|error|warning|note|\w+Warning)\b/,
+      /^(?:error|warning)(?:\[\w+\])?: /,
+      /^ +\d+:\d+ +(?:error|warning) /,
+    ),
   },
   { name: 'stack frames', example: '    at main (/app/index.js:3:9)', pattern: /^\s+at \S.*(?::\d+\)?|Native Method\))$|^ +File ".*", line \d/ },
 ]
 
 /** Lines that only a test, build or install run prints. One is enough, unless the text is quoting it. */
 export const RUN_MARKS: readonly Sign[] = [
-  { name: 'a pytest run', example: '===== 45 passed in 2.65s =====', pattern: /^=+ (?:test session starts|FAILURES) =|^(?:=+ )?\d+ (?:passed|failed)\b.* in [\d.]+s/ },
+  {
+    name: 'a pytest run',
+    example: '===== 45 passed in 2.65s =====',
+    pattern: /^=+ (?:test session starts|FAILURES) =|^(?:=+ )?\d+ (?:passed|failed)\b.* in [\d.]+s/,
+  },
   { name: 'a unittest run', example: 'Ran 12 tests in 0.003s', pattern: /^Ran \d+ tests? in / },
   {
     name: 'a test summary',
     example: 'Tests:       1 failed, 40 passed, 41 total',
-    pattern: /^ *(?:Tests|Test Files|Test Suites):? +\d+ (?:passed|failed)|^ *\d+ (?:passing|passed) \(\d|^[#ℹ] (?:pass|fail) \d+$|^test result: |^(?:\[\w+\] )?Tests run: \d|^\d+ (?:examples|runs|tests), \d+ (?:failures?|assertions)|^\d+% tests passed/,
+    pattern: anyOf(
+      /^ *(?:Tests|Test Files|Test Suites):? +\d+ (?:passed|failed)/,
+      /^ *\d+ (?:passing|passed) \(\d/,
+      /^[#ℹ] (?:pass|fail) \d+$/,
+      /^test result: /,
+      /^(?:\[\w+\] )?Tests run: \d/,
+      /^\d+ (?:examples|runs|tests), \d+ (?:failures?|assertions)/,
+      /^\d+% tests passed/,
+    ),
   },
   {
     name: 'a build summary',
     example: 'BUILD SUCCESSFUL in 4s',
-    pattern: /^(?:\[\w+\] )?BUILD (?:SUCCESS|FAIL)|^Build (?:succeeded|FAILED)\.|^ +Finished .* target\(s\) in |^✓ built in \d|^webpack .*compiled |^make(?:\[\d+\])?: (?:\*\*\*|Leaving directory)|^Found \d+ errors?\b|^✖ \d+ problems? /,
+    pattern: anyOf(
+      /^(?:\[\w+\] )?BUILD (?:SUCCESS|FAIL)/,
+      /^Build (?:succeeded|FAILED)\./,
+      /^ +Finished .* target\(s\) in /,
+      /^✓ built in \d/,
+      /^webpack .*compiled /,
+      /^make(?:\[\d+\])?: (?:\*\*\*|Leaving directory)/,
+      /^Found \d+ errors?\b/,
+      /^✖ \d+ problems? /,
+    ),
   },
-  { name: 'an install summary', example: 'added 212 packages in 4s', pattern: /^added \d+ packages?\b|^Successfully (?:installed|built) |^Done in [\d.]+m?s|^Bundle complete!/ },
-  { name: 'an exit status', example: 'Process completed with exit code 1.', pattern: /(?:^|[\].] ?)(?:Process|The command|Command|Job|Your build)\b.* (?:exited with|exit code|exit status) \d/ },
+  {
+    name: 'an install summary',
+    example: 'added 212 packages in 4s',
+    pattern: /^added \d+ packages?\b|^Successfully (?:installed|built) |^Done in [\d.]+m?s|^Bundle complete!/,
+  },
+  {
+    name: 'an exit status',
+    example: 'Process completed with exit code 1.',
+    pattern: /(?:^|[\].] ?)(?:Process|The command|Command|Job|Your build)\b.* (?:exited with|exit code|exit status) \d/,
+  },
 ]
 
 const REDRAW = /\r[^\r\n]|\x1b\[(?:[02]K|1A)/g

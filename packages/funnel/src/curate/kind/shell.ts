@@ -1,3 +1,5 @@
+import { anyOf } from '../log/any-of.ts'
+
 /** One program of a pipeline. */
 export interface Stage {
   words: string[]
@@ -7,7 +9,13 @@ export interface Stage {
 
 export type Pipeline = Stage[]
 
-const TOKEN = /(?<pipe>\|&|\|(?!\|))|(?<redirect>\d?>&[\d-]|[\d&]?>>?|<+)|(?<end>[;&|()\n])|#.*|(?<word>(?:'[^']*'?|"(?:[^"\\]|\\[^])*"?|\\[^]|[^\s;&|()<>'"\\])+)/g
+const TOKEN = anyOf(
+  /(?<pipe>\|&|\|(?!\|))/g,
+  /(?<redirect>\d?>&[\d-]|[\d&]?>>?|<+)/g,
+  /(?<end>[;&|()\n])/g,
+  /#.*/g,
+  /(?<word>(?:'[^']*'?|"(?:[^"\\]|\\[^])*"?|\\[^]|[^\s;&|()<>'"\\])+)/g,
+)
 const HERE_DOCUMENT = /(?<!<)<<-? ?['"]?(\w+)/
 
 /** The pipelines of a shell command, read just well enough to tell which programs print to the terminal. */
