@@ -95,7 +95,8 @@ async function reportAgainstPlainRule(): Promise<void> {
     }
   }
   const [plain, funnel] = best as [number, number]
-  console.log(`${labelled.logs.length} labelled logs, best of ${ROUNDS}: plain rule ${plain.toFixed(0)} ms, funnel ${funnel.toFixed(0)} ms, ${(funnel / plain).toFixed(1)}x`)
+  const times = `plain rule ${plain.toFixed(0)} ms, funnel ${funnel.toFixed(0)} ms`
+  console.log(`${labelled.logs.length} labelled logs, best of ${ROUNDS}: ${times}, ${(funnel / plain).toFixed(1)}x`)
 }
 
 const [shape, chars] = process.argv.slice(2)

@@ -52,6 +52,11 @@ test.each([
   expect((await view(buried([line]))).split('\n')).toContain(line)
 })
 
+test('source and values that end like a passing test do not end the failure they are in', async () => {
+  const failure = ['FAIL cart > answers', '    ok = check(response)', '    assert response.ok', '    return ok', '  Expected: OK', '  at Object.ok (cart.js:3:1)']
+  expect(await view(buried(failure))).toContain(failure.join('\n'))
+})
+
 test('a failure shows though it begins like every other line', async () => {
   const line = '[worker] job 700: Connection refused'
   expect(await view(numbered(2000, (n) => (n === 700 ? line : `[worker] job ${n} done`)))).toContain(line)

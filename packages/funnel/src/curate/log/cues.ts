@@ -14,7 +14,7 @@ const LESSER_WORDS = anyOf(
 )
 const SHORT_LINE_CHARS = 120
 /** One character of each word or mark, since a class is quick. */
-const CHARACTERS = /[✕✖✗✘❌●⨯误败常告誤敗ラ류패ш]/
+const CHARACTERS = /[✕✖✗✘❌●⨯误败常未找无告誤敗ラ류패ш]/
 /** Tried where the text starts. A NUL there may be hiding a word, as in UTF-16. */
 const OPENING = anyOf(
   /[!×]|\^[-[]|.\0|\d{1,4}\) |\[-\]|_+ [^_]|---- |\*\* |[EeFW][: \d]|\{"level":[56]0/y,

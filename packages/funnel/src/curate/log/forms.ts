@@ -24,7 +24,7 @@ const ROUTINE_OPENINGS: readonly Omit<FormRow, 'form'>[] = [
     name: 'passing test',
     example: '✓ throws an error on an empty cart',
     pattern: anyOf(
-      /[✓✔√○↓﹣▶]|ok(?:$|\s)|PASS(?:ED)?\b|Passed \S{1,200} \[|\(pass\)|# (?:Subtest|Starting)|--- (?:PASS|SKIP)|=== (?:RUN|PAUSE|CONT)/,
+      /[✓✔√○↓﹣▶]|ok(?:$|\s(?!=|:=))|PASS(?:ED)?\b|Passed \S{1,200} \[|\(pass\)|# (?:Subtest|Starting)|--- (?:PASS|SKIP)|=== (?:RUN|PAUSE|CONT)/,
       /\[ {0,7}(?:OK|RUN|PASS(?:ED)?|\+|通过|成功) {0,7}\](?!.{0,250} (?:FAIL|ERR))|Test [Cc]ase .{1,250} (?:passed|started)/,
     ),
   },
@@ -55,17 +55,12 @@ export function opensAsRoutine(raw: string, from: number): boolean {
 export const FORMS: readonly FormRow[] = [
   ...ROUTINE_OPENINGS.map(({ name, example, pattern }): FormRow => ({ name, form: 'routine', example, pattern: new RegExp(`^(?:${pattern.source})`) })),
   {
-    name: 'test that ends well', form: 'routine',
-    example: 'test_fails_on_refund (CartTest) ... ok',
-    pattern: anyOf(
-      /[ .](?:ok|OK|PASS(?:ED)?|SKIPPED|XFAIL|STARTED|Passed|通过|成功)(?:$| {1,99}[[(]| {1,9}[\d.]+ sec)/,
-      /\.\.\. (?:ignored|skipped|expected failure)/,
-    ),
-  },
-  {
     name: 'progress', form: 'routine',
     example: 'Compiling thiserror v2.0.3',
-    pattern: /^(?:Download(?:ing|ed)|Compiling|Installing|Fetching|Collecting|Unpacking|Building|Checking|Setting up|Running(?= [\w.$]+$))\b(?!.{0,250}(?:[Ff]ailed|FAIL|[Ee]rror(?::|$)|ERROR))/,
+    pattern: anyOf(
+      /^(?:Download(?:ing|ed)|Compiling|Installing|Fetching|Collecting|Unpacking|Building|Checking|Setting up)\b(?!.{0,250}(?:[Ff]ailed|FAIL|rror(?::|$)|ERROR))/,
+      /^Running [\w.$]+$/,
+    ),
   },
   {
     name: 'progress bar', form: 'routine',
@@ -111,6 +106,19 @@ export const FORMS: readonly FormRow[] = [
     pattern: anyOf(
       /^(?:[|│]|[\^~]{1,300}(?: |$)|E {2}|E$|-(?![-+=]{3})|@@ |\? )/,
       /^(?:[Ee]xpect(?:ed|ing)|[Aa]ctual|[Rr]eceived|[Gg]ot|[Ww]ant|left|right|symbol|location|Reason|note|help|hint) {0,4}:/,
+    ),
+  },
+  {
+    name: 'failure, whatever its last word', form: 'other',
+    example: '✕ answers 200 OK (3 ms)',
+    pattern: /^(?:[✕✖✗✘×❌●]|not ok|FAIL|\d{1,4}\) |\W{0,3}(?:[Ee]rror|ERROR|fatal|panic)\b|\S{1,200}(?:Error|Exception|: error)\b[: [])/,
+  },
+  {
+    name: 'test that ends well', form: 'routine',
+    example: 'test_fails_on_refund (CartTest) ... ok',
+    pattern: anyOf(
+      /[ .](?:ok|OK|PASS(?:ED)?|SKIPPED|XFAIL|STARTED|Passed|通过|成功)(?:$| {1,99}[[(]| {1,9}[\d.]+ sec)(?<!(?:\w\.|[=,] |return |not |be |got )\w+)/,
+      /\.\.\. (?:ignored|skipped|expected failure)/,
     ),
   },
 ]

@@ -8,13 +8,13 @@ import { Rarity } from './rarity.ts'
 import { Scanner } from './scan.ts'
 
 /** After this much new input, the lines that no view would show are dropped. */
-const FIRST_WINDOW_LINES = 20_000
-/** Most logs end within the first window. In the others, small windows let lines die young, which keeps the heap small. */
 const WINDOW_LINES = 4000
 const WINDOW_CHARS = 3_000_000
+/** Most logs end within this. In the others, small windows let lines die young, which keeps the heap small. */
+const FIRST_WINDOW_LINES = 20_000
 /** A line with a signal takes as long to rank as this many without. */
 const SIGNAL_LINE_COST = 4
-/** What outlives that: the best lines for several views, each with its neighbours, and the latest, whose blocks may be unfinished. */
+/** What outlives a window: the best lines for several views, each with its neighbours, and the latest, whose blocks may be unfinished. */
 const VIEWS_KEPT = 3
 const NEIGHBOURS_KEPT = 8
 const LATEST_KEPT = 150

@@ -36,7 +36,8 @@ const isTelling = ({ form, body, signal }: Line): boolean =>
   form === 'frame' || form === 'detail' || signal?.role === 'error' || (form === 'quote' && !/^\d/.test(body))
 
 /** One of very many lines with a word of failure, such as the names of passing tests that carry no mark. */
-const isChatter = ({ signal, shape }: Line, rarity: Rarity): boolean => signal?.role === 'hint' && !signal.bias && rarity.alike(shape) >= CHATTER_LINES
+const isChatter = ({ signal, shape }: Line, rarity: Rarity): boolean =>
+  signal?.role === 'hint' && !signal.bias && rarity.alike(shape) >= CHATTER_LINES
 
 function offerBody({ lines, rarity }: Held, { block, place, body }: ScoredBlock, why: string, offers: Offers): void {
   // Later blocks fall faster, so that each shows its message before any shows its last frames.

@@ -55,5 +55,7 @@ export function offerEnds(held: Held, from: number, to: number, limits: Limits, 
     offers.make(at, Math.max(line.body ? priority : 0, fading(W.head + 0.5, back)), FILLER.tail)
   }
   if (!failed || !lines[from]?.stderr || to - from > SHORT_STDERR_LINES) return
-  for (let at = from; at < to; at++) offers.make(at, W.ending - W.furtherLine * (at - from) - dullness(held, at, offers), 'short stderr of a failed run')
+  for (let at = from; at < to; at++) {
+    offers.make(at, W.ending - W.furtherLine * (at - from) - dullness(held, at, offers), 'short stderr of a failed run')
+  }
 }

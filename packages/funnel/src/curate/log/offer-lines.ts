@@ -67,7 +67,8 @@ export function offerKeepPatterns({ lines, keep }: Held, candidates: readonly nu
     // A line with a signal has been weighed already, repeats and all.
     if (line.keep === 'user' || line.signal || offers.inWarning[at] || (line.keep === 'name' && ++names > MAX_NAMES_TRIED)) continue
     if (line.form !== 'other' || !keep.hasDefault(line.text) || templates.has(templateOf(line.body))) continue
-    const priority = PLAIN_KEYWORD.test(line.text) ? Math.max(LAST_RESORT, W.keyword - perDoubling(1, templates.size)) : W.keyword - 2 * templates.size
+    const isPlain = PLAIN_KEYWORD.test(line.text)
+    const priority = isPlain ? Math.max(LAST_RESORT, W.keyword - perDoubling(1, templates.size)) : W.keyword - 2 * templates.size
     offers.make(at, priority, FILLER.keyword)
     templates.add(templateOf(line.body))
   }

@@ -153,7 +153,7 @@ export const SIGNALS: readonly Signal[] = [
   {
     name: 'error in another language', role: 'error', bias: -1,
     example: '错误：找不到符号',
-    pattern: /错误|失败|异常|錯誤|失敗|異常|エラー|오류|실패|[Оо]шибк|\b(?:Fehler|[Ee]rreur)\b/,
+    pattern: /错误|失败|异常|未通过|找不到|无法|錯誤|失敗|異常|エラー|오류|실패|[Оо]шибк|\b(?:Fehler|[Ee]rreur)\b/,
   },
   {
     name: 'failed assertion', role: 'error', bias: -1,
