@@ -1,5 +1,5 @@
 // What a tool call asks for, read from its name and arguments alone.
-import { spillLayoutOf } from '@dsh-context/shared'
+import { SPILL_FOLDER, spillLayoutOf } from '@dsh-context/shared'
 import { pipelinesOf } from '../curate/kind/shell.ts'
 
 export type Fields = Record<string, unknown>
@@ -31,8 +31,11 @@ export function commandOf(name: string, args: Fields): string | undefined {
 /** Whether a call fetches text back from a spill or from the session's history. */
 export function isReadback(name: string, args: Fields): boolean {
   if (/^(?:context|session)_/.test(name)) return true
-  const paths = commandOf(name, args)?.split(/[\s'"<>|;&()]+/) ?? [fileReadBy(name, args) ?? '']
-  return paths.some((path) => spillLayoutOf(path) !== undefined)
+  const words = commandOf(name, args)?.split(/[\s'"<>|;&()]+/) ?? [fileReadBy(name, args) ?? '']
+  // After an option, the folder's name is more likely there to be excluded.
+  const namesFolder = (word: string, index: number): boolean =>
+    word.split(/[\\/]/).includes(SPILL_FOLDER) && ![word, words[index - 1]].some((each) => /^[-!]/.test(each ?? ''))
+  return words.some((word, index) => spillLayoutOf(word) !== undefined || namesFolder(word, index))
 }
 
 /** A readback that runs nothing else, so that its output can be had again at no risk. */
