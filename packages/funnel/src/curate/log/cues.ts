@@ -1,20 +1,20 @@
 import { anyOf } from './any-of.ts'
 
 // These have four characters or more and few first letters, which keeps the regex quick: it runs over every byte.
-const WORDS = /err[o!_\]e]|exception|exit[ :=e]|fail|fatal|fehler|panic|assert|warn|denied|not |no s[up]|ed ref/i
+const WORDS = /erro|err[!_\]e]|exception|exit|fail|fatal|fehler|panic|assert|warn|denied|d ref|not |no s[up]/i
 /** The same, where no more of a name or a path follows. */
 const WHOLE_WORDS = anyOf(
   /(?:errors?|erreur|exceptions?|fail(?:s|ed|ing|ures?)?|fatal|fehler|panic(?:ked)?|assert(?:ion)?|warn(?:ing)?|denied)(?![a-z_/=-]|\.[a-z])/i,
-  /err[!_\]]|exit[ :=e]|not |no s[up]|ed ref|(?:errors|failures)=|(?:errors|exceptions)\.\w+:/i,
+  /err[!_\]]|exit[ :=e]|exiting|not |no s[up]|ed ref|(?:errors|failures)=|(?:errors|exceptions)\.\w+:/i,
 )
 /** Sought only in lines that could be a message: short, and unlike any harmless line before. The others hold most of the bytes. */
 const LESSER_WORDS = anyOf(
-  /n't |passed|passing|aborted|exiting|unable|undefined|invalid|missing|expect|timed out|traceback/i,
+  /n't |passed|passing|aborted|unable|undefined|invalid|missing|expect|timed out|traceback/i,
   /of mem|offense|crash|critical|conflict|killed|refused|dumped|n fault|___ |: +× /i,
 )
 const SHORT_LINE_CHARS = 120
-/** One character of each word or mark, since a class is quick. */
-const CHARACTERS = /[✕✖✗✘❌●⨯误败常未找无告誤敗ラ류패ш]/
+/** Cross marks, East Asian scripts, and a letter of the Russian word for error. A class of few ranges is quick. */
+const CHARACTERS = /[ш●✕-❌⨯\u30a0-\ud7af]/
 /** Tried where the text starts. A NUL there may be hiding a word, as in UTF-16. */
 const OPENING = anyOf(
   /[!×]|\^[-[]|.\0|\d{1,4}\) |\[-\]|_+ [^_]|---- |\*\* |[EeFW][: \d]|\{"level":[56]0/y,

@@ -30,6 +30,7 @@ export class Line {
   #body: string | undefined = undefined
   #indent = 0
   #form: Form | undefined = undefined
+  #pendingClip = -1
   #detached = false
 
   constructor(raw: string, number: number, stderr: boolean, shape: number, counts: Counts) {
@@ -64,6 +65,10 @@ export class Line {
   }
 
   clipTo(maxChars: number): void {
+    if (this.#body === undefined) {
+      this.#pendingClip = maxChars
+      return
+    }
     const { text, focus } = this
     this.#text = clip(text, maxChars, focus)
     this.focus &&= Math.max(0, this.#text.indexOf(text.slice(focus, focus + 20)))
@@ -73,7 +78,7 @@ export class Line {
   detach(): void {
     if (this.#detached) return
     this.#detached = true
-    this.#text = detach(this.#text)
+    this.#text = detach(this.#pendingClip < 0 ? this.#text : this.text)
     this.#body &&= detach(this.#body)
   }
 
@@ -82,6 +87,8 @@ export class Line {
     const prefix = prefixLength(text)
     const rest = text.slice(prefix).trimStart()
     this.#indent = text.length - rest.length - prefix
-    return (this.#body = rest.slice(0, BODY_CHARS))
+    this.#body = rest.slice(0, BODY_CHARS)
+    if (this.#pendingClip >= 0) this.clipTo(this.#pendingClip)
+    return this.#body
   }
 }

@@ -19,7 +19,7 @@ function overwrites(raw: string): boolean {
 export class Scanner {
   readonly #keep: KeepMatcher
   readonly #maxLineChars: number
-  /** The looks of the lines that had no cue. */
+  /** The looks of the lines that had no cue, each marked with its length so that two in one slot are told apart. */
   readonly #harmless = new Uint8Array(SLOTS)
   /** The shapes for which the shortcut of `opensAsRoutine` has failed once, and is not tried again. */
   readonly #neverRoutine = new Uint8Array(SLOTS)
@@ -67,10 +67,11 @@ export class Scanner {
       else if (!overwrites(raw)) return line
     }
     const look = lookOf(line.shape, raw.length)
-    const cue = cueOf(raw, lead, this.#harmless[look] === 1)
+    const tag = (raw.length % 255) + 1
+    const cue = cueOf(raw, lead, this.#harmless[look] === tag)
     if (cue !== 'signal') {
       if (cue === 'name') line.keep = 'name'
-      this.#harmless[look] = 1
+      this.#harmless[look] = tag
       return line
     }
     const { form } = line
