@@ -1,7 +1,6 @@
-import { setImmediate } from 'node:timers/promises'
-import { forEachPaced } from '../call.ts'
 import { type Entry, type Exchange, unescapeJson } from '../history/entry.ts'
 import { findIn, spellings } from '../history/match.ts'
+import { forEachPaced, type Pace } from '../pace.ts'
 import type { LineHit } from './hit.ts'
 import type { Pattern } from './pattern.ts'
 import type { Ripgrep } from './ripgrep.ts'
@@ -9,76 +8,73 @@ import { parseRows, type Row, ROW_FLAGS } from './rows.ts'
 
 const FEED_CHARS = 65_536
 
-/** One text to search. Several are searched as one stream, in which this one starts at line `firstLine`. */
-interface Text {
-  spellings: string[]
-  firstLine: number
-  /** ripgrep's matches, by line within the text. */
-  rows: Map<number, Row>
-}
+/** An event's spellings. ripgrep is given the first. */
+type Forms = string[]
+/** ripgrep's matches, by line within one text. */
+type Rows = Map<number, Row>
 
 export interface EventSearch {
-  hitsOf(entry: Entry): Iterable<LineHit>
-  /** A program that calls the context tools holds their arguments in its code, and their answers in its result. */
-  isEcho(entry: Entry): boolean
+  ripgrep: Ripgrep | undefined
+  pattern: Pattern
+  context: number
+  pace: Pace
 }
 
-/** Searches events with ripgrep, if there is one, and with the literal scan. */
-export async function searchEvents(
-  ripgrep: Ripgrep | undefined,
-  entries: Entry[],
-  pattern: Pattern,
-  context: number,
-  signal: AbortSignal,
-): Promise<EventSearch> {
+/** The hits of each entry in turn, by ripgrep if there is one and by the literal scan. ripgrep reads no further than is asked for. */
+export async function* searchEvents(entries: Entry[], search: EventSearch): AsyncGenerator<Iterable<LineHit>> {
+  const { pattern, context, pace } = search
   const searched = new Set(entries)
-  const texts = new Map<Entry | Exchange, Text>()
-  let nextLine = 1
-  function add(owner: Entry | Exchange, forms: string[]): void {
-    texts.set(owner, { spellings: forms, firstLine: nextLine, rows: new Map() })
-    nextLine += countLines(forms[0]!)
-  }
-  await forEachPaced(entries, signal, (entry) => {
+  const texts: Forms[] = []
+  await forEachPaced(entries, pace, (entry) => {
     const forms = spellings(entry, pattern.phrase, (call) => searched.has(call))
-    add(entry, pattern.raw ? forms.toReversed() : forms)
-    const retrieved = entry.role === 'call' && entry.exchange?.retrieved.join('\n')
-    if (retrieved) add(entry.exchange!, [unescapeJson(retrieved), retrieved])
+    texts.push(pattern.raw ? forms.toReversed() : forms)
   })
-  if (ripgrep && texts.size > 0) await markMatches(ripgrep, [...texts.values()], pattern)
-
-  return {
-    hitsOf: (entry) => hitsIn(texts.get(entry)!, pattern.phrase, context),
-    isEcho({ role, exchange }): boolean {
-      const retrieved = role !== 'dispatch' && exchange ? texts.get(exchange) : undefined
-      return retrieved !== undefined && (retrieved.rows.size > 0 || findIn(retrieved.spellings, pattern.phrase) !== undefined)
-    },
-  }
+  for await (const [forms, rows] of withRows(texts, search)) yield hitsIn(forms, rows, pattern.phrase, context)
 }
 
-async function markMatches(ripgrep: Ripgrep, texts: Text[], pattern: Pattern): Promise<void> {
-  let index = 0
-  for await (const rows of parseRows(ripgrep([...ROW_FLAGS, ...pattern.flags, '--', '-'], feed(texts)))) {
-    for (const row of rows) {
-      while (row.line >= (texts[index + 1]?.firstLine ?? Infinity)) index++
-      texts[index]!.rows.set(row.line - texts[index]!.firstLine + 1, row)
+/** The programs for which the search matches what they asked the context tools, or got from them. */
+export async function findEchoes(entries: Entry[], search: EventSearch): Promise<Set<Exchange>> {
+  const programs = entries.flatMap(({ role, exchange }) => (role === 'call' && exchange?.retrieved.length ? exchange : []))
+  const texts = programs.map(({ retrieved }) => retrieved.join('\n')).map((json) => [unescapeJson(json), json])
+  const matched: boolean[] = []
+  for await (const [forms, rows] of withRows(texts, search)) matched.push(rows.size > 0 || findIn(forms, search.pattern.phrase) !== undefined)
+  return new Set(programs.filter((_, index) => matched[index]))
+}
+
+/** The texts are searched as one stream, and each is yielded once ripgrep is past it. */
+async function* withRows(texts: Forms[], { ripgrep, pattern, pace }: EventSearch): AsyncGenerator<[Forms, Rows]> {
+  const batches = ripgrep && texts.length > 0 ? parseRows(ripgrep([...ROW_FLAGS, ...pattern.flags, '--', '-'], feed(texts, pace))) : []
+  let [index, linesBefore, lines] = [0, 0, countLines(texts[0]?.[0] ?? '')]
+  let rows: Rows = new Map()
+  for await (const batch of batches) {
+    for (const row of batch) {
+      while (row.line > linesBefore + lines) {
+        yield [texts[index++]!, rows]
+        linesBefore += lines
+        lines = countLines(texts[index]![0]!)
+        rows = new Map()
+      }
+      rows.set(row.line - linesBefore, row)
     }
+    await pace()
   }
+  for (; index < texts.length; rows = new Map()) yield [texts[index++]!, rows]
 }
 
 /** A pipe that is drained as fast as it is filled never makes its writer wait, so this gives the event loop its turns. */
-async function* feed(texts: Text[]): AsyncGenerator<string> {
+async function* feed(texts: Forms[], pace: Pace): AsyncGenerator<string> {
   let pending = ''
-  for (const text of texts) {
-    pending += `${text.spellings[0]}\n`
+  for (const [text] of texts) {
+    pending += `${text}\n`
     if (pending.length < FEED_CHARS) continue
     yield pending
     pending = ''
-    await setImmediate()
+    await pace()
   }
   yield pending
 }
 
-function* hitsIn({ spellings: forms, rows }: Text, phrase: RegExp, context: number): Generator<LineHit> {
+function* hitsIn(forms: Forms, rows: Rows, phrase: RegExp, context: number): Generator<LineHit> {
   const text = rows.size > 0 ? forms[0] : findIn(forms, phrase)?.text
   if (text === undefined) return
   const lines = text.split('\n')

@@ -1,7 +1,7 @@
-import { type Call, pacer } from '../call.ts'
+import type { Call } from '../call.ts'
 import { compare, type Position } from '../page/cursor.ts'
 import { CopyFilter } from './copies.ts'
-import { searchEvents } from './events.ts'
+import { findEchoes, searchEvents } from './events.ts'
 import { searchFiles } from './files.ts'
 import type { LineHit } from './hit.ts'
 import type { Pattern } from './pattern.ts'
@@ -40,9 +40,8 @@ export async function collectHits(call: Call, search: Search): Promise<Collected
   const copies = new CopyFilter()
   const hits: Hit[] = []
   let [total, heldBytes] = [0, 0]
-  const pace = pacer(call.signal)
   for await (const hit of allHits(call, search)) {
-    await pace()
+    await call.pace()
     if (copies.isCopy(hit.source, hit)) continue
     total++
     if (compare(positionOf(hit), search.from) < 0) continue
@@ -54,22 +53,26 @@ export async function collectHits(call: Call, search: Search): Promise<Collected
   return { hits, total, stopped: false }
 }
 
-async function* allHits({ signal }: Call, { ripgrep, sources, pattern, context }: Search): AsyncGenerator<Hit> {
-  const events = await searchEvents(ripgrep, sources.flatMap(({ entry }) => entry ?? []), pattern, context, signal)
-  const fileHits = ripgrep && searchFiles(ripgrep, sources.flatMap(({ spill }) => spill?.file ?? []), pattern, context)
-  const pace = pacer(signal)
+/** Events and files are each searched in one run, and their hits merged in the order of the sources. */
+async function* allHits({ pace }: Call, { ripgrep, sources, pattern, context }: Search): AsyncGenerator<Hit> {
+  const entries = sources.map(({ entry }) => entry).filter((entry) => entry !== undefined)
+  const search = { ripgrep, pattern, context, pace }
+  const echoes = await findEchoes(entries, search)
+  const eventHits = searchEvents(entries, search)
+  const fileHits = ripgrep && searchFiles(ripgrep, sources.filter(({ spill }) => spill).map(({ spill }) => spill!.file), pattern, context)
   try {
     let upcoming = await fileHits?.next()
     for (const source of sources) {
       await pace()
-      const origin = source.entry ?? source.namedBy
-      const echo = origin !== undefined && events.isEcho(origin)
-      if (source.entry && !echo) for (const hit of events.hitsOf(source.entry)) yield { ...hit, source }
+      const { role, exchange } = source.entry ?? source.namedBy ?? {}
+      const echo = role !== 'dispatch' && exchange !== undefined && echoes.has(exchange)
+      const hits: Iterable<LineHit> = source.entry ? (await eventHits.next()).value : []
+      if (!echo) for (const hit of hits) yield { ...hit, source }
       for (; upcoming?.done === false && upcoming.value.file === source.spill?.file; upcoming = await fileHits?.next()) {
         if (!echo) yield { ...upcoming.value, source }
       }
     }
   } finally {
-    await fileHits?.return(undefined)
+    await Promise.all([eventHits.return(undefined), fileHits?.return(undefined)])
   }
 }

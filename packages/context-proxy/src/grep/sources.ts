@@ -1,6 +1,7 @@
 import type { SpillOwner } from '@dsh-context/shared'
-import { type Call, forEachPaced } from '../call.ts'
+import type { Call } from '../call.ts'
 import type { Entry, Exchange } from '../history/entry.ts'
+import { forEachPaced, type Pace } from '../pace.ts'
 import type { Position } from '../page/cursor.ts'
 import { judgePointer, type Spill } from '../spills/access.ts'
 import { pointersOf } from '../spills/pointers.ts'
@@ -25,10 +26,10 @@ export interface Source {
 }
 
 /** Every event and every spill that one points at, newest first. */
-export async function listSources(entries: Entry[], asOf: number, signal: AbortSignal): Promise<Source[]> {
+export async function listSources(entries: Entry[], asOf: number, pace: Pace): Promise<Source[]> {
   const groups = new Map<Entry | Exchange, { first: Entry; members: Omit<Source, 'position' | 'group'>[] }>()
   const named = new Set<string>()
-  await forEachPaced(entries, signal, (entry) => {
+  await forEachPaced(entries, pace, (entry) => {
     if (entry.retrieval) return
     const key = entry.exchange && entry.role !== 'call' ? entry.exchange : entry
     const group = groups.get(key) ?? { first: entry, members: [] }
@@ -41,11 +42,13 @@ export async function listSources(entries: Entry[], asOf: number, signal: AbortS
     }
   })
   const newestFirst = [...groups.values()].toSorted(({ first: a }, { first: b }) => b.tick - a.tick || (a.shortId < b.shortId ? -1 : 1))
-  return newestFirst.flatMap((group) => {
+  const sources: Source[] = []
+  await forEachPaced(newestFirst, pace, (group) => {
     const { tick, shortId } = group.first
     const ranked = group.members.toReversed().toSorted((a, b) => a.rank - b.rank)
-    return ranked.map((member, index) => ({ ...member, group, position: [asOf - tick, parseInt(shortId, 16), index] }))
+    for (const [index, member] of ranked.entries()) sources.push({ group, position: [asOf - tick, parseInt(shortId, 16), index], ...member })
   })
+  return sources
 }
 
 /** Gives each source that really is a spill its file. Returns the number of spills that can no longer be read. */

@@ -1,7 +1,8 @@
 // Which sessions a caller may read. `sessionQuery` itself authorizes nothing.
 import { shortSessionId } from '@dsh-context/shared'
-import { type Call, unlessAborted } from '../call.ts'
+import type { Call } from '../call.ts'
 import type { SessionHeader, SessionQuery } from '../host.ts'
+import { unlessAborted } from '../stop.ts'
 
 const MIN_PREFIX_CHARS = 8
 const OWN = /^(?:self|current|own|this)$/i

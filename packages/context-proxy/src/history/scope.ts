@@ -1,6 +1,6 @@
-import { setImmediate } from 'node:timers/promises'
-import { type Call, unlessAborted } from '../call.ts'
+import type { Call } from '../call.ts'
 import type { SessionHeader } from '../host.ts'
+import { unlessAborted } from '../stop.ts'
 import { namedSession, requireSessionQuery, workspaceSessions } from './access.ts'
 import type { Entry } from './entry.ts'
 import { type History, TICKS_PER_MS } from './history.ts'
@@ -35,7 +35,7 @@ async function readWorkspace(call: Call, pinned: number | undefined): Promise<Sc
   const revisions = await revisionsOf(call, newest.map(({ id }) => id))
   const histories: History[] = []
   for (const { id } of newest) {
-    await setImmediate(undefined, { signal: call.signal })
+    await call.pace()
     if (deadline.aborted) break
     const history = await unlessAborted(read(call, id, revisions, deadline).catch(() => undefined), call.signal)
     if (history) histories.push(history)

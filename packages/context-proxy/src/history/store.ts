@@ -1,5 +1,6 @@
 import type { Lookup, RawEvent } from '@dsh-context/shared'
 import type { LiveSession, Services, SessionQuery } from '../host.ts'
+import { forEachPaced, pacer } from '../pace.ts'
 import { History } from './history.ts'
 
 const MAX_STORED_SESSIONS = 40
@@ -61,8 +62,9 @@ export class HistoryStore {
     const held: Held = { history: new History(id), ready: Promise.resolve(), backlog: [], live, revision, readers: new Set() }
     // `readSession` copies the log three times on the event loop. Where the host shows the frozen original, borrow that.
     const log = Array.isArray(live?.events) ? Promise.resolve({ events: live.events }) : sessionQuery.readSession(id)
-    held.ready = log.then(({ events }) => {
-      for (const event of events.concat(held.backlog ?? [])) held.history.append(event)
+    held.ready = log.then(async ({ events }) => {
+      await forEachPaced(events, pacer(), (event) => held.history.append(event))
+      for (const event of held.backlog!) held.history.append(event)
       held.backlog = undefined
     })
     return held

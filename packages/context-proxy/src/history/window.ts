@@ -1,17 +1,8 @@
 import { citeEvent } from '@dsh-context/shared'
-import type { Cursor } from '../page/cursor.ts'
 import { charBoundary } from '../page/excerpt.ts'
-import { type Item, ItemPage, type Items } from '../page/items.ts'
+import { type Item, ItemPage, type Items, type Window } from '../page/items.ts'
 import { type Entry, type Surface, surfaceAt } from './entry.ts'
 import type { History } from './history.ts'
-
-/** The neighbours wanted on each side, and the page of them to return. */
-export interface Window {
-  before: number
-  after: number
-  cursor: Cursor
-  maxResultChars: number
-}
 
 export function describeEntry(entry: Entry, asOf: number): { citation: string; seq: number; type: string; surface: Surface } {
   return { citation: citeEvent(entry.shortId, entry.seq), seq: entry.seq, type: entry.type, surface: surfaceAt(entry, asOf) }

@@ -17,6 +17,14 @@ export const itemsSchema = z.object({ items: z.array(item), next: z.string().opt
 export type Item = z.output<typeof item>
 export type Items = z.output<typeof itemsSchema>
 
+/** The neighbours wanted on each side, and the page of them to return. */
+export interface Window {
+  before: number
+  after: number
+  cursor: Cursor
+  maxResultChars: number
+}
+
 /** One page of a slice, filled in order. */
 export class ItemPage {
   readonly budget: Budget

@@ -1,8 +1,7 @@
 import { constants } from 'node:fs'
 import { type FileHandle, open } from 'node:fs/promises'
 import { citeLines, type LineCitation } from '@dsh-context/shared'
-import type { Window } from '../history/window.ts'
-import { type Item, ItemPage, type Items } from '../page/items.ts'
+import { type Item, ItemPage, type Items, type Window } from '../page/items.ts'
 import type { Spill } from './access.ts'
 
 const NEWLINE = 0x0a

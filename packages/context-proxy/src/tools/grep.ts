@@ -86,7 +86,7 @@ async function oneSpill(call: Call, path: string, session: string | undefined, r
 
 async function everything(call: Call, session: string | undefined, pinned: number | undefined, ripgrep: Ripgrep | string): Promise<Target> {
   const { entries, asOf, notes, partial } = await readScope(call, session, pinned)
-  const sources = await listSources(entries, asOf, call.signal)
+  const sources = await listSources(entries, asOf, call.pace)
   if (typeof ripgrep === 'string') {
     notes.push(`Spill files were not searched, and the pattern was taken literally: ${ripgrep}.`)
     return { sources, asOf, notes, partial: partial || sources.some(({ path }) => path) }

@@ -1,10 +1,10 @@
 import * as z from 'zod'
-import { forEachPaced } from '../call.ts'
 import { type Entry, surfaceAt, SURFACES, TEXT_TYPES } from '../history/entry.ts'
 import { type Admits, type Found, matchEntry } from '../history/match.ts'
 import { phrase } from '../history/phrase.ts'
 import { readScope } from '../history/scope.ts'
 import { describeEntry } from '../history/window.ts'
+import { forEachPaced } from '../pace.ts'
 import { compare, type Position } from '../page/cursor.ts'
 import { excerpt } from '../page/excerpt.ts'
 import { type Matches, matchesSchema, pageOfMatches } from '../page/matches.ts'
@@ -49,7 +49,7 @@ export const query: Tool<Args, Matches<Match>> = {
     const admits = filterOf(args, asOf)
     const wanted = args.text?.trim() ? phrase(args.text.trim()) : undefined
     const all: Hit[] = []
-    await forEachPaced(entries, call.signal, (entry) => {
+    await forEachPaced(entries, call.pace, (entry) => {
       const found = matchEntry(entry, wanted, admits)
       if (found) all.push({ ...found, entry })
     })
