@@ -8,6 +8,7 @@ import { type Log, noticeFor } from '../packages/context-proxy/test/support/log.
 
 const CHUNKS_PER_STEP = 45
 const SPILL_LINES = 900_000
+const SESSION_TEXT_CHARS = 20_000_000
 const { rgPath } = createRequire(new URL('../packages/context-proxy/', import.meta.url))('@vscode/ripgrep')
 
 /** Each run gets its own set-up, which is not timed. */
@@ -70,17 +71,32 @@ async function measureGrep(name: string, lineOf: (index: number) => string, patt
   const bareMs = await medianMs(11, () => promisify(execFile)(rgPath, ['--ignore-case', '--line-number', pattern, path]))
   const rows = []
   for (const args of [{ path }, {}]) {
-    const delay = monitorEventLoopDelay({ resolution: 1 })
-    delay.enable()
-    const toolMs = await medianMs(11, async () => {
-      if ((await host.ask(log, 'context_grep', { pattern, ...args })).total !== 1) throw new Error('The needle was not found')
-    })
-    delay.disable()
-    const figures = { 'bare rg ms': round(bareMs), 'context_grep ms': round(toolMs), 'limit ms': round(1.5 * bareMs + 30) }
-    rows.push({ '50 MB spill': name, pattern, path: 'path' in args, ...figures, 'longest stall ms': round(delay.max / 1e6) })
+    const figures = { 'bare rg ms': round(bareMs), 'limit ms': round(1.5 * bareMs + 30), ...(await timeGrep(host, log, { pattern, ...args })) }
+    rows.push({ '50 MB spill': name, pattern, path: 'path' in args, ...figures })
   }
   await host.stop()
   return rows
+}
+
+async function measureSessionText(results: number): Promise<object> {
+  const host = await Host.start()
+  const log = host.session()
+  const line = 'a line of ordinary output, with a few more words.\n'
+  for (let count = 0; count < results; count++) log.bash(`${count} ${line.repeat(SESSION_TEXT_CHARS / results / line.length)}`)
+  log.user('the needle')
+  const figures = await timeGrep(host, log, { pattern: 'ne+dle$' })
+  await host.stop()
+  return { '20 MB of session text, results': results, ...figures }
+}
+
+async function timeGrep(host: Host, log: Log, args: object): Promise<object> {
+  const delay = monitorEventLoopDelay({ resolution: 1 })
+  delay.enable()
+  const toolMs = await medianMs(11, async () => {
+    if ((await host.ask(log, 'context_grep', args)).total !== 1) throw new Error('The needle was not found')
+  })
+  delay.disable()
+  return { 'context_grep ms': round(toolMs), 'longest stall ms': round(delay.max / 1e6) }
 }
 
 function round(value: number): number {
@@ -95,6 +111,8 @@ console.table([
   ...(await measureGrep('plain', plain, 'ne+dle$')),
   ...(await measureGrep('every line coloured', coloured)),
   ...(await measureGrep('every line coloured', coloured, 'ne+dle$')),
+  ...(await measureGrep('every line coloured', coloured, '^[a-z]{3} [a-z]{6}$')),
 ])
+console.table([await measureSessionText(400), await measureSessionText(20_000)])
 console.table([...(await measureHistory(10_000, false)), ...(await measureHistory(100_000, false)), ...(await measureHistory(100_000, true))])
 console.log('Medians. Bare is filterEvents or readEvent. The readSession rows hide session.events from the plugin, as newer hosts do.')

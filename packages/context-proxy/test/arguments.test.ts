@@ -58,3 +58,13 @@ test('a cursor works alone or with another limit, but not with another search', 
   await expect(grep({ pattern: 'other', cursor: next })).rejects.toThrow('does not belong')
   await expect(query({ cursor: next })).rejects.toThrow('does not belong')
 })
+
+test('a search that finds nothing says where else to look', async () => {
+  const { host, log, query } = await setUp()
+  log.user('status 404')
+  expect((await query({ text: '404', tool: 'shell' })).note).toContain('outside these filters')
+  expect(await query({ text: '500', tool: 'shell' })).toEqual({ matches: [], total: 0 })
+  const child = host.session({ parentSession: log.session.id })
+  expect((await host.ask(child, 'context_query', { text: '404' })).note).toContain('session "parent"')
+  expect((await host.ask(child, 'context_grep', { pattern: '404' })).note).toContain('session "parent"')
+})

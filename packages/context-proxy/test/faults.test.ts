@@ -8,7 +8,7 @@ afterEach(() => {
   vi.doUnmock('@vscode/ripgrep')
 })
 
-/** A search of a coloured spill, which is piped to ripgrep. `interrupt` runs as soon as that process exists. */
+/** A search of a coloured spill, all of which is piped to ripgrep. `interrupt` runs as soon as that process exists. */
 async function interrupted(interrupt, config?) {
   const { host, log, grep } = await setUp({ config })
   const path = host.spill('\x1b[32mok\x1b[0m a line that passes\n'.repeat(500_000))
@@ -22,7 +22,7 @@ async function interrupted(interrupt, config?) {
     if (child.stdin) setImmediate(() => interrupt({ host, controller, pid: child.pid }))
     return child
   })
-  const outcome = await host.call(log, 'context_grep', { pattern: 'absent|missing', path }, controller.signal)
+  const outcome = await host.call(log, 'context_grep', { pattern: '\\d\\d', path }, controller.signal)
   for (const pid of pids) expect(() => process.kill(pid, 0)).toThrow('ESRCH')
   await vi.waitFor(() => expect(readdirSync('/dev/fd').length).toBeLessThanOrEqual(handles), 5000)
   expect(outcome.isError).toBe(true)

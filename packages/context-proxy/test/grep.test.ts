@@ -1,6 +1,5 @@
 import { rmSync } from 'node:fs'
 import { relative } from 'node:path'
-import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { numbered, setUp, texts } from './support/fixture.ts'
 import { noticeFor } from './support/log.ts'
@@ -55,20 +54,43 @@ test.each([
   expect((await grep({ pattern, path })).matches.map(({ citation }) => citation.split(':').at(-1))).toEqual([String(line)])
 })
 
-test('a colour code is dropped even where a chunk of the file ends inside it', async () => {
-  const { host, grep } = await setUp()
-  const path = host.spill(`${'x'.repeat(256 * 1024 - 7)} red\x1b[31m alert`)
-  expect(texts(await grep({ pattern: 'red +alert', path }))).toEqual([expect.stringMatching(/^…x+ red alert$/)])
+test.each([
+  ['expect(total).toBe(2)', 'at expect(total).toBe(2)'],
+  ['items[0] + $tax', 'items[0] + $tax is NaN'],
+  ['is NaN\n', 'items[0] + $tax is NaN'],
+  ['tax is\r\n', 'items[0] + $tax is NaN'],
+  ['late;$', 'too late;  '],
+  ['panic\\|too late', 'too late;  '],
+  ['left\\|right', 'left|right'],
+])('%j finds the line that was meant', async (pattern, line) => {
+  const { host, log, grep } = await setUp()
+  log.bash(noticeFor(host.spill('at expect(total).toBe(2)\nitems[0] + $tax is NaN\ntoo late;  \nleft|right\nleft\n')))
+  expect(texts(await grep({ pattern }))).toEqual([line])
 })
 
-test('plain words and the same words as a regex find the same lines among escape codes', async () => {
+test('two calls of one program that print the same line are two matches', async () => {
+  const { host, log, grep } = await setUp()
+  const run = log.request('run_code', { code: 'build(); build()' })
+  log.dispatch(run, 'bash', {}, `${noticeFor(host.spill('error: first try\n'))}\nerror: first try`)
+  log.dispatch(run, 'bash', {}, 'error: first try')
+  log.result(run, 'error: first try')
+  expect((await grep({ pattern: 'error' })).matches.map(({ type }) => type)).toEqual([undefined, 'tool/code-dispatch'])
+})
+
+test('a path with a range searches the whole file, and says so', async () => {
   const { host, grep } = await setUp()
-  const piece = fc.constantFrom('ma', 'ke', 'make', 'MA', ' ', '\n', '\x1b[1;31m', '\x1b[K', '\x1b]8;;make\x07', '^[[0m', '\0', 'ake')
-  const property = fc.asyncProperty(fc.array(piece, { minLength: 100, maxLength: 200 }), fc.boolean(), async (pieces, caseSensitive) => {
-    const args = { path: host.spill(`${pieces.join('')}\n`), caseSensitive, context: 1 }
-    expect(await grep({ ...args, pattern: 'make' })).toEqual(await grep({ ...args, pattern: '(make)' }))
-  })
-  await fc.assert(property, { seed: 7, numRuns: 20 })
+  const path = host.spill('a\nb\na\n')
+  expect(await grep({ pattern: 'a', path: `${path}:1-2` })).toMatchObject({ total: 2, note: expect.stringContaining('whole file') })
+  expect(await grep({ pattern: 'a', path: `${path}:1` })).not.toHaveProperty('note')
+})
+
+test("a program's own words match, though a call's output that it returns does not match again", async () => {
+  const { log, grep, query } = await setUp()
+  const run = log.request('run_code', { code: 'return build()' })
+  log.dispatch(run, 'bash', {}, 'start\n\x1b[1mno\x1b[0m "C:\\new" disk\nstopped\n')
+  log.result(run, JSON.stringify({ text: 'start\n\x1b[1mno\x1b[0m "C:\\new" disk\nstopped\n', state: 'stopped' }, null, 2))
+  expect([(await grep({ pattern: 'disk' })).total, (await query({ text: 'disk' })).total]).toEqual([1, 1])
+  expect(texts(await grep({ pattern: 'stopped' }))).toEqual(['stopped', '  "state": "stopped"'])
 })
 
 test.each(['foo(', 'a) or (b', '[unclosed', '(?=x)', 'C:\\Users\\me', '*.ts', 'x{9999}{9999}', 'ends\\'])('%s is searched literally, with a note', async (pattern) => {

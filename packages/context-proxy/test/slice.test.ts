@@ -41,7 +41,8 @@ test('the cited lines are an item of their own, however the path is written', as
   const { host, slice } = await setUp()
   const file = host.spill(numbered(9, (n) => `line ${n}`).join('\n'))
   const path = relative(host.workspace, file)
-  for (const written of [`${path}:4-5`, `./${path}:4-5`, `${file}:4-5`, ` \`${path}:4–5\``]) {
+  const ranges = [':4-5', ': 4 - 5', '#L4-L5', ':lines 4-5', ' lines 4-5', ':@4-5'].map((range) => path + range)
+  for (const written of [...ranges, `./${path}:4-5`, `${file}:4-5`, ` \`${path}:4–5\``]) {
     expect(await slice({ citation: written, before: 1, after: '99' })).toEqual({
       items: [
         { citation: `${path}:3`, text: 'line 3' },
@@ -50,7 +51,9 @@ test('the cited lines are an item of their own, however the path is written', as
       ],
     })
   }
-  expect((await slice({ citation: path })).items[0].citation).toBe(`${path}:1-9`)
+  for (const [written, meant] of [['', ':1-9'], [':0-2', ':1-2'], [':7-', ':7-9'], [':4:12', ':4']]) {
+    expect((await slice({ citation: path + written })).items[0].citation).toBe(path + meant)
+  }
   await expect(slice({ citation: `${path}:10`, before: 3 })).rejects.toThrow('only 9 lines')
   await expect(slice({ citation: `${path}:5-4` })).rejects.toThrow('runs forwards')
 })

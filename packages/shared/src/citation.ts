@@ -17,7 +17,8 @@ export interface LineCitation {
 export type Citation = EventCitation | LineCitation
 
 const EVENT = /^(?:session:(?:(.+):)?)?(\d{1,15})$/i
-const LINES = /:L?(\d{1,15})(?: ?[-–] ?L?(\d{1,15}))?$/
+/** Also as models write them: `#L2-L9`, `: lines 2-9`, an outline's `:@2`, `:2-` to the end, and `:2:7` with a column. */
+const LINES = /(?:[:#] ?(?:lines? |[L@])?|,? lines? )(\d{1,15})(?:( ?[-–] ?)L?(\d{1,15})?|:\d{1,15})?$/
 const QUOTED = /^[`'"<[](.+)[`'">\]]$/
 
 /** The same digest that names the session's spill folder. Ids themselves can share a long prefix. */
@@ -44,7 +45,8 @@ export function parseCitation(written: string): Citation {
   const text = written.trim().replace(QUOTED, '$1')
   const event = EVENT.exec(text)
   if (event) return { session: event[1], seq: Number(event[2]) }
-  const lines = LINES.exec(text)
-  if (!lines) return { path: text, first: 1, last: Number.MAX_SAFE_INTEGER }
-  return { path: text.slice(0, lines.index), first: Number(lines[1]), last: Number(lines[2] ?? lines[1]) }
+  const [range, first = 1, dash, last] = LINES.exec(text) ?? []
+  const open = range === undefined || (dash !== undefined && last === undefined)
+  const path = text.slice(0, text.length - (range?.length ?? 0))
+  return { path, first: Number(first), last: open ? Number.MAX_SAFE_INTEGER : Number(last ?? first) }
 }

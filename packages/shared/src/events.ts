@@ -19,7 +19,6 @@ export interface ToolCall {
 export interface ToolResult {
   callId: string
   text: string
-  isError: boolean
   /** The host's name and code for the failure, which the model never saw. */
   errorLabel: string
   /** A second logging of an earlier result, as when compaction prunes it. */
@@ -34,7 +33,6 @@ export interface Dispatch {
   arguments: string
   /** Absent from the event that marks the call's start. */
   text?: string
-  isError: boolean
 }
 
 export interface AssistantMessage {
@@ -54,7 +52,6 @@ interface Block {
   name?: string
   arguments?: unknown
   toolCallId?: string
-  isError?: boolean
   content?: Block[]
 }
 
@@ -109,7 +106,6 @@ export function toolResultOf(event: RawEvent): ToolResult | undefined {
   return {
     callId: result?.toolCallId ?? message?.source?.callId ?? callId ?? '',
     text: textOf(blocks),
-    isError: result?.isError === true || error !== undefined,
     errorLabel: joined([error?.name, error?.code]),
     relogged: typeof surfaceChangeOf(event) === 'object',
   }
@@ -124,7 +120,6 @@ export function dispatchOf(event: RawEvent): Dispatch | undefined {
     name: data.name ?? '',
     arguments: argumentsOf(data),
     text: settled ? textOf(blocksOf(data)) : undefined,
-    isError: data.isError === true,
   }
 }
 

@@ -1,4 +1,5 @@
 import { parseNotice } from '@dsh-context/shared'
+import { quotedLineAt } from '../history/quoted.ts'
 import { ELLIPSIS } from '../page/excerpt.ts'
 import { LINE_CHARS, type LineHit } from './hit.ts'
 import type { Source } from './sources.ts'
@@ -13,42 +14,47 @@ const JSON_SHAPE = `${FUNNEL_VIEW}JSON shape`
 /** Tells which hits only repeat a hit in a more complete copy of the same output, as a view's line repeats its spill's. */
 export class CopyFilter {
   #source?: Source
-  /** The matching lines of the group's earlier ranks, as a set and as one text, and of its current rank. */
+  /** The matching lines of each source in the current group. */
+  #lines = new Map<Source, string[]>()
+  /** Those that the current source may repeat, as a set and as one text. */
   #known = new Set<string>()
   #joined = ''
-  #current: string[] = []
   #knowsLongLine = false
 
   isCopy(source: Source, hit: LineHit): boolean {
-    this.#moveTo(source)
+    if (source !== this.#source) this.#moveTo(source)
     const line = hit.text.trim()
     if (this.#repeats(source, hit, line)) return true
-    this.#current.push(line)
+    this.#lines.get(source)!.push(line)
     return false
   }
 
   #moveTo(source: Source): void {
-    const previous = this.#source
+    if (source.group !== this.#source?.group) this.#lines.clear()
     this.#source = source
-    if (source.group === previous?.group && source.rank === previous.rank) return
-    const lines = source.group === previous?.group ? [...this.#known, ...this.#current] : []
+    const lines = [...this.#lines.keys()].filter((earlier) => mayRepeat(source, earlier)).flatMap((earlier) => this.#lines.get(earlier)!)
     this.#known = new Set(lines)
     this.#joined = lines.join('\n')
     this.#knowsLongLine = lines.some((line) => line.length > LINE_CHARS)
-    this.#current = []
+    this.#lines.set(source, [])
   }
 
   #repeats({ entry, position }: Source, hit: LineHit, line: string): boolean {
     // Only a result that follows its spill has a view's markers. In any other text such a line is content.
     if (position.at(-1)! > 0 && (MARKER.test(line) || parseNotice(line))) return true
     if (this.#known.size === 0) return false
-    if (this.#known.has(line)) return true
+    if (this.#known.has(line) || this.#known.has(quotedLineAt(hit.text, hit.at) || line)) return true
     // Outlines and shapes describe the spill in lines of their own, which cannot be compared.
     if (entry?.text.startsWith(JSON_SHAPE) || (entry?.text.startsWith(FUNNEL_VIEW) && OUTLINE_ENTRY.test(line))) return true
     // Two excerpts of one long line need not overlap. In a file, only the first line can be what was left of one.
     if (this.#knowsLongLine && (entry || hit.line === 1) && (line.length > LINE_CHARS || line.includes(CLIP_MARK))) return true
     return this.#joined.includes(unclippedPart(hit))
   }
+}
+
+/** A program's result may repeat any of its calls, but one of its calls never repeats another. */
+function mayRepeat({ rank, origin }: Source, earlier: Source): boolean {
+  return earlier.rank < rank && (origin?.role !== 'dispatch' || origin === earlier.origin)
 }
 
 /** A view's line may be cleaned or clipped, but the stretch that holds the match is a part of the original. */

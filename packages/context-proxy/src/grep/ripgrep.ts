@@ -9,7 +9,7 @@ const STDERR_MAX_BYTES = 16_384
 /** Every byte is text and none is transcoded, so lines are numbered as the spill's reader numbers them. */
 const BASE_FLAGS = ['--no-config', '--text', '--encoding=none', '--threads=1', '--color=never']
 
-export type Input = AsyncIterable<string | Buffer>
+export type Input = AsyncGenerator<string | Buffer> | Buffer[]
 
 /** Runs ripgrep and yields what it prints. The process is gone by the time the loop over it ends, however it ends. */
 export type Ripgrep = (args: string[], input?: Input) => AsyncGenerator<Buffer>
@@ -41,6 +41,8 @@ async function* run({ config, signal }: Call, subprocess: Subprocess, argv: stri
     await ended
     child.stdin?.destroy()
     await fed
+    // A broken pipe ends `pipeline` before the input has closed its file.
+    if (input && 'return' in input) await input.return(undefined)
   }
   signal.throwIfAborted()
   checkOutcome(child, await ended, await fed)

@@ -64,7 +64,7 @@ async function* allHits({ pace }: Call, { ripgrep, sources, pattern, context }: 
     let upcoming = await fileHits?.next()
     for (const source of sources) {
       await pace()
-      const { role, exchange } = source.entry ?? source.namedBy ?? {}
+      const { role, exchange } = source.origin ?? {}
       const echo = role !== 'dispatch' && exchange !== undefined && echoes.has(exchange)
       const hits: Iterable<LineHit> = source.entry ? (await eventHits.next()).value : []
       if (!echo) for (const hit of hits) yield { ...hit, source }

@@ -19,9 +19,10 @@ export interface Source {
   group: object
   rank: number
   entry?: Entry
-  /** Of a spill: its path as the log spells it, and the event that does. */
+  /** The event itself, or the one that points at the spill. */
+  origin?: Entry
+  /** Of a spill: its path as the log spells it. */
   path?: string
-  namedBy?: Entry
   spill?: Spill
 }
 
@@ -35,9 +36,9 @@ export async function listSources(entries: Entry[], asOf: number, pace: Pace): P
     const group = groups.get(key) ?? { first: entry, members: [] }
     groups.set(key, group)
     const stage = STAGES[entry.role ?? 'call'] * RANKS_PER_STAGE
-    group.members.push({ entry, rank: stage + RANKS.event })
+    group.members.push({ entry, origin: entry, rank: stage + RANKS.event })
     for (const { path, owner } of pointersOf(entry)) {
-      if (!named.has(path)) group.members.push({ path, namedBy: entry, rank: stage + RANKS[owner] })
+      if (!named.has(path)) group.members.push({ path, origin: entry, rank: stage + RANKS[owner] })
       named.add(path)
     }
   })

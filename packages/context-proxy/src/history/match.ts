@@ -1,5 +1,6 @@
 // Finds a phrase in events so that one fact is one match, however often the log repeats it.
 import { type Entry, type Exchange, readableText, unescapeJson } from './entry.ts'
+import { quotedLineAt } from './quoted.ts'
 
 /** A program's result with more matches than this is taken to say something of its own. */
 const MAX_COMPARED_MATCHES = 200
@@ -54,7 +55,8 @@ function repeatsOutput(entry: Entry, { text }: Found, wanted: RegExp | undefined
   for (const { index, 0: matched } of text.matchAll(wanted)) {
     const end = text.indexOf('\n', index + matched.length)
     const line = text.slice(text.lastIndexOf('\n', index) + 1, end < 0 ? undefined : end).trim()
-    if (++compared > MAX_COMPARED_MATCHES || !earlier.some((output) => readableText(output).includes(line))) return false
+    const forms = [line, quotedLineAt(text, index) || line]
+    if (++compared > MAX_COMPARED_MATCHES || !earlier.some((output) => forms.some((form) => readableText(output).includes(form)))) return false
   }
   return true
 }

@@ -19,7 +19,9 @@ export interface Spill {
 export type Verdict = Spill | 'refused' | 'gone' | 'unreadable'
 
 const PROBLEMS = {
-  refused: 'That path is not a spill file of this workspace. Use one from a notice or a citation, or context_grep with no path.',
+  refused:
+    'That path is not a spill file of this workspace. Copy a whole one from a notice or a citation, or use context_grep with no path. ' +
+    'For an ordinary file, use your file or shell tools.',
   gone: 'That spill file is gone: it expired or was deleted. Run the command again, or use context_query for what was shown of it.',
   unreadable: 'That spill file cannot be read: permission denied. Run the command again, or use context_query for what was shown of it.',
 }

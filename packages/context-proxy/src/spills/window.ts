@@ -1,8 +1,8 @@
-import { constants } from 'node:fs'
-import { type FileHandle, open } from 'node:fs/promises'
+import type { FileHandle } from 'node:fs/promises'
 import { citeLines, type LineCitation } from '@dsh-context/shared'
 import { type Item, ItemPage, type Items, type Window } from '../page/items.ts'
 import type { Spill } from './access.ts'
+import { openSpill, readAt } from './file.ts'
 
 const NEWLINE = 0x0a
 const SEEK_CHUNK_BYTES = 256 * 1024
@@ -13,7 +13,7 @@ type Place = [line: number, byte: number]
 
 /** The lines before, the cited lines and the lines after are an item each. A line longer than a page comes in pieces. */
 export async function sliceLines(spill: Spill, cited: LineCitation, window: Window, signal: AbortSignal): Promise<Items> {
-  const file = await open(spill.file, constants.O_RDONLY | constants.O_NOFOLLOW)
+  const file = await openSpill(spill.file)
   try {
     const { size } = await file.stat()
     const [line = 1, byte = 0] = window.cursor.position ?? (await findStart(file, size, cited.first, window.before, signal))
@@ -83,9 +83,4 @@ async function seek(file: FileHandle, [line, byte]: Place, wanted: number, signa
     }
   }
   return [line, byte]
-}
-
-async function readAt(file: FileHandle, position: number, length: number): Promise<Buffer> {
-  const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, position)
-  return buffer.subarray(0, bytesRead)
 }

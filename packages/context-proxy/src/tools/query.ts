@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import type { Call } from '../call.ts'
 import { type Entry, surfaceAt, SURFACES, TEXT_TYPES } from '../history/entry.ts'
 import { type Admits, type Found, matchEntry } from '../history/match.ts'
 import { phrase } from '../history/phrase.ts'
@@ -12,6 +13,7 @@ import { pointersOf } from '../spills/pointers.ts'
 import { integer, listOf, needle, nextPage, word } from './arguments.ts'
 import { searchCard } from './cards.ts'
 import type { Tool } from './define.ts'
+import { parentHint } from './hints.ts'
 
 const DEFAULT_LIMIT = 20
 const SNIPPET_CHARS = 300
@@ -48,13 +50,13 @@ export const query: Tool<Args, Matches<Match>> = {
     const { entries, asOf, notes, partial } = await readScope(call, args.session, pinned)
     const admits = filterOf(args, asOf)
     const wanted = args.text?.trim() ? phrase(args.text.trim()) : undefined
-    const all: Hit[] = []
-    await forEachPaced(entries, call.pace, (entry) => {
-      const found = matchEntry(entry, wanted, admits)
-      if (found) all.push({ ...found, entry })
-    })
+    const all = await findAll(call, entries, wanted, admits)
     const hits = all.filter((hit) => compare(positionOf(hit), from) >= 0).toSorted((a, b) => compare(positionOf(a), positionOf(b)))
-    if (all.length === 0 && entries.some((entry) => pointersOf(entry).length > 0)) notes.push('To search spilled output, use context_grep.')
+    if (all.length === 0) {
+      if (wanted && (await findAll(call, entries, wanted, filterOf({}, asOf))).length > 0) notes.push('The text is there, but outside these filters.')
+      if (entries.some((entry) => pointersOf(entry).length > 0)) notes.push('To search spilled output, use context_grep.')
+      notes.push(...parentHint(call, args.session))
+    }
     return pageOfMatches(
       { hits, total: all.length, partial, notes },
       {
@@ -68,6 +70,15 @@ export const query: Tool<Args, Matches<Match>> = {
 
   presentCall: ({ text }) => ({ card: 'generic', kind: 'search', title: `Search the conversation${text ? ` for ${text}` : ''}` }),
   presentResult: ({ text }, result) => searchCard('context_query', text, result),
+}
+
+async function findAll({ pace }: Call, entries: Entry[], wanted: RegExp | undefined, admits: Admits): Promise<Hit[]> {
+  const all: Hit[] = []
+  await forEachPaced(entries, pace, (entry) => {
+    const found = matchEntry(entry, wanted, admits)
+    if (found) all.push({ ...found, entry })
+  })
+  return all
 }
 
 function positionOf({ entry }: Hit): Position {

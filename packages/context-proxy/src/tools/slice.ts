@@ -32,8 +32,9 @@ export const slice: Tool<Args, Items> = {
     const window = { before: args.before ?? readWindowDefault, after: args.after ?? readWindowDefault, cursor, maxResultChars }
     const cited = citationOf(args)
     if ('seq' in cited) return sliceEvents(await readHistory(call, await namedSession(call, cited.session)), cited.seq, window)
-    if (cited.first < 1 || cited.last < cited.first) throw new Error('Lines count from 1, and a range runs forwards. Cite path:first-last.')
-    return sliceLines(await requireSpill(call, cited.path), cited, window, call.signal)
+    const first = Math.max(1, cited.first)
+    if (cited.last < first) throw new Error('Lines count from 1, and a range runs forwards. Cite path:first-last.')
+    return sliceLines(await requireSpill(call, cited.path), { ...cited, first }, window, call.signal)
   },
 
   presentCall: (args) => ({ card: 'generic', kind: 'read', title: `Read back ${subjectOf(args)}` }),
