@@ -49,7 +49,7 @@ export async function planView(parcel: Parcel, limits: Limits, rest: Rest): Prom
 export async function present(parcel: Parcel, limits: Limits, keeper: Keeper, planned?: View): Promise<Presentation | undefined> {
   let view = planned ?? (await planView(parcel, limits, keeper.planned))
   if (!view) return undefined
-  const original = view.spillText === undefined ? parcel.output : { text: textOf(view.spillText) }
+  const original = view.spillText === undefined ? parcel.output : { ...parcel.output, text: textOf(view.spillText) }
   const rest = keeper.save ? await keeper.save(await spillContent(original)) : keeper.planned
   // A fallback store's longer path takes room from the rows.
   if (rest !== keeper.planned) view = await planView(parcel, limits, rest)

@@ -56,8 +56,7 @@ test('any view keeps its cap, is well-formed, quotes in order and has true gaps'
     expect(view.rows.every((row) => renderRow(row).isWellFormed() && !renderRow(row).includes('\n'))).toBe(true)
     if (known.gutter) expect(view.spillText).toBeUndefined()
 
-    const original = [...linesOf(input), ...(known.stderr ? ['[stderr]', ...linesOf(known.stderr)] : [])]
-    const spilled = view.spillText === undefined ? original : linesOf(view.spillText)
+    const spilled = [...linesOf(view.spillText ?? input), ...(known.stderr ? ['[stderr]', ...linesOf(known.stderr)] : [])]
     expect(view.totalLines).toBe(spilled.length)
     let next = 1
     for (const row of view.rows.filter(({ type }) => type !== 'note')) {

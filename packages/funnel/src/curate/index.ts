@@ -1,14 +1,13 @@
 import { selectDocument } from './document/index.ts'
-import { note } from './document/outline.ts'
 import { withoutOwnSpills } from './document/own-spills.ts'
 import { type Json, readJson } from './json/index.ts'
 import { selectJson } from './json/view.ts'
 import { classify, type Layout, type Verdict } from './kind/index.ts'
 import { selectLog } from './log/index.ts'
+import { note } from './notes.ts'
 import { withStderr } from './parts.ts'
 import { renderRows } from './render.ts'
 import type { Frame, Kind, Limits, Output, Row, Selection, View } from './types.ts'
-import { spillTextOf } from './whole.ts'
 
 /** What an output is taken for, and what follows from that. */
 export interface Ruling {
@@ -55,7 +54,7 @@ async function selectReadable(output: Output, layout: Layout, limits: Limits, bu
   const { rows, totalLines } = await selectDocument(sifted.output, layout, limits, budgetChars - remark.length - 1, 0)
   if (rewritten === undefined) return { rows: [...rows, note(remark)], totalLines }
   const count: Row = { type: 'line', number: totalLines + 1, text: remark, why: 'counts the lines from spills' }
-  return { rows: [...rows, count], totalLines: totalLines + 1, spillText: await spillTextOf(rewritten, output) }
+  return { rows: [...rows, count], totalLines: totalLines + 1, spillText: rewritten }
 }
 
 /** All that can be said within a budget too small for a view. */

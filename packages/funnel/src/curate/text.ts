@@ -3,6 +3,8 @@ import type { Text } from './types.ts'
 
 export const SAMPLE_CHARS = 32_768
 export const CHUNK_CHARS = 65_536
+/** The most text that is ever held in one piece. Larger output gets a plainer view that streams. */
+export const MAX_WHOLE_CHARS = 8 * 2 ** 20
 
 export function textOf(whole: string): Text {
   return {
@@ -18,4 +20,10 @@ export function textOf(whole: string): Text {
       }
     },
   }
+}
+
+export async function readWhole(text: Text): Promise<string> {
+  const chunks: string[] = []
+  for await (const chunk of text.chunks()) chunks.push(chunk)
+  return chunks.join('')
 }

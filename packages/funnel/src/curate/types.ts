@@ -67,7 +67,7 @@ export type Row = LineRow | GapRow | NoteRow
 export interface Selection {
   rows: Row[]
   totalLines: number
-  /** Set where the rows' line numbers refer to another rendering of the output (JSON with its strings unescaped), to be spilled in its place. */
+  /** Set where the rows' line numbers refer to another rendering of `Output.text` (JSON with its strings unescaped), to be spilled in its place. */
   spillText?: string
 }
 

@@ -1,8 +1,8 @@
 // The host keeps only the end of a long stream in a shell's value, and the whole stream in a file.
 import { basename } from 'node:path'
 import { spillLayoutOf } from '@dsh-context/shared'
+import { MAX_WHOLE_CHARS, readWhole } from '../curate/text.ts'
 import type { Text, View } from '../curate/types.ts'
-import { readWhole } from '../curate/whole.ts'
 import { entryAt } from '../spill/folder.ts'
 import { fileText } from '../spill/source.ts'
 import { captureOf, shellParcel, type Stream, type Streams } from './parcels/shell.ts'
@@ -17,7 +17,6 @@ export interface Recovery {
   view?: View
 }
 
-const WHOLE_VALUE_MAX_BYTES = 8 * 2 ** 20
 const MATCHING_TAIL_CHARS = 8000
 
 /** Undefined where nothing was cut, nothing can be recovered, or `plan` finds that the result passes as it is. */
@@ -32,7 +31,7 @@ export async function recover(
   if (!texts.some(Boolean)) return undefined
   const parcel = shellParcel(received, capture, texts)
 
-  if (parcel.resultChars <= WHOLE_VALUE_MAX_BYTES) {
+  if (parcel.resultChars <= MAX_WHOLE_CHARS) {
     const whole = capture.streams.map(async (stream, index) => {
       const text = texts[index]
       return text ? { text: await readWhole(text), truncated: false } : stream

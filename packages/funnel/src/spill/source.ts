@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs'
 import { stat } from 'node:fs/promises'
 import { text as readAll } from 'node:stream/consumers'
+import { STDERR_LINE } from '../curate/lines.ts'
 import { CHUNK_CHARS, SAMPLE_CHARS, textOf } from '../curate/text.ts'
 import type { Output, Text } from '../curate/types.ts'
 
@@ -50,7 +51,7 @@ export async function spillContent({ text, stderr }: Pick<Output, 'text' | 'stde
 }
 
 export function stderrSeparator(stdout: string): string {
-  return stdout === '' || stdout.endsWith('\n') ? '[stderr]\n' : '\n[stderr]\n'
+  return `${stdout === '' || stdout.endsWith('\n') ? '' : '\n'}${STDERR_LINE}\n`
 }
 
 function isSource(text: Text): text is Source {

@@ -44,11 +44,12 @@ test('a name beyond the last quotable line is counted in a folder that was seen'
 test('hits in the spill folder are counted, not shown, and not spilled again', async () => {
   const own = lines(900, (n) => `./src/a.ts:${n}:see .dsh-funnel/ for more`)
   const found = `${lines(500, (n) => `./.dsh-funnel/0a1b2c3d/00000000-9-bash.log:${n}:old`)}${own}`
-  const view = await curated(found, { command: 'grep -rn e .', stderr: 'grep: x: Permission denied\n' })
+  const stderr = 'grep: x: Permission denied\n'
+  const view = await curated(found, { command: 'grep -rn e .', stderr })
   expect(view.text).toContain('[500 lines from .dsh-funnel/')
   expect(view.text + view.spillText).not.toContain('0a1b2c3d')
   expect(view.spillText.startsWith(own)).toBe(true)
-  for (const { number, text } of shown(view)) expect(view.spillText.split('\n')[number - 1]).toBe(text)
+  for (const { number, text } of shown(view)) expect(`${view.spillText}[stderr]\n${stderr}`.split('\n')[number - 1]).toBe(text)
 })
 
 test("the spill folder's sections of ls -R are left out", async () => {

@@ -1,7 +1,8 @@
 import { cleanLine } from '../clean.ts'
 import { detach } from '../lines.ts'
+import { charsOf, counted, note } from '../notes.ts'
 import type { Row } from '../types.ts'
-import { charsOf, counted, note, type Outline } from './outline.ts'
+import type { Outline } from './outline.ts'
 import { type Placer, placerFor, TOP_FOLDER } from './places.ts'
 
 interface Tally {

@@ -1,5 +1,6 @@
+import { charsOf, note } from '../notes.ts'
 import type { Row, Selection } from '../types.ts'
-import { charsOf, note, type Outline } from './outline.ts'
+import type { Outline } from './outline.ts'
 
 const HEADER = '[excerpts of the rest, each after @ its line number]'
 

@@ -1,9 +1,10 @@
 import { cleanLine } from '../clean.ts'
 import { clip } from '../clip.ts'
 import { detach } from '../lines.ts'
+import { charsOf, note } from '../notes.ts'
 import type { Row } from '../types.ts'
 import { type Finder, type Landmark, RANKS } from './landmarks.ts'
-import { charsOf, note, type Outline } from './outline.ts'
+import type { Outline } from './outline.ts'
 
 interface Entry extends Pick<Landmark, 'text' | 'name'> {
   number: number

@@ -9,16 +9,3 @@ export interface Outline {
 
 /** An outline reads no more of a line than this, which bounds the cost of its patterns. */
 export const OUTLINE_LINE_CHARS = 400
-
-export function note(text: string): Row {
-  return { type: 'note', text }
-}
-
-/** The room that notes take, each with its line break. */
-export function charsOf(notes: readonly string[]): number {
-  return notes.reduce((sum, text) => sum + text.length + 1, 0)
-}
-
-export function counted(count: number, one: string, many: string = `${one}s`): string {
-  return `${count} ${count === 1 ? one : many}`
-}

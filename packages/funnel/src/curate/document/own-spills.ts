@@ -1,10 +1,10 @@
 import { SPILL_FOLDER } from '@dsh-context/shared'
 import { cleanLine } from '../clean.ts'
 import { LINE_END_CHARS, readLines } from '../lines.ts'
-import { textOf } from '../text.ts'
+import { counted } from '../notes.ts'
+import { MAX_WHOLE_CHARS, textOf } from '../text.ts'
 import type { Output } from '../types.ts'
-import { MAX_WHOLE_CHARS } from '../whole.ts'
-import { counted, OUTLINE_LINE_CHARS } from './outline.ts'
+import { OUTLINE_LINE_CHARS } from './outline.ts'
 import { isFromSpills, placerFor } from './places.ts'
 
 export interface Sifted {
@@ -21,7 +21,7 @@ export async function withoutOwnSpills(output: Output, layout: 'search' | 'listi
   const { lastQuotableLine = Infinity } = output
   const place = placerFor(layout)
   const kept: string[] = []
-  let keptChars = output.stderr?.length ?? 0
+  let keptChars = 0
   let dropped = 0
   let firstDropped = Infinity
   let quotable = 0

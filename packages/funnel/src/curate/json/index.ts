@@ -1,7 +1,6 @@
 import { classify, type Verdict } from '../kind/index.ts'
-import { textOf } from '../text.ts'
+import { MAX_WHOLE_CHARS, readWhole, textOf } from '../text.ts'
 import type { Output } from '../types.ts'
-import { MAX_WHOLE_CHARS, readWhole } from '../whole.ts'
 import { findJson, type Found, mayHoldJson } from './find.ts'
 import { type EmbeddedText, embeddedTexts } from './texts.ts'
 import { isLongText } from './tree.ts'

@@ -1,5 +1,5 @@
 import { clip } from '../clip.ts'
-import { counted } from '../document/outline.ts'
+import { counted } from '../notes.ts'
 import type { JsonNode } from './tree.ts'
 
 const MAX_KEY_CHARS = 100

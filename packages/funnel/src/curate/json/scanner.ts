@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises'
 import { type JsonNode, newNode, Pruner } from './tree.ts'
 
 /** Deeper JSON is shown as plain text. */
-export const MAX_DEPTH = 200
+const MAX_DEPTH = 200
 const TURN_CHARS = 16_384
 
 // Nothing follows the repetition, so it never backtracks; its bounds let a long string be read in turns.

@@ -1,5 +1,5 @@
 import { clip } from '../clip.ts'
-import { charsOf, counted } from '../document/outline.ts'
+import { charsOf, counted } from '../notes.ts'
 import type { Found } from './find.ts'
 import { inline, keyText, members } from './inline.ts'
 import { type Field, isTroubled, type JsonNode } from './tree.ts'

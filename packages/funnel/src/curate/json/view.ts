@@ -1,11 +1,10 @@
-import { charsOf, note } from '../document/outline.ts'
 import { classify, type Verdict } from '../kind/index.ts'
 import { readLines } from '../lines.ts'
+import { charsOf, note } from '../notes.ts'
 import { selectPart } from '../parts.ts'
 import { renderRows } from '../render.ts'
 import { textOf } from '../text.ts'
 import type { Limits, Output, Row, Selection } from '../types.ts'
-import { spillTextOf } from '../whole.ts'
 import type { Json } from './index.ts'
 import { shapeOf } from './shape.ts'
 
@@ -41,8 +40,7 @@ export async function selectJson(output: Output, json: Json, limits: Limits, bud
   const shape = [...label, ...shapeOf({ ...json, lineAt, texts }, shapeChars)]
   const views = await selectPassages(passages, limits, budgetChars - charsOf(shape))
   const rows = [...views.slice(0, before.length).flat(), ...shape.map(note), ...views.slice(before.length).flat()]
-  const totalLines = await countLines(rewritten)
-  return blocks.length === 0 ? { rows, totalLines } : { rows, totalLines, spillText: await spillTextOf(rewritten, output) }
+  return { rows, totalLines: await countLines(rewritten), spillText: blocks.length > 0 ? rewritten : undefined }
 }
 
 /** The source with each chosen string unescaped in its place, so that its lines can be cited and searched. */
