@@ -66,6 +66,7 @@ async function measure(shape: string, chars: number): Promise<Cost> {
 }
 
 function reportGrowth(): void {
+  console.log('CPU time of the main thread:')
   console.log(`${'output'.padEnd(18)}${['6 MB', '60 MB', 'growth', 'more memory', 'longest turn'].map((title) => title.padStart(14)).join('')}`)
   for (const shape of Object.keys(SHAPES)) {
     // A process each, so that each has a peak of its own.
@@ -86,23 +87,25 @@ async function reportAgainstPlainRule(): Promise<void> {
   const labelled = await readLabelled()
   if (!labelled) return
   const methods = [(log: string): unknown => log.split('\n').filter((line) => KEYWORDS.test(line)), funnelAt(4000)]
-  const best = methods.map(() => Infinity)
+  // Each log's best time is free of what else the machine was doing, which a whole round's never is.
+  const best = methods.map(() => labelled.logs.map(() => Infinity))
   for (let round = 0; round < ROUNDS; round++) {
     for (const [at, method] of methods.entries()) {
-      const start = cpuMs()
-      for (const { log } of labelled.logs) await method(log)
-      best[at] = Math.min(best[at]!, cpuMs() - start)
+      for (const [row, { log }] of labelled.logs.entries()) {
+        const start = performance.now()
+        await method(log)
+        best[at]![row] = Math.min(best[at]![row]!, performance.now() - start)
+      }
     }
   }
-  const [plain, funnel] = best as [number, number]
-  const times = `plain rule ${plain.toFixed(0)} ms, funnel ${funnel.toFixed(0)} ms`
-  console.log(`${labelled.logs.length} labelled logs, best of ${ROUNDS}: ${times}, ${(funnel / plain).toFixed(1)}x`)
+  const [plain, funnel] = best.map((times) => times.reduce((sum, ms) => sum + ms)) as [number, number]
+  const both = `plain rule ${plain.toFixed(0)} ms, funnel ${funnel.toFixed(0)} ms`
+  console.log(`${labelled.logs.length} labelled logs, each at its best of ${ROUNDS}: ${both}, ${(funnel / plain).toFixed(1)}x`)
 }
 
 const [shape, chars] = process.argv.slice(2)
 if (shape) console.log(JSON.stringify(await measure(shape, Number(chars))))
 else {
-  console.log('All times are CPU time of the main thread.')
   await reportAgainstPlainRule()
   reportGrowth()
 }

@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs'
 import { funnelAt, KEYWORDS, type Labelled, readLabelled } from './labelled-logs.ts'
 import { drawRecallChart, type Series } from './recall-chart.ts'
 
-const FLOOR_PERCENT = 96.5
+const FLOOR_PERCENT = 96.8
 const BUDGETS = [1000, 2000, 4000, 8000, 16_000]
 
 type Method = (budget: number) => (log: string) => string | Promise<string>
