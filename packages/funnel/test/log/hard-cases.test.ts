@@ -57,6 +57,11 @@ test('source and values that end like a passing test do not end the failure they
   expect(await view(buried(failure))).toContain(failure.join('\n'))
 })
 
+test('a doubtful line of a run that exited well outranks a head and a tail of long lines', async () => {
+  const lines = numbered(6000, (n) => (n === 700 ? 'step 700: directory not found' : `step ${n}: ${'copied a file, '.repeat(6)}done`))
+  expect(await view(lines, { failed: false })).toContain(lines[699])
+})
+
 test('a failure shows though it begins like every other line', async () => {
   const line = '[worker] job 700: Connection refused'
   expect(await view(numbered(2000, (n) => (n === 700 ? line : `[worker] job ${n} done`)))).toContain(line)

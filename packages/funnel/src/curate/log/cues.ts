@@ -1,7 +1,7 @@
 import { anyOf } from './any-of.ts'
 
-// These have four characters or more and few first letters, which keeps the regex quick: it runs over every byte.
-const WORDS = /erro|err[!_\]e]|exception|exit|fail|fatal|fehler|panic|assert|warn|denied|d ref|not |no s[up]/i
+// This runs over every byte. It is quick because its words have four characters or more, and are grouped under few first letters.
+const WORDS = /e(?:rr[o!_\]e]|x(?:ception|it))|f(?:a(?:il|tal)|ehler)|panic|assert|warn|d(?:enied| ref)|no(?:t | s[up])/i
 /** The same, where no more of a name or a path follows. */
 const WHOLE_WORDS = anyOf(
   /(?:errors?|erreur|exceptions?|fail(?:s|ed|ing|ures?)?|fatal|fehler|panic(?:ked)?|assert(?:ion)?|warn(?:ing)?|denied)(?![a-z_/=-]|\.[a-z])/i,
@@ -9,8 +9,8 @@ const WHOLE_WORDS = anyOf(
 )
 /** Sought only in lines that could be a message: short, and unlike any harmless line before. The others hold most of the bytes. */
 const LESSER_WORDS = anyOf(
-  /n't |passed|passing|aborted|unable|undefined|invalid|missing|expect|timed out|traceback/i,
-  /of mem|offense|crash|critical|conflict|killed|refused|dumped|n fault|___ |: +× /i,
+  /n(?:'t | fault)|pass(?:ed|ing)|aborted|un(?:able|defined)|invalid|missing|expect|t(?:imed out|raceback)/i,
+  /of(?: mem|fense)|c(?:rash|ritical|onflict)|killed|refused|dumped|___ |: +× /i,
 )
 const SHORT_LINE_CHARS = 120
 /** Cross marks, East Asian scripts, and a letter of the Russian word for error. A class of few ranges is quick. */

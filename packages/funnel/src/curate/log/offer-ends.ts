@@ -52,7 +52,9 @@ export function offerEnds(held: Held, from: number, to: number, limits: Limits, 
     const line = lines[at]!
     if (PROGRESS_BAR.test(line.body)) continue
     const priority = (back < ENDING_LINES ? W.ending : W.tail) - W.furtherLine * back - (back > 0 ? dullness(held, at, offers) : 0)
-    offers.make(at, Math.max(line.body ? priority : 0, fading(W.head + 0.5, back)), FILLER.tail)
+    // Only after a failure is the tail searched for what stands out. Otherwise it stays unbroken.
+    const standsOut = line.body && (failed || back === 0)
+    offers.make(at, Math.max(standsOut ? priority : 0, fading(W.head + 0.4, back)), FILLER.tail)
   }
   if (!failed || !lines[from]?.stderr || to - from > SHORT_STDERR_LINES) return
   for (let at = from; at < to; at++) {

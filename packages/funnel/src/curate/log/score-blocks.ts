@@ -53,7 +53,9 @@ export function scoreBlocks(held: Held, blocks: readonly Block[], exits: readonl
     const body = name - perDoubling(W.sameCause, sameCauses) - perDoubling(W.laterInSeries, turn) - crowding
     // However it ranks, a new kind of failure or warning is worth any room left over.
     const floor = copies === 0 && role !== 'hint' ? 1 : 0
-    return { block, place, name: Math.max(name, floor), body: Math.max(body, place === 0 ? floor : 0) }
+    // The first hint of a series, unless it is a weak one, is worth more than the head or the tail.
+    const nameFloor = role === 'hint' && place === 0 && copies === 0 && bias >= 0 ? W.keyword : floor
+    return { block, place, name: Math.max(name, nameFloor), body: Math.max(body, place === 0 ? floor : 0) }
   })
 }
 
