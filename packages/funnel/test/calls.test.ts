@@ -7,6 +7,7 @@ test.each([
   [`sed -n '1,900p' '${SPILL}'`, true, true],
   [`grep -n 'a|b; c' "${SPILL}" 2>&1 | sort`, true, true],
   ['cat .dsh-funnel/*/*.log', true, true],
+  [`f='${SPILL}'; LC_ALL=C jq .items "$f"`, true, true],
   ['grep -r needle .dsh-funnel', true, true],
   ['tail /tmp/dsh-subprocess-aB3/dsh-subprocess-7-1-0123456789ab-stdout.log', true, true],
   [`cat '${SPILL}'; ./deploy`, true, false],

@@ -6,7 +6,7 @@ export type Fields = Record<string, unknown>
 
 export const SHELL_TOOLS: ReadonlySet<string> = new Set(['bash', 'pwsh'])
 
-const READERS = /^(?:cd|cat|sed|head|tail|grep|egrep|fgrep|rg|awk|cut|sort|uniq|nl|tac|tr|wc|echo|get-content|select-string|select-object)$/i
+const READERS = /^(?:cd|cat|sed|head|tail|grep|egrep|fgrep|rg|awk|jq|cut|sort|uniq|nl|tac|tr|wc|echo|get-content|select-string|select-object)$/i
 
 export function fieldsOf(given: unknown): Fields {
   return typeof given === 'object' && given !== null ? (given as Fields) : {}
@@ -44,5 +44,6 @@ export function isPureReadback(name: string, args: Fields): boolean {
 }
 
 function onlyReads(command: string): boolean {
-  return !/\$\(|`/.test(command) && pipelinesOf(command).flat().every(({ words: [program = ''] }) => READERS.test(program))
+  const programs = pipelinesOf(command).flat().flatMap(({ words }) => words.find((word) => !/^\w+=/.test(word)) ?? [])
+  return !/\$\(|`/.test(command) && programs.every((program) => READERS.test(program))
 }

@@ -19,11 +19,13 @@ test.each([
   ['find . -name "*.ts" | xargs -n 1 grep -l foo', ['search']],
   ['git -C app --no-pager diff --exit-code', ['read']],
   ['for f in *.py; do echo $f; cat $f; done', ['read']],
+  ['cd $(git rev-parse --show-toplevel) && npm ls', ['report']],
+  ['grep -n x $(dirname $(which node))/a | sort', ['search']],
   ['pytest --help; npm ls; /bin/ls -R', ['report', 'report', 'listing']],
 ])('the programs of %j are told by what they print', (command, purposes) => {
   expect(intentOf(command).purposes).toEqual(purposes)
 })
 
 test('a command of any size and form is read without an error', () => {
-  for (const piece of ['"', '"a', "'", '\\', '|', '<<', 'bash -c ', 'a']) expect(intentOf(piece.repeat(200_000)).files).toEqual([])
+  for (const piece of ['"', '"a', "'", '\\', '|', '<<', 'bash -c ', '$(', 'a']) expect(intentOf(piece.repeat(200_000)).files).toEqual([])
 })

@@ -16,6 +16,8 @@ const TOKEN = anyOf(
   /#.*/g,
   /(?<word>(?:'[^']*'?|"(?:[^"\\]|\\[^])*"?|\\[^]|[^\s;&|()<>'"\\])+)/g,
 )
+/** What `$(…)` prints goes into the command, not to the terminal. */
+const SUBSTITUTION = /\$\([^()]{0,400}(?:\([^()]{0,400}\)[^()]{0,400})?\)/g
 const HERE_DOCUMENT = /(?<!<)<<-? ?['"]?(\w+)/
 
 /** The pipelines of a shell command, read just well enough to tell which programs print to the terminal. */
@@ -23,7 +25,8 @@ export function pipelinesOf(command: string): Pipeline[] {
   let stage: Stage = { words: [], redirected: false }
   const pipelines: Pipeline[] = [[stage]]
   let isTarget = false
-  for (const { groups } of withoutHereDocuments(command).replaceAll('\\\n', ' ').matchAll(TOKEN)) {
+  const plain = withoutHereDocuments(command).replaceAll('\\\n', ' ').replace(SUBSTITUTION, '_')
+  for (const { groups } of plain.matchAll(TOKEN)) {
     const { pipe, redirect, end, word } = groups!
     if (word && !isTarget) stage.words.push(word.replace(/^(['"])([^]*)\1$/, '$2'))
     isTarget = redirect !== undefined && !redirect.includes('>&')
