@@ -104,3 +104,16 @@ test('the scanner accepts what JSON.parse does, and counts the same members', as
   })
   await fc.assert(property, { seed: 1, numRuns: 2000 })
 })
+
+test('the lines of a file that a program read are source, not samples of an array', async () => {
+  const read = (source) => {
+    const numbered = source.split('\n').map((text, at) => ({ number: at + 1, text }))
+    return JSON.stringify({ path: 'a.py', lines: numbered, end: [1, 2, 3] }, null, 2)
+  }
+  expect(await viewOf(read(python(80)))).toBeUndefined()
+  const view = await curated(read(python(300)))
+  const spilled = view.spillText.split('\n')
+  expect(view.text).toContain('\n     3\tdef check_1(value):\n     4\t    assert')
+  expect(spilled[/^@(\d+) .*check_300/m.exec(view.text)[1] - 1]).toContain('def check_300(')
+  expect(spilled[/"end" \(lines (\d+)-/.exec(view.text)[1] - 1]).toBe('  "end": [')
+})

@@ -2,9 +2,9 @@ import { classify, type Verdict } from '../kind/index.ts'
 import { textOf } from '../text.ts'
 import type { Output } from '../types.ts'
 import { labelOf } from './shape.ts'
-import { isLongText, type JsonNode } from './tree.ts'
+import { isLong, isLongText, type JsonNode } from './tree.ts'
 
-/** A string that is curated as text rather than shown escaped. */
+/** A string, or the lines of a file, curated as text rather than shown as JSON. */
 export interface EmbeddedText {
   node: JsonNode
   path: string
@@ -16,6 +16,8 @@ export interface EmbeddedText {
 const MAX_TEXTS = 4
 const MIN_FAILURE_TEXT_CHARS = 300
 const MAX_PATH_STEPS = 6
+/** One line of a file, as the host's `read` gives it to a program. */
+const NUMBERED_LINE = /\{\s*"number": ?(\d+),\s*"text": ?("[^"\\]*(?:\\.[^"\\]*)*")\s*\}/g
 
 /** The long multi-line strings of a value, in order. Those of an item that reports an error come first in the choice. */
 export function embeddedTexts(root: JsonNode, source: string): EmbeddedText[] {
@@ -24,7 +26,7 @@ export function embeddedTexts(root: JsonNode, source: string): EmbeddedText[] {
   const visit = (node: JsonNode, steps: string[], levelsBelowProblem: number): void => {
     const failed = levelsBelowProblem <= 2
     const isFailureText = failed && node.type === 'string' && node.end - node.start > MIN_FAILURE_TEXT_CHARS && literalOf(node, source).includes('\\n')
-    if (isFailureText || isLongText(node, source)) candidates.push({ node, steps, failed })
+    if (isFailureText || isLongText(node, source) || isFileLines(node, source)) candidates.push({ node, steps, failed })
     const levels = node.problem === undefined ? levelsBelowProblem + 1 : 1
     for (const child of node.children) visit(child, [...steps, labelOf(child).replace(/^"(\w+)"$/, '$1').replace(/^(?!\[)/, '.')], levels)
   }
@@ -32,11 +34,20 @@ export function embeddedTexts(root: JsonNode, source: string): EmbeddedText[] {
   const rank = ({ node, failed }: (typeof candidates)[number]): number => 2 * Number(failed) + Number(isLongText(node, source))
   const chosen = new Set(candidates.toSorted((a, b) => rank(b) - rank(a)).slice(0, MAX_TEXTS))
   return candidates.filter((candidate) => chosen.has(candidate)).map(({ node, steps, failed }) => {
-    const value = unescaped(literalOf(node, source))
+    const value = node.type === 'string' ? unescaped(literalOf(node, source)) : numberedLines(node, source).join('\n')
     const part: Output = { text: textOf(value), failed: failed || undefined }
     const path = `${steps.length > MAX_PATH_STEPS ? '…' : '$'}${steps.slice(-MAX_PATH_STEPS).join('')}`
     return { node, path, value, part, verdict: classify(part) }
   })
+}
+
+function isFileLines(node: JsonNode, source: string): boolean {
+  return node.fields?.size === 2 && node.fields.has('"number"') && isLong(node, source) && numberedLines(node, source).length === node.count
+}
+
+/** Laid out as `cat -n` does, which the outlines know. */
+function numberedLines(node: JsonNode, source: string): string[] {
+  return Array.from(literalOf(node, source).matchAll(NUMBERED_LINE), ([, number, text]) => `${number!.padStart(6)}\t${unescaped(text!)}`)
 }
 
 function literalOf({ start, end }: JsonNode, source: string): string {

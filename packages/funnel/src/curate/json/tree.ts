@@ -51,9 +51,13 @@ export function isTroubled(node: JsonNode): boolean {
   return node.problem !== undefined || node.troubled > 0
 }
 
-/** A multi-line string that is a good part of the whole. */
-export function isLongText({ type, start, end }: JsonNode, source: string): boolean {
-  return type === 'string' && end - start >= Math.max(MIN_TEXT_CHARS, LARGE_SHARE * source.length) && source.slice(start, end).includes('\\n')
+/** Whether a value is a good part of the whole. */
+export function isLong({ start, end }: JsonNode, source: string): boolean {
+  return end - start >= Math.max(MIN_TEXT_CHARS, LARGE_SHARE * source.length)
+}
+
+export function isLongText(node: JsonNode, source: string): boolean {
+  return node.type === 'string' && isLong(node, source) && source.slice(node.start, node.end).includes('\\n')
 }
 
 /** Counts every member of a value, and keeps a bounded number: the first few, the large ones and those with problems. */

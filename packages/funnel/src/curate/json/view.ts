@@ -54,7 +54,7 @@ async function layOut({ source, texts }: Json): Promise<{ rewritten: string; blo
     const offset = lineAt(node.start, node.line)
     const lines = await countLines(`${value}\n`)
     blocks.push({ part, verdict, offset, heading: `[${path}, unescaped, from line ${offset + 1}]` })
-    growth.push({ at: node.end, lines: lines + 1 })
+    growth.push({ at: node.end, lines: lines + 1 - (node.lastLine - node.line) })
     rewritten += `${source.slice(copied, node.start)}${FENCE}\n${value}\n${FENCE}`
     copied = node.end
   }
