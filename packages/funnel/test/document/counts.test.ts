@@ -64,3 +64,13 @@ test('a search that was aimed at the spills shows them', async () => {
     expect([view.spillText, view.rows[0].text]).toEqual([undefined, found.split('\n')[0]])
   }
 })
+
+test('a symbolic link is counted where it is, not where it points', async () => {
+  const listing = lines(900, (n) => `lrwxrwxrwx 1 me me 28 Feb 17  2023 bin/tool${n} -> /etc/alternatives/tool${n}`)
+  expect(counts((await curated(listing, { command: 'ls -l bin/*' })).text).map(([place]) => place)).toEqual(['bin/'])
+})
+
+test('hits that name no file are counted, and given no place', async () => {
+  const view = await curated(lines(2000, (n) => `${n}:#define KEY_${n}`), { command: 'grep -n define keys.h' })
+  expect(view.rows.at(-1).text).toBe(`[not shown: ${2000 - shown(view).length} hits]`)
+})

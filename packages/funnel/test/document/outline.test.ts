@@ -13,6 +13,9 @@ const LANGUAGES = {
   'a.sh': (name) => `${name}() {\n${body}}`,
   'a.sql': (name) => `CREATE TABLE ${name} (\n${body});`,
   'A.java': (name) => `    public static List<String> ${name}(int size) throws IOException {\n${body}    }`,
+  'class.ts': (name) => `  async ${name}(\n    done: () => void,\n  ): Promise<void> {\n    combine(\n      1,\n    )\n  }`,
+  'a.hpp': (name) => `    int ${name}(int size,\n               int more) const\n    {\n${body}    }`,
+  'a.pm': (name) => `=head2 Usage\n\nNote: text (at the margin)\n\n=cut\nsub ${name} {\n${body}}`,
   'a.cs': (name) => `        void ${name}(int size)\n        {\n${body}        }`,
 }
 
@@ -91,4 +94,20 @@ test("a file read keeps the host's line numbers, inside the budget", async () =>
   const view = await curated(python(900), { path: 'a.py', gutter: (line) => `${line}: ` })
   expect(view.text).toMatch(/^1: import os\n2: \n3: def check_1/)
   expect(view.text.length).toBeLessThanOrEqual(16_000)
+})
+
+test.each([
+  ['git log', ''],
+  ['git log -p', `diff --git a/a.c b/a.c\n--- a/a.c\n+++ b/a.c\n@@ -1 +1,40 @@\n${'     call(something);\n'.repeat(40)}`],
+])('%s is outlined by the subjects of its commits', async (command, patch) => {
+  const commit = (n) => `commit ${String(n).repeat(20)}\nAuthor: A <a@example.com>\nDate:   today\n\n    Change ${n}\n\n${'    Because it was so.\n'.repeat(20)}${patch}`
+  const history = lines(40, (n) => commit(n + 10))
+  const number = history.split('\n').indexOf(`commit ${'50'.repeat(20)}`) + 1
+  expect((await curated(history, { command })).text).toContain(`\n@${number} commit 5050505050 Change 50\n`)
+})
+
+test("a web search's sources are all in the outline of a long answer", async () => {
+  const sources = lines(8, (n) => `- [Title ${n}](https://example.com/${n}) — ${'some words '.repeat(150)}`)
+  const { text } = await curated(`${'An answer. '.repeat(1500)}\n\nSources:\n${sources}`, { form: 'page' })
+  expect(text.match(/^@\d+ - \[Title \d\]\(https:\/\/example\.com\/\d\)/gm)).toHaveLength(8)
 })

@@ -58,10 +58,12 @@ export class CountOutline implements Outline {
     const places = merged(this.#tallies, this.#depth)
     for (const [number, place] of this.#early) if (number > shownLines) tally(places, ancestor(place, this.#depth), { count: 1, firstLine: number })
     const total = [...places.values()].reduce((sum, { count }) => sum + count, 0)
-    const header = `[not shown: ${counted(total, ...this.#unit)}. Where they are, each with @ its first line number]`
+    // Lines that name no place may be about any file or folder.
+    const isPlaced = places.size > 1 || !places.has(TOP_FOLDER)
+    const header = `[not shown: ${counted(total, ...this.#unit)}${isPlaced ? '. Where they are, each with @ its first line number' : ''}]`
     const room = Math.min(maxChars, 1.5 * wantedChars) - charsOf([header])
     if (total === 0 || room < 0) return []
-    const rows = this.#write(places)
+    const rows = isPlaced ? this.#write(places) : []
     return [header, ...(charsOf(rows) <= room ? rows : this.#summarize(places, room))].map(note)
   }
 

@@ -1,3 +1,4 @@
+import { LINE_NUMBER } from '../kind/sample.ts'
 import type { Finder, Landmark } from './landmarks.ts'
 
 const NAME = '[\\p{L}_$][\\p{L}\\p{N}_$]*'
@@ -14,7 +15,9 @@ const BLOCK = new RegExp(`^(?:${MODIFIER} ){0,5}${BLOCK_KEYWORD}${GENERICS_OR_RE
 const RETURNS_STRUCT = /^(?:static |const )*(?:struct|enum|union) \w+ \**\w+\(/
 const VALUE = new RegExp(`^(?:${MODIFIER} ){0,5}${VALUE_KEYWORD} (${NAME})`, 'u')
 const CALLABLE = new RegExp(`(?<![\\p{L}\\p{N}_$])(${NAME})(?:: [^=(]{1,80})? ?[(=]`, 'u')
-const METHOD = /^(?:[\w<>[\],.?*&:~#]+ ){0,8}[*&~#]?[\w$:]+(?:<[^>]{0,80}>)?\((?:.*\)[^;=]{0,80}\{\}?|[^;]*\) ?(?::|throws|const).*[^;,])$|^(?:public|private|protected|internal) [^=]*\(/
+const METHOD_OPENING = /^(?:[\w<>[\],.?*&:~#]+ ){0,8}[*&~#]?(?:operator[^\w(]{1,3}|[\w$:]+)(?:<[^>]{0,80}>)?\(/
+const METHOD_ENDING = /(?:.*\)[^;=]{0,80}\{\}?|[^;]*\) ?(?::|throws|const).*[^;,])$/
+const METHOD = new RegExp(`${METHOD_OPENING.source}${METHOD_ENDING.source}|^(?:public|private|protected|internal) [^=]*\\(`)
 const TEST = /^(?:describe|it|test|context)(?:\.\w+)?[( ]['"`]/
 const KEY = /^(?:- )?"?[\w@./-]+"?:(?: [[{])?$/
 const CONTROL = /^(?:if|else|elif|for|foreach|while|switch|catch|try|except|finally|do|with|return|match|await|new|throw|using|lock)\b(?! =|: \w)/
@@ -22,28 +25,63 @@ const NO_DECLARATION = /^(?:[\])}{*='"`]|\/[/*]|#(?!define)|--|;|@[\w.]+(?:\(|$)
 const DECLARATION_SIGN = /[({[=:;<]/
 
 const SIGNATURE_END = /^[^=]*\)(?: const| override| noexcept)*$/
-const LINE_NUMBER = /^ {0,5}\d{1,7}\t/
+/** Perl's documentation and Ruby's block comments, which `=cut` and `=end` close. */
+const DOCUMENTATION = /^=(?:pod|head\d|item|over|begin|(cut|end))\b/
+
+/** An indented line, or several joined, that may be a member's signature. */
+interface Candidate {
+  /** Its first line, and that line's number. */
+  line: string
+  number: number
+  /** Without the parameters, if they span lines. */
+  text: string
+}
 
 /** Whatever starts in the first column is top-level, in any language; members are told by their keywords and braces. */
 export function declarations(): Finder {
+  const join = joiner()
   let isInDocstring = false
-  let unclaimed = ''
-  return (raw) => {
+  let unclaimed: Candidate | undefined
+  return (raw, number) => {
     const line = raw.replace(LINE_NUMBER, '')
     const text = line.trimStart()
     const above = unclaimed
     const wasInDocstring = isInDocstring
-    unclaimed = ''
+    const candidate = join({ line, number, text })
+    unclaimed = undefined
     if (text === '' || CONTROL.test(text)) return undefined
     if (text.includes('"""') && text.split('"""').length % 2 === 0) isInDocstring = !isInDocstring
+    const documentation = DOCUMENTATION.exec(line)
+    if (documentation) isInDocstring = !documentation[1]
     // A brace on a line of its own shows that the line above was a signature.
-    if (text === '{') return SIGNATURE_END.test(above) && line !== text ? { ...member(line, above), above: 1 } : undefined
+    if (text === '{') return above && SIGNATURE_END.test(above.text) && line !== text ? member(above, number) : undefined
     if (line === text) return topLevel(text, wasInDocstring)
     if (wasInDocstring) return undefined
-    if ((/^[a-z]/.test(text) && BLOCK.test(text)) || TEST.test(text) || KEY.test(text) || METHOD.test(text)) return member(line, text)
-    unclaimed = text
+    if (isMember(candidate.text)) return member(candidate, number)
+    unclaimed = candidate
     return undefined
   }
+}
+
+/** Passes lines through, but for one that closes a list of parameters: for that it gives the whole signature. */
+function joiner(): (candidate: Candidate) => Candidate {
+  let open: Candidate | undefined
+  let depth = 0
+  return (candidate) => {
+    const { line, text } = candidate
+    const opened = text.split('(').length - text.split(')').length
+    const opening = opened > 0 && line !== text && !CONTROL.test(text) && !isMember(text) ? METHOD_OPENING.exec(text)?.[0] : undefined
+    if (opening) [open, depth] = [{ ...candidate, text: opening }, 0]
+    depth += opened
+    if (!open || depth > 0) return candidate
+    const joined = { ...open, text: open.text + text.slice(text.lastIndexOf(')')) }
+    open = undefined
+    return joined
+  }
+}
+
+function isMember(text: string): boolean {
+  return (/^[a-z]/.test(text) && BLOCK.test(text)) || TEST.test(text) || KEY.test(text) || METHOD.test(text)
 }
 
 function topLevel(text: string, isInDocstring: boolean): Landmark | undefined {
@@ -53,9 +91,10 @@ function topLevel(text: string, isInDocstring: boolean): Landmark | undefined {
   return name !== undefined || DECLARATION_SIGN.test(text) ? { rank: 0, text, name } : undefined
 }
 
-function member(line: string, text: string): Landmark {
-  const indent = line.length - line.trimStart().length
-  return { rank: indent <= (line.startsWith('\t') ? 1 : 4) ? 1 : 2, text: ` ${text}`, name: nameIn(text) }
+function member({ line, number }: Candidate, numberNow: number): Landmark {
+  const text = line.trimStart()
+  const indent = line.length - text.length
+  return { rank: indent <= (line.startsWith('\t') ? 1 : 4) ? 1 : 2, text: ` ${text}`, name: nameIn(text), above: numberNow - number }
 }
 
 /** Undefined where the line's beginning says more than any one word of it. */

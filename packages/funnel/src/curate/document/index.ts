@@ -45,8 +45,7 @@ export async function selectDocument(output: Output, layout: Layout, limits: Lim
 
   const gapAfter = (shown: number): Row[] => (shown < totalLines ? [{ type: 'gap', first: offset + shown + 1, last: number }] : [])
   const room = budgetChars - costOf({ type: 'gap', first: number, last: number + 1 })
-  const outlineAfter = (shown: number, maxChars: number): Row[] =>
-    outline.rows(offset + shown, Math.min(maxChars, room * OUTLINE_SHARE), maxChars)
+  const outlineAfter = (shown: number, maxChars: number): Row[] => outline.rows(offset + shown, room * OUTLINE_SHARE, maxChars)
   const begin = (chars: number): LineRow[] => firstLines(beginning, chars, room, costOf)
   // The outline after the shortest beginning is the longest that can be needed, but for a few digits.
   const longest = outlineAfter(begin(room * (1 - MAX_OUTLINE_SHARE)).length, room * MAX_OUTLINE_SHARE)

@@ -69,14 +69,15 @@ export class LandmarkOutline implements Outline {
   rows(shownLines: number, wantedChars: number, maxChars: number): Row[] {
     const isLeftOut = ({ number }: Entry): boolean => number > shownLines
     const ending = this.#ending.filter(isLeftOut).map(({ number, text }) => ({ number, text: `@${number} ${clip(text, ENDING_CHARS)}` }))
-    while (ending.length > 0 && charsOf(ending.map(({ text }) => text)) > wantedChars / 2) ending.shift()
+    const endingChars = Math.min(wantedChars / 2, maxChars - charsOf([THINNED_HEADER]))
+    while (ending.length > 0 && charsOf(ending.map(({ text }) => text)) > endingChars) ending.shift()
     const isListed = (entry: Entry): boolean => isLeftOut(entry) && entry.number < (ending[0]?.number ?? Infinity)
     const ranks = this.#ranks.map(({ entries }) => entries.filter(isListed)).filter(({ length }) => length > 0)
     const milestones = this.#milestones.entries.filter(isListed)
     if (ranks.length === 0) ranks.push(everyNth(milestones, Math.ceil(milestones.length / MILESTONES)))
     const endingRows = ending.map(({ text }) => text)
     const taken = charsOf([THINNED_HEADER, ...endingRows])
-    const { rows, isThinned } = fit(ranks, wantedChars - taken, maxChars - taken)
+    const { rows, isThinned } = fit(ranks, Math.min(wantedChars, maxChars) - taken, maxChars - taken)
     if (taken > maxChars || rows.length + ending.length === 0) return []
     const isPartial = isThinned || this.#ranks.find(({ entries }) => entries.length > 0)?.stride !== 1
     return [isPartial ? THINNED_HEADER : HEADER, ...rows, ...endingRows].map(note)

@@ -3,7 +3,7 @@ import type { Row } from '../types.ts'
 /** Gathers, in bounded memory, what to say about the lines that a document's view leaves out. */
 export interface Outline {
   add(number: number, line: string): void
-  /** Rows about the lines after `shownLines`. They take `wantedChars` at most, or up to `maxChars` for what must not be left out. */
+  /** Rows about the lines after `shownLines`. They never exceed `maxChars`, and `wantedChars` only for what must not be left out. */
   rows(shownLines: number, wantedChars: number, maxChars: number): Row[]
 }
 

@@ -10,14 +10,18 @@ const BARE_HIT = /^((?:[A-Za-z]:)?[^\s:]+):/
 const CONTEXT = /^(?:[^\s:]*[./][^\s:]*?-)?\d+-/
 const FOLDER_HEADER = /^([^:]+):$/
 const TREE_ENTRY = /^((?:[│|][ \u00a0]{3}| {4})*)[├└|`][─-]{2} (.*)/
+/** What `du` and `ls -l` print before a name, and `ls -l` after it. */
+const COLUMNS = /^[\d.,]+\w?\t|^[-dl][-rwxsStT]{9}.* (?=\S+$)/
+const LINK_TARGET = / -> .*/
 const SPILL_FOLDER_NAME = SPILL_FOLDER.replace('.', '\\.')
 const INSIDE_SPILL_FOLDER = new RegExp(`(?:^|/)${SPILL_FOLDER_NAME}/`)
 
-/** Reads grep's `path:line:text`, `path:text` and `line:text`, and hits under a heading that names their file. */
+/** Reads grep's `path:line:text`, `path:text` and `line:text`, and hits under a heading that names their file, the host's among them. */
 function hits(): Placer {
   let heading = TOP_FOLDER
   let previous = ''
   return (line) => {
+    if (/^Line \d+: /.test(line)) return heading
     if (/^\d+[:-]/.test(line) && !NUMBERED_HIT.test(line.replace(/^\d+:/, ':'))) return /^\d+:/.test(line) ? heading : undefined
     if (line === '--' || (line.startsWith(`${previous}-`) && CONTEXT.test(line.slice(previous.length + 1)))) return undefined
     const path = NUMBERED_HIT.exec(line)?.[1] ?? BARE_HIT.exec(line)?.[1]
@@ -42,7 +46,7 @@ function entries(): Placer {
       return folder
     }
     const header = FOLDER_HEADER.exec(line)?.[1]
-    if (header === undefined) return section ?? folderOf(slashed(line.replace(/^[\d.,]+\w?\t|^[-dl][-rwxsStT]{9}.* (?=\S+$)/, '')))
+    if (header === undefined) return section ?? folderOf(slashed(line.replace(LINK_TARGET, '').replace(COLUMNS, '')))
     section = slashed(header).replace(/\/?$/, '/')
     return undefined
   }

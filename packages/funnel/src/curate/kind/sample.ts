@@ -9,7 +9,8 @@ const RUN_LINES = 24
 /** Patterns see no more of a line than this, which bounds their cost whatever the input. */
 const LINE_CHARS = 240
 
-const LINE_NUMBER = /^ {0,6}\d{1,7}(?:\t|$)/
+/** As `cat -n` and `nl` print it. */
+export const LINE_NUMBER = /^ {0,6}\d{1,7}(?:\t|$)/
 
 export function sampleOf({ head, tail, length }: Text): Sample {
   const unseen = length - head.length
