@@ -31,7 +31,7 @@ describe.each([
   let run, got
 
   beforeAll(async () => {
-    const lines = Array.from({ length: 3000 }, (_line, n) => `10:00:00 INFO request ${n} ${n === 9 ? 'SECRET-hunter2' : 'ok'}\n`)
+    const lines = Array.from({ length: 3000 }, (_line, n) => `10:00:00 INFO request ${n} for a page with a fairly long name ${n === 9 ? 'SECRET-hunter2' : 'ok'}\n`)
     run = await runSteps(
       {
         omitted: bash(`awk 'BEGIN { for (i = 0; i < 3000; i++) print (i == 1500 ? "${SECRET}" : i) }'`),
@@ -40,6 +40,7 @@ describe.each([
         byValue: build(`error: BY-VALUE ${SECRET}`),
         inExecute: build(`error: IN-EXECUTE ${SECRET}`),
         read: call('read', { file_path: 'a.log' }),
+        grep: call('grep', { pattern: 'request', path: 'a.log' }),
         blocked: bash('seq 1 1500; echo FORBIDDEN; seq 1 1500'),
         blockedRecovered: build('error: FORBIDDEN'),
         blockedLarge: build('error: FORBIDDEN', 500_000),
@@ -64,9 +65,13 @@ describe.each([
     expect(JSON.stringify(readSessionLog(run).map(({ data }) => data?.message))).not.toContain('SECRET-')
   })
 
+  test("redacts a search, whose view still counts the hits and keeps the host's footer", () => {
+    expect(got.grep).toMatch(/The end is missing\.[^]*\[redacted\][^]*\n@\d+ a\.log: \d+ hits\n\n\(.*\)$/)
+  })
+
   test('blocks, and nothing that it redacted or blocked is left in the spill folder', () => {
     expect([got.blocked, got.blockedRecovered, got.blockedLarge]).toEqual(Array(3).fill('Blocked by the guard.'))
-    expect(spillsIn(run.workspace)).toHaveLength(7)
+    expect(spillsIn(run.workspace)).toHaveLength(8)
     expect(spillsIn(run.workspace).filter((path) => /SECRET-|FORBIDDEN/.test(readFileSync(path, 'utf8')))).toEqual([])
   })
 

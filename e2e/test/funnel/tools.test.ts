@@ -14,6 +14,7 @@ const files = {
   'small.ts': source(104),
   'large.ts': source(420),
   'server.log': log,
+  'min.json': JSON.stringify(hits),
   'hits/a.ts': hits.slice(0, 450).join('\n'),
   'hits/b.ts': hits.slice(450).join('\n'),
   '.dsh/skills/long/SKILL.md': `---\nname: long\ndescription: A long skill\n---\n${'Always follow this instruction.\n'.repeat(1000)}`,
@@ -47,6 +48,9 @@ beforeAll(async () => {
     readSpill: ({ results }) => call('read', { file_path: pointerIn(results.at(-1)) }),
     returned: program(`return await tools.bash(${failing})`),
     viewLog: call('str_replace_editor', { command: 'view', path: join(workspace, 'server.log') }),
+    returnedRead: program(`return await tools.read({ file_path: 'small.ts' })`),
+    blocks: call('blocks', {}),
+    viewOneLine: call('str_replace_editor', { command: 'view', path: join(workspace, 'min.json') }),
     readLog: call('read', { file_path: 'server.log' }),
     editLog: call('edit', { file_path: 'server.log', old_string: 'disk quota', new_string: 'inode quota' }),
     readLarge: call('read', { file_path: 'large.ts' }),
@@ -87,6 +91,19 @@ test('a read of a long log keeps its envelope, line numbers and footer', () => {
   expect(got.readLog).toMatch(/\n\n\(.*Use offset=\d+ to continue\.\)\n<\/content>$/)
   expect(got.readLog.length).toBeLessThanOrEqual(4000)
   expect(got.viewLog).toMatch(/^Here's the content of .*\n\[funnel: .*view_range\)\]\n[^]*\n {3}201 {2}.*ERROR disk quota exceeded\n[^]*<\/NOTE>$/)
+})
+
+test('a source file that a program read and returned arrives with its text', () => {
+  expect(got.returnedRead).toContain('export function check0(value: number): void {')
+  expect(got.returnedRead).toContain('export function check103(value: number): void {')
+})
+
+test('each text block of a result starts a line', () => {
+  expect(spillOf(got.blocks)).toBe(`Build 77\n${numbers(3000)}error: no such type\nstatus: failed`)
+})
+
+test("the editor's view of one huge line shows its beginning", () => {
+  expect(got.viewOneLine).toMatch(/Covers lines 1-1 of 1, .*\n {5}1 {2}\["const needle0 .{5000,}\[…\]\n<response clipped>/)
 })
 
 test('edit works after a curated read', () => {

@@ -3,6 +3,7 @@ import { newSpillFileName, type Rest } from '@dsh-context/shared'
 import { type Config, settingsFor } from '../config.ts'
 import { rule } from '../curate/index.ts'
 import type { Output } from '../curate/types.ts'
+import { adviceFor } from '../host/advice.ts'
 import { type Keeper, present } from '../present.ts'
 import { spillContent } from '../spill/source.ts'
 import { SpillStore } from '../spill/store.ts'
@@ -23,7 +24,7 @@ async function run(args: string[]): Promise<void> {
   // A file's name says what it holds only where no command is said to have printed it.
   const output: Output = { text, command, failed, path: command === undefined && !failed ? file : undefined }
   const parcel = { output, resultChars: text.length, closing: '\n' }
-  const keeper = config.spill ? spillKeeper(config, text.length) : { planned: { at: 'nowhere' } as const }
+  const keeper = config.spill ? spillKeeper(config, output) : { planned: { at: 'nowhere' } as const }
   try {
     const shown = await present(parcel, limits, keeper)
     if (!shown && text.length > limits.maxChars && text.length > (await rule(output, limits)).thresholdChars) {
@@ -44,11 +45,11 @@ function print(pieces: Iterable<string> | AsyncIterable<string | Uint8Array>): P
 }
 
 /** Each day's runs count as one session, so that retention can drop the old ones. */
-function spillKeeper(config: Config, inputChars: number): Keeper {
+function spillKeeper(config: Config, output: Output): Keeper {
   const store = new SpillStore(process.cwd(), config)
   const session = `cli-${new Date().toISOString().slice(0, 10)}`
-  const name = newSpillFileName('view', inputChars)
-  const planned: Rest = { at: 'spill', path: store.pathFor(session, name), advice: "sed -n 'A,Bp'" }
+  const name = newSpillFileName('view', output.text.length)
+  const planned: Rest = { at: 'spill', path: store.pathFor(session, name), advice: adviceFor((tool) => tool === 'bash', output, 'workspace') }
   return {
     planned,
     async save(content): Promise<Rest> {

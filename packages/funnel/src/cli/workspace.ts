@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { SPILL_FOLDER } from '@dsh-context/shared'
 import { counted, formatBytes } from '../figures.ts'
@@ -8,7 +8,7 @@ import { UsageError } from './subcommand.ts'
 /** The spill folder of the workspace that the command line names, or of the current folder. */
 export function spillRootOf([workspace = '.', ...more]: string[]): string {
   if (more.length > 0) throw new UsageError(`give one workspace, not ${more.length + 1}`)
-  if (!statSync(workspace, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`${workspace} is not a folder`)
+  if (!existsSync(workspace) || !statSync(workspace).isDirectory()) throw new UsageError(`${workspace} is not a folder`)
   return resolve(workspace, SPILL_FOLDER)
 }
 

@@ -2,9 +2,10 @@ import type { ToolExecutionResult } from '@deepseek-ai/dsh-tools'
 
 export type Content = ToolExecutionResult['content']
 
-/** Joined as the host joins the blocks for the model. */
+/** Each block starts a line, so that a view never quotes the end of one and the start of the next as one line. */
 export function textIn(content: Content): string {
-  return content.map((block) => (block.type === 'text' ? block.text : '')).join('')
+  const texts = content.flatMap((block) => (block.type === 'text' && block.text !== '' ? block.text : []))
+  return texts.map((text, at) => (at === 0 || text.startsWith('\n') || texts[at - 1]!.endsWith('\n') ? text : `\n${text}`)).join('')
 }
 
 export function lengthOf(content: Content): number {
@@ -14,5 +15,5 @@ export function lengthOf(content: Content): number {
 /** How many characters of `content` the host would send by itself, given its cap in bytes. */
 export function stockCharsOf(content: Content, capBytes: number | undefined): number {
   if (capBytes === undefined) return lengthOf(content)
-  return Buffer.from(textIn(content).slice(0, capBytes)).subarray(0, capBytes).toString().length
+  return Buffer.from(textIn(content).slice(0, Math.min(capBytes, lengthOf(content)))).subarray(0, capBytes).toString().length
 }

@@ -1,3 +1,4 @@
+import { CLIP_MARK } from '../../curate/clip.ts'
 import { textOf } from '../../curate/text.ts'
 import type { Output } from '../../curate/types.ts'
 import { splitClipped } from './markers.ts'
@@ -26,9 +27,12 @@ export function editorParcel(received: Received): HostParcel | undefined {
   const [opening, path, fileLines] = EDITOR_OPENING.exec(body) ?? []
   const around = { resultChars: received.text.length, closing: clipped }
   if (opening === undefined || path === undefined) return { ...plainParcel({ text: body }, 'page'), ...around, loss: clipped ? 'end' : undefined }
-  // The last piece is empty, or a line that the host cut short.
-  const rows = body.slice(opening.length).split('\n').slice(0, -1)
-  const output = withoutNumbers(rows, (line) => `${String(line).padStart(6)}  `, path)
+  const gutter = (line: number): string => `${String(line).padStart(6)}  `
+  const rows = body.slice(opening.length).split('\n')
+  // The last piece is empty, or a line that the host cut short, which in a minified file is all there is.
+  const last = rows.pop()!
+  if (last.length > gutter(rows.length + 1).length) rows.push(last + CLIP_MARK)
+  const output = withoutNumbers(rows, gutter, path)
   return output && { output, ...around, opening, file: { path, fileLines: Number(fileLines), advice: EDITOR_ADVICE } }
 }
 

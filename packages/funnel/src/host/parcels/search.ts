@@ -1,6 +1,7 @@
 // The host shows a capped part of a search. The value has every entry, and all of them go into the spill,
 // but the view quotes only what the content held, because that is what other plugins have vetted.
 import { textOf } from '../../curate/text.ts'
+import type { Output } from '../../curate/types.ts'
 import type { Source } from '../../spill/source.ts'
 import { fieldsOf } from '../calls.ts'
 import { plainParcel } from './plain.ts'
@@ -13,13 +14,14 @@ interface Match {
 }
 
 const CAPPED = /\n\n\([^\n]*(?:could not be saved|result stored at)[^\n]*\)$/
+const MAX_FOOTER_CHARS = 1000
 
 export function grepParcel(received: Received): HostParcel {
   const { matches } = fieldsOf(received.value) as { matches?: Match[] }
-  if (received.replaced || !Array.isArray(matches)) return shownOnly(received)
+  if (received.replaced || !Array.isArray(matches)) return shownOnly(received, 'search')
   const shown = [...received.text.matchAll(/^Line (\d+): ([^\n]*)/gm)]
   const quotable = leadingCount(matches, ({ lineNumber }, index) => Number(shown[index]?.[1]) === lineNumber)
-  if (quotable === 0) return shownOnly(received)
+  if (quotable === 0) return shownOnly(received, 'page')
   const row = ({ path, lineNumber }: Match, line: string | undefined): string => `${path}:${lineNumber}: ${line}\n`
   const complete = matches.map((match) => row(match, match.line)).join('')
   const vetted = matches.map((match, index) => row(match, index < quotable ? shown[index]?.[2] : '')).join('')
@@ -33,15 +35,16 @@ export function grepParcel(received: Received): HostParcel {
 
 export function globParcel(received: Received): HostParcel {
   const { paths } = fieldsOf(received.value) as { paths?: string[] }
-  if (received.replaced || !Array.isArray(paths)) return shownOnly(received)
+  if (received.replaced || !Array.isArray(paths)) return shownOnly(received, 'listing')
   const shown = new Set(received.text.split('\n'))
   const ordered = [...paths.filter((path) => shown.has(path)), ...paths.filter((path) => !shown.has(path))]
   const lastQuotableLine = leadingCount(ordered, (path) => shown.has(path))
   return { output: { text: textOf(`${ordered.join('\n')}\n`), form: 'listing', lastQuotableLine }, resultChars: received.text.length }
 }
 
-function shownOnly(received: Received): HostParcel {
-  return { ...plainParcel(received, 'page'), loss: CAPPED.test(received.text.slice(-1000)) ? 'end' : undefined }
+function shownOnly({ text }: Received, form: Output['form']): HostParcel {
+  const closing = CAPPED.exec(text.slice(-MAX_FOOTER_CHARS))?.[0] ?? ''
+  return { ...plainParcel({ text }, form, closing), loss: closing ? 'end' : undefined }
 }
 
 function leadingCount<Item>(items: Item[], test: (item: Item, index: number) => boolean): number {

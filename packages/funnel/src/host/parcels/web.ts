@@ -9,6 +9,5 @@ export function webParcel({ name, text, value }: Received): HostParcel {
   const closing = [FETCH_CUT, SEARCH_INSTRUCTION].find((footer) => text.endsWith(footer)) ?? ''
   // A fetch of plain text may well be a CI log.
   const isPage = name === 'web_search' || fieldsOf(fieldsOf(value).body).kind === 'html'
-  const parcel = plainParcel({ text: text.slice(0, text.length - closing.length) }, isPage ? 'page' : undefined)
-  return { ...parcel, resultChars: text.length, closing, loss: closing === FETCH_CUT ? 'end' : undefined }
+  return { ...plainParcel({ text }, isPage ? 'page' : undefined, closing), loss: closing === FETCH_CUT ? 'end' : undefined }
 }
