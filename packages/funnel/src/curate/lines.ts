@@ -6,6 +6,8 @@ export const STDERR_LINE = '[stderr]'
 /** Of a line longer than twice this, only this much of each end is held, with `CLIP_MARK` between. */
 export const LINE_END_CHARS = 65_536
 const FOCUS_CHARS = 2048
+/** A chunk of very short lines comes in several batches, so that a reader can let go of them sooner. */
+const MAX_BATCH_LINES = 2048
 
 /** Consecutive raw lines, without their `\n`. They share memory with their chunk: `detach` any that are kept. */
 export interface LineBatch {
@@ -47,7 +49,7 @@ async function* splitLines(text: Text, focus?: Focus): AsyncIterable<string[]> {
     if (lines.length > 0) {
       lines[0] = open.add(lines[0]!).text()
       open = new OpenLine(focus)
-      yield lines
+      for (let at = 0; at < lines.length; at += MAX_BATCH_LINES) yield lines.slice(at, at + MAX_BATCH_LINES)
     }
     open.add(rest)
   }
