@@ -1,8 +1,8 @@
 // Reads a view as a model would.
-import { parseNotice } from '@dsh-context/shared'
+import { openingNotice, parseGap } from '@dsh-context/shared'
 
 export function spillPathIn(view: string): string | undefined {
-  return parseNotice(view.split('\n', 1)[0] ?? '')?.spillPath
+  return openingNotice(view)?.spillPath
 }
 
 export function pointerIn(view: string): string {
@@ -13,6 +13,6 @@ export function pointerIn(view: string): string {
 
 /** The lines that the first gap in `text` stands for, out of the spill's lines. */
 export function linesInGap(text: string, spillLines: string[]): string[] | undefined {
-  const [, first, last = first] = /^\[… lines? (\d+)(?:-(\d+))?/m.exec(text) ?? []
-  return first ? spillLines.slice(Number(first) - 1, Number(last)) : undefined
+  const gap = text.split('\n').map(parseGap).find(Boolean)
+  return gap && spillLines.slice(gap.first - 1, gap.last)
 }

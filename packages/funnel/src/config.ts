@@ -1,6 +1,7 @@
 import picomatch from 'picomatch'
 import * as z from 'zod'
 import { DEFAULT_KEEP_PATTERNS, keepPatternProblem } from './curate/keep-patterns.ts'
+import { DEFAULT_HEAD_LINES, DEFAULT_TAIL_LINES } from './curate/log/fill.ts'
 import type { Limits } from './curate/types.ts'
 
 const MIN_BUDGET_CHARS = 256
@@ -45,8 +46,8 @@ const viewKeys = {
 export const Config = section({
   ...viewKeys,
   maxChars: budget.default(4000),
-  keepHead: viewKeys.keepHead.default(15),
-  keepTail: viewKeys.keepTail.default(25),
+  keepHead: viewKeys.keepHead.default(DEFAULT_HEAD_LINES),
+  keepTail: viewKeys.keepTail.default(DEFAULT_TAIL_LINES),
   keepPatterns: keepPatterns.default([...DEFAULT_KEEP_PATTERNS]),
   maxLineChars: viewKeys.maxLineChars.default(1000),
   spill: z.boolean().default(true),

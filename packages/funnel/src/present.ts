@@ -35,14 +35,14 @@ const MIN_ROWS_CHARS = 32
 const IMITATED_STATUS = /^\[(?:exit code|killed by signal): /
 
 /** The view of a parcel, or undefined where it passes whole. */
-export async function planView(parcel: Parcel, limits: Limits, rest: Rest): Promise<View | undefined> {
+export async function planView(parcel: Parcel, limits: Limits, rest: Rest, curator: typeof curate = curate): Promise<View | undefined> {
   const { output, resultChars, opening = '', heading = '', closing = '' } = parcel
   // An output has no more lines than characters.
   const mostLines = output.text.length + (output.stderr?.length ?? 0) + 1
   const notices = [false, true].map((shape) => formatNotice({ keptLines: mostLines, totalLines: mostLines, shape, rest }).length)
   const reservedChars = opening.length + Math.max(...notices) + '\n'.length + heading.length + Math.max(closing.length, 1)
   if (reservedChars + MIN_ROWS_CHARS > limits.maxChars) return undefined
-  return curate(output, limits, { resultChars, reservedChars })
+  return curator(output, limits, { resultChars, reservedChars })
 }
 
 /** Curates a parcel, saves the rest and words the notice. Undefined means that the result passes whole. */

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { CLIP_MARK } from '@dsh-context/shared'
 import { cleanLine } from '../src/curate/clean.ts'
-import { CLIP_MARK } from '../src/curate/clip.ts'
 import { curate } from '../src/curate/index.ts'
 import { renderRow, renderRows } from '../src/curate/render.ts'
 import { limitsOf, outputOf } from './curated.ts'

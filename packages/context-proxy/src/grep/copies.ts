@@ -1,15 +1,10 @@
-import { parseNotice } from '@dsh-context/shared'
+import { CLIP_MARK, COUNTS_MARK, openingNotice, OUTLINE_MARK, parseGap, parseNotice } from '@dsh-context/shared'
 import { quotedLineAt } from '../history/quoted.ts'
-import { ELLIPSIS } from '../page/excerpt.ts'
 import { LINE_CHARS, type LineHit } from './hit.ts'
 import type { Source } from './sources.ts'
 
-/** Funnel's gaps, and the host's words for what it cut. */
-const MARKER = /^(?:\[… lines? \d|\[output truncated; |\[\.\.\. tool result middle pruned |\(Omitted \d+ bytes\. )/
-const CLIP_MARK = `[${ELLIPSIS}]`
-const OUTLINE_ENTRY = /^(?:@\d+ |\[not shown: )/
-const FUNNEL_VIEW = '[funnel: '
-const JSON_SHAPE = `${FUNNEL_VIEW}JSON shape`
+/** The host's words for what it cut. */
+const HOST_MARKER = /^(?:\[output truncated; |\[\.\.\. tool result middle pruned |\(Omitted \d+ bytes\. )/
 
 /** Tells which hits only repeat a hit in a more complete copy of the same output, as a view's line repeats its spill's. */
 export class CopyFilter {
@@ -41,11 +36,12 @@ export class CopyFilter {
 
   #repeats({ entry, position }: Source, hit: LineHit, line: string): boolean {
     // Only a result that follows its spill has a view's markers. In any other text such a line is content.
-    if (position.at(-1)! > 0 && (MARKER.test(line) || parseNotice(line))) return true
+    if (position.at(-1)! > 0 && (HOST_MARKER.test(line) || parseGap(line) || parseNotice(line))) return true
     if (this.#known.size === 0) return false
     if (this.#known.has(line) || this.#known.has(quotedLineAt(hit.text, hit.at) || line)) return true
     // Outlines and shapes describe the spill in lines of their own, which cannot be compared.
-    if (entry?.text.startsWith(JSON_SHAPE) || (entry?.text.startsWith(FUNNEL_VIEW) && OUTLINE_ENTRY.test(line))) return true
+    const view = entry && openingNotice(entry.text)
+    if (view && (view.shape || [OUTLINE_MARK, COUNTS_MARK].some((mark) => line.startsWith(mark)))) return true
     // Two excerpts of one long line need not overlap. In a file, only the first line can be what was left of one.
     if (this.#knowsLongLine && (entry || hit.line === 1) && (line.length > LINE_CHARS || line.includes(CLIP_MARK))) return true
     return this.#joined.includes(unclippedPart(hit))

@@ -1,9 +1,10 @@
+import { CI_STAMP } from '@dsh-context/shared'
 import { hasTelltale, TELLTALES } from '../escapes.ts'
 import { escapeRegex, phrase } from '../history/phrase.ts'
 import { closesUnopenedGroup, requiredRuns, tokensOf } from './syntax.ts'
 
 /** What a view drops from the start of a line: a byte order mark, and a CI service's timestamp. */
-const LINE_START = String.raw`(?:^\x{FEFF}?(?:[\d-]{10}T[\d:]{8}\.(?:\d{7}Z |\d{6}Z \d\d[OE][+ ]?))?)`
+const LINE_START = String.raw`(?:^\x{FEFF}?(?:${CI_STAMP.source})?)`
 /** A view drops trailing blanks. */
 const LINE_END = String.raw`(?:[\x20\t]*$)`
 const NEWLINE = String.raw`(?:\r?\n)`

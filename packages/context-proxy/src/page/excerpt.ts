@@ -1,8 +1,10 @@
-export const ELLIPSIS = '…'
+import { splitsPair } from '@dsh-context/shared'
+
+const ELLIPSIS = '…'
 
 /** `at`, or the place before it if that would split a surrogate pair. */
 export function charBoundary(text: string, at: number): number {
-  return at > 0 && (text.charCodeAt(at) & 0xfc00) === 0xdc00 ? at - 1 : at
+  return splitsPair(text, at) ? at - 1 : at
 }
 
 /** About `maxChars` of a text around `at`, with an ellipsis at each cut. */

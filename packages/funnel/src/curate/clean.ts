@@ -1,6 +1,7 @@
+import { UNPRINTED } from '@dsh-context/shared'
+
 const CONTROL = /[\0-\x08\x0b-\x1f\x7f\ufeff]/
-// Bodies stop at the next escape, so that an unclosed sequence is scanned only once.
-const ESCAPES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[ -/]*[0-~])|[\0-\x08\x0b\x0c\x0e-\x1f\x7f\ufeff]/g
+const ESCAPES = new RegExp(`${UNPRINTED.source}|\ufeff`, 'g')
 
 /** A line as a terminal would show it: no escape codes, no overwritten text, no trailing blanks. */
 export function cleanLine(raw: string): string {

@@ -1,11 +1,9 @@
-export const CLIP_MARK = '[…]'
-
-const isLowSurrogateAt = (text: string, at: number): boolean => (text.charCodeAt(at) & 0xfc00) === 0xdc00
+import { CLIP_MARK, splitsPair } from '@dsh-context/shared'
 
 /** `text.slice(from, to)`, narrowed so that no surrogate pair is split. */
 export function cut(text: string, from: number, to: number): string {
-  const start = from > 0 && isLowSurrogateAt(text, from) ? from + 1 : Math.max(0, from)
-  return text.slice(start, Math.max(start, isLowSurrogateAt(text, to) ? to - 1 : to))
+  const start = splitsPair(text, from) ? from + 1 : Math.max(0, from)
+  return text.slice(start, Math.max(start, splitsPair(text, to) ? to - 1 : to))
 }
 
 /** At most `maxChars` of a line, with `CLIP_MARK` at each cut: its beginning, and the text around `focus` if that lies beyond. */

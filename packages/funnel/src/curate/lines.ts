@@ -1,4 +1,5 @@
-import { CLIP_MARK, cut } from './clip.ts'
+import { CLIP_MARK } from '@dsh-context/shared'
+import { cut } from './clip.ts'
 import type { Output, Text } from './types.ts'
 
 export const STDERR_LINE = '[stderr]'
@@ -38,7 +39,8 @@ export async function* readLines(output: Pick<Output, 'text' | 'stderr'>, focus?
 
 /** A copy that does not keep alive the chunk that `text` was sliced from. */
 export function detach(text: string): string {
-  return structuredClone(text)
+  // Slicing a concatenation makes V8 flatten it into a new string. `structuredClone` returns the same one.
+  return ` ${text}`.slice(1)
 }
 
 async function* splitLines(text: Text, focus?: Focus): AsyncIterable<string[]> {

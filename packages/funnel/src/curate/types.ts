@@ -1,3 +1,5 @@
+import type { Gap } from '@dsh-context/shared'
+
 /** Text that may be too large to hold, and can be read any number of times. */
 export interface Text {
   /** Characters, or bytes where the text is in a file. */
@@ -49,11 +51,8 @@ export interface LineRow {
 }
 
 /** Lines left out, with an optional count of what they hold. */
-export interface GapRow {
+export interface GapRow extends Gap {
   type: 'gap'
-  first: number
-  last: number
-  note?: string
 }
 
 /** A row that describes the output rather than quoting a whole line: an outline entry, or part of a JSON shape. */

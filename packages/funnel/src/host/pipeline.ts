@@ -7,6 +7,7 @@ import { type Keeper, planView, present } from '../present.ts'
 import { removeFile } from '../spill/retention.ts'
 import { fieldsOf } from './calls.ts'
 import { type Content, lengthOf, stockCharsOf, textIn } from './content.ts'
+import { curateInWorker } from './in-worker.ts'
 import { keeperFor } from './keeper.ts'
 import { hostCapBytes } from './order.ts'
 import { parcelOf, runsCommands } from './parcels/index.ts'
@@ -44,7 +45,7 @@ export class Pipeline {
   async executed(exec: ToolExecution, result: ToolExecutionResult): Promise<ToolExecutionResult> {
     if (result.isError || !runsCommands(exec.name) || !this.#isDue(exec, result, result.content)) return result
     const plan = (parcel: HostParcel): ReturnType<typeof planView> =>
-      planView(parcel, this.#settingsOf(exec), this.#keeper(exec, parcel, result.content).planned)
+      planView(parcel, this.#settingsOf(exec), this.#keeper(exec, parcel, result.content).planned, curateInWorker(exec.signal))
     const recovery = await this.#tasks.run(recover(receivedOf(exec, result.content, result.value, false), plan, exec.signal))
     if (!recovery) return result
     recoveries.set(exec, { ...recovery, hostContent: result.content })

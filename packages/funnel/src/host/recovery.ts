@@ -1,6 +1,6 @@
 // The host keeps only the end of a long stream in a shell's value, and the whole stream in a file.
 import { basename } from 'node:path'
-import { spillLayoutOf } from '@dsh-context/shared'
+import { CLIP_MARK, spillLayoutOf } from '@dsh-context/shared'
 import { MAX_WHOLE_CHARS, readWhole } from '../curate/text.ts'
 import type { Text, View } from '../curate/types.ts'
 import { entryAt } from '../spill/folder.ts'
@@ -42,9 +42,9 @@ export async function recover(
   const view = await plan(parcel)
   if (!view) return undefined
   // Should a plugin replace this text, the gaps' numbers would fit no file, so they are left out.
-  const excerpt = view.rows.map((row) => (row.type === 'gap' ? '[…]' : row.text)).join('\n')
+  const excerpt = view.rows.map((row) => (row.type === 'gap' ? CLIP_MARK : row.text)).join('\n')
   const first = texts.findIndex(Boolean)
-  const streams = capture.streams.map((stream, index) => (index === first ? { ...stream, text: `${excerpt}\n[…]\n${stream.text}` } : stream))
+  const streams = capture.streams.map((stream, index) => (index === first ? { ...stream, text: `${excerpt}\n${CLIP_MARK}\n${stream.text}` } : stream))
   return { parcel, view, value: capture.valueWith(streams as Streams) }
 }
 

@@ -1,4 +1,5 @@
-import { counted, formatBytes, formatCount, table } from '../figures.ts'
+import { counted } from '../curate/notes.ts'
+import { formatBytes, formatCount, table } from '../figures.ts'
 import { sum, type Tally, type ToolTally } from './tally.ts'
 
 const CHARS_PER_TOKEN = 4

@@ -11,6 +11,8 @@ export type Pieces = AsyncIterable<string | Uint8Array>
 export interface Source extends Text {
   original(): Pieces
   originalBytes: number
+  /** Set where it is the whole of a file. */
+  file?: string
 }
 
 /** What goes into one spill. */
@@ -34,6 +36,7 @@ export async function fileText(path: string, signal?: AbortSignal): Promise<Text
     chunks: () => decode(0, size),
     original: () => createReadStream(path, { end: size - 1, highWaterMark: COPY_CHUNK_BYTES }),
     originalBytes: size,
+    file: path,
   }
 }
 

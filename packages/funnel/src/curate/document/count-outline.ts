@@ -1,3 +1,4 @@
+import { COUNTS_MARK, OUTLINE_MARK } from '@dsh-context/shared'
 import { cleanLine } from '../clean.ts'
 import { detach } from '../lines.ts'
 import { charsOf, counted, note } from '../notes.ts'
@@ -60,7 +61,7 @@ export class CountOutline implements Outline {
     const total = [...places.values()].reduce((sum, { count }) => sum + count, 0)
     // Lines that name no place may be about any file or folder.
     const isPlaced = places.size > 1 || !places.has(TOP_FOLDER)
-    const header = `[not shown: ${counted(total, ...this.#unit)}${isPlaced ? '. Where they are, each with @ its first line number' : ''}]`
+    const header = `${COUNTS_MARK}${counted(total, ...this.#unit)}${isPlaced ? '. Where they are, each with @ its first line number' : ''}]`
     const room = Math.min(maxChars, 1.5 * wantedChars) - charsOf([header])
     if (total === 0 || room < 0) return []
     const rows = isPlaced ? this.#write(places) : []
@@ -91,7 +92,7 @@ export class CountOutline implements Outline {
     const [one, many] = this.#unit
     return [...places]
       .toSorted(([, a], [, b]) => a.firstLine - b.firstLine)
-      .map(([place, { count, firstLine }]) => `@${firstLine} ${place}: ${counted(count, qualifier + one, qualifier + many)}`)
+      .map(([place, { count, firstLine }]) => `${OUTLINE_MARK}${firstLine} ${place}: ${counted(count, qualifier + one, qualifier + many)}`)
   }
 
   /** A name that no guard has seen may not be shown, so its line counts towards the nearest folder that was seen. */

@@ -1,3 +1,4 @@
+import { OUTLINE_MARK } from '@dsh-context/shared'
 import { charsOf, note } from '../notes.ts'
 import type { Row, Selection } from '../types.ts'
 import type { Outline } from './outline.ts'
@@ -15,7 +16,7 @@ export class EvidenceOutline implements Outline {
   add(): void {}
 
   rows(shownLines: number, _wantedChars: number, maxChars: number): Row[] {
-    const rows = this.#evidence.rows.flatMap((row) => (row.type === 'line' && row.number > shownLines ? `@${row.number} ${row.text}` : []))
+    const rows = this.#evidence.rows.flatMap((row) => (row.type === 'line' && row.number > shownLines ? `${OUTLINE_MARK}${row.number} ${row.text}` : []))
     let excess = charsOf([HEADER, ...rows]) - maxChars
     while (excess > 0 && rows.length > 0) excess -= charsOf([rows.pop()!])
     return rows.length === 0 ? [] : [HEADER, ...rows].map(note)

@@ -1,3 +1,4 @@
+import { OUTLINE_MARK } from '@dsh-context/shared'
 import { cleanLine } from '../clean.ts'
 import { clip } from '../clip.ts'
 import { detach } from '../lines.ts'
@@ -68,7 +69,7 @@ export class LandmarkOutline implements Outline {
 
   rows(shownLines: number, wantedChars: number, maxChars: number): Row[] {
     const isLeftOut = ({ number }: Entry): boolean => number > shownLines
-    const ending = this.#ending.filter(isLeftOut).map(({ number, text }) => ({ number, text: `@${number} ${clip(text, ENDING_CHARS)}` }))
+    const ending = this.#ending.filter(isLeftOut).map(({ number, text }) => ({ number, text: `${OUTLINE_MARK}${number} ${clip(text, ENDING_CHARS)}` }))
     const endingChars = Math.min(wantedChars / 2, maxChars - charsOf([THINNED_HEADER]))
     while (ending.length > 0 && charsOf(ending.map(({ text }) => text)) > endingChars) ending.shift()
     const isListed = (entry: Entry): boolean => isLeftOut(entry) && entry.number < (ending[0]?.number ?? Infinity)
@@ -92,7 +93,7 @@ const STYLES: readonly ((entry: Entry) => string)[] = [
 
 /** The most ranks that fit the wanted room; else the top rank alone, in all the room there is, thinned as a last resort. */
 function fit(ranks: Entry[][], wantedChars: number, maxChars: number): { rows: string[]; isThinned: boolean } {
-  const write = (entries: Entry[], style: (entry: Entry) => string): string[] => entries.map((entry) => `@${entry.number} ${style(entry)}`)
+  const write = (entries: Entry[], style: (entry: Entry) => string): string[] => entries.map((entry) => `${OUTLINE_MARK}${entry.number} ${style(entry)}`)
   for (let depth = ranks.length; depth > 0; depth--) {
     const entries = ranks.slice(0, depth).flat().toSorted((a, b) => a.number - b.number)
     // A file that is one class is outlined by its members.

@@ -10,7 +10,7 @@ export interface Counts {
 export const NO_COUNTS: Counts = { tests: 0, errors: 0, warnings: 0 }
 
 /** `counts` with one line of this signal added, or taken away. */
-export function counted(counts: Counts, signal: Signal | undefined, change: 1 | -1): Counts {
+export function withSignal(counts: Counts, signal: Signal | undefined, change: 1 | -1): Counts {
   const { tests, errors, warnings } = counts
   if (signal?.role === 'test') return { tests: tests + change, errors, warnings }
   if (signal?.role === 'error') return { tests, errors: errors + change, warnings }

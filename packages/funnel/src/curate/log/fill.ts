@@ -9,8 +9,8 @@ const FIRST_WIDTH = 320
 const WIDENING = 0.35
 /** After this many lines that did not fit, the view counts as full. */
 const MAX_REFUSALS = 8
-const DEFAULT_HEAD_LINES = 15
-const DEFAULT_TAIL_LINES = 25
+export const DEFAULT_HEAD_LINES = 15
+export const DEFAULT_TAIL_LINES = 25
 const FILLER_REASONS = new Set<string>(Object.values(FILLER))
 
 /** Takes the lines on offer, best first, while they fit. */

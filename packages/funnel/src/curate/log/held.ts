@@ -1,7 +1,7 @@
 import { type KeepMatcher, keepMatcher } from '../keep-patterns.ts'
 import type { LineBatch } from '../lines.ts'
 import type { Limits } from '../types.ts'
-import { counted } from './counts.ts'
+import { withSignal } from './counts.ts'
 import type { Line } from './line.ts'
 import type { Offers } from './offers.ts'
 import { Rarity } from './rarity.ts'
@@ -68,7 +68,7 @@ export class Held {
   #foldsRepeat(last: Line): boolean {
     if (last.number - last.runStart < REPEATS_HELD || this.mayFitWhole || last.number === this.#lastQuotableLine) return false
     last.number++
-    last.counts = counted(last.counts, last.signal, 1)
+    last.counts = withSignal(last.counts, last.signal, 1)
     this.rarity.add(last.shape)
     return true
   }

@@ -1,7 +1,7 @@
 import { clip } from '../clip.ts'
 import { renderRow } from '../render.ts'
 import type { GapRow, LineRow, Output, Row } from '../types.ts'
-import { counted, type Counts, NO_COUNTS } from './counts.ts'
+import { type Counts, NO_COUNTS, withSignal } from './counts.ts'
 import type { Held } from './held.ts'
 import type { Line } from './line.ts'
 
@@ -103,7 +103,7 @@ export class Pack {
     if (first > last) return undefined
     const end = below ? lines[after - 1] : this.#held.last
     const repeats = above?.body && end?.number === last && end.runStart === above.runStart
-    const counts = below ? counted(below.counts, below.signal, -1) : (this.#held.last?.counts ?? NO_COUNTS)
+    const counts = below ? withSignal(below.counts, below.signal, -1) : (this.#held.last?.counts ?? NO_COUNTS)
     const note = repeats ? `${plural(last - first + 1, 'repeat')} of the line above` : describe(above, counts)
     return note ? { type: 'gap', first, last, note } : { type: 'gap', first, last }
   }

@@ -1,5 +1,4 @@
-/** The time that a CI service puts before every line. A program's own timestamps have fewer or more digits, and stay. */
-const CI_STAMP = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.(?:\d{7}Z(?: |$)|\d{6}Z \d\d[OE][+ ]?)/
+import { CI_STAMP, SPELT_COLOUR } from '@dsh-context/shared'
 
 /** What runners put before the lines of the program that they run. It stays in the view, but patterns look past it. */
 export const PREFIXES: readonly { name: string; pattern: RegExp; example: string }[] = [
@@ -16,12 +15,12 @@ const PREFIX = new RegExp(`(?:${PREFIXES.map(({ pattern }) => pattern.source).jo
 /** The same behind a job's and a step's name, as in a log fetched from the command line. */
 const JOB_STEP_STAMP = /^[^\t]{1,200}\t[^\t]{1,200}\t\d{4}-[\d:.T-]{22}Z(?: |$)/
 
-/** Some log exports spell out the escape character. */
-const SPELT_COLOUR = /\^\[\[[\d;]{0,20}[mK]/g
+const LEADING_STAMP = new RegExp(`^${CI_STAMP.source}`)
+const SPELT_COLOURS = new RegExp(SPELT_COLOUR, 'g')
 
 export function withoutCiNoise(text: string): string {
-  const plain = text.includes('^[[') ? text.replace(SPELT_COLOUR, '') : text
-  return plain[10] === 'T' ? plain.replace(CI_STAMP, '') : plain
+  const plain = text.includes('^[[') ? text.replace(SPELT_COLOURS, '') : text
+  return plain[10] === 'T' ? plain.replace(LEADING_STAMP, '') : plain
 }
 
 export function prefixLength(text: string): number {

@@ -1,6 +1,6 @@
 import type { KeepMatcher } from '../keep-patterns.ts'
 import { STDERR_LINE } from '../lines.ts'
-import { counted, NO_COUNTS } from './counts.ts'
+import { NO_COUNTS, withSignal } from './counts.ts'
 import { cueOf, findFailureWord, leadOf } from './cues.ts'
 import { opensAsRoutine } from './forms.ts'
 import { BODY_CHARS, Line } from './line.ts'
@@ -40,7 +40,7 @@ export class Scanner {
 
   scan(raw: string, number: number): Line {
     const line = this.#read(raw, number)
-    if (line.signal) line.counts = counted(line.counts, line.signal, 1)
+    if (line.signal) line.counts = withSignal(line.counts, line.signal, 1)
     if (this.#repeats(line, raw)) line.runStart = this.#previous!.runStart
     const match = this.#keep.hasOwn ? this.#keep.findOwn(line.text) : -1
     if (match >= 0) {

@@ -1,4 +1,4 @@
-import { CLIP_MARK } from '../../curate/clip.ts'
+import { CLIP_MARK } from '@dsh-context/shared'
 import { textOf } from '../../curate/text.ts'
 import type { Output } from '../../curate/types.ts'
 import { splitClipped } from './markers.ts'

@@ -1,0 +1,40 @@
+// Scanning tens of megabytes makes V8 grow the host's heap by 100 MB or more, and keep it. A thread's heap goes with the thread.
+import { once } from 'node:events'
+import { Worker } from 'node:worker_threads'
+import type { curate } from '../curate/index.ts'
+import { readWhole } from '../curate/text.ts'
+import type { Frame, Limits, Output, Text, View } from '../curate/types.ts'
+import type { Source } from '../spill/source.ts'
+
+export type SentText = string | { file: string }
+
+export interface Job {
+  facts: Omit<Output, 'text' | 'stderr'>
+  text: SentText
+  stderr?: SentText
+  limits: Limits
+  frame: Frame
+}
+
+/** The bundle beside this one. */
+const ENTRY = new URL('worker.js', import.meta.url)
+/** With these limits V8 collects early. The live data is a small part of them. */
+const HEAP = { maxYoungGenerationSizeMb: 24, maxOldGenerationSizeMb: 256 }
+
+/** A `curate` for a shell's output that runs in a thread of its own, until `signal` aborts. */
+export function curateInWorker(signal: AbortSignal): typeof curate {
+  return async ({ text, stderr, ...facts }, limits, frame) => {
+    const job: Job = { facts, text: await send(text), stderr: stderr && (await send(stderr)), limits, frame }
+    const worker = new Worker(ENTRY, { workerData: job, resourceLimits: HEAP, execArgv: [] })
+    try {
+      const [view] = await once(worker, 'message', { signal })
+      return view as View | undefined
+    } finally {
+      await worker.terminate()
+    }
+  }
+}
+
+async function send(text: Text & Pick<Source, 'file'>): Promise<SentText> {
+  return text.file === undefined ? readWhole(text) : { file: text.file }
+}

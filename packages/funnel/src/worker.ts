@@ -1,0 +1,17 @@
+// The thread in which one very large output is curated. See host/in-worker.ts.
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads'
+import { curate } from './curate/index.ts'
+import { textOf } from './curate/text.ts'
+import type { Text } from './curate/types.ts'
+import type { Job, SentText } from './host/in-worker.ts'
+import { fileText } from './spill/source.ts'
+
+async function open(sent: SentText): Promise<Text> {
+  return typeof sent === 'string' ? textOf(sent) : fileText(sent.file)
+}
+
+const { facts, text, stderr, limits, frame } = workerData as Job
+const output = { ...facts, text: await open(text), stderr: stderr === undefined ? undefined : await open(stderr) }
+const host = parentPort as MessagePort
+// oxlint-disable-next-line unicorn/require-post-message-target-origin -- a port is no window
+host.postMessage(await curate(output, limits, frame))
