@@ -20,6 +20,7 @@ test.each([...LOG_LINES, ...RUN_MARKS])('the sign "$name" matches its example', 
 describe('a log', () => {
   test.each([
     ['the output of a failed command', report, { command: './report.sh', failed: true }],
+    ['a file shown as the cause of a failure', report, { command: './check >out || { cat out; exit 1; }', failed: true }],
     ['a build that succeeded', build, { command: './go.sh', failed: false }],
     ['whatever a test command prints', report, { command: 'npm test', failed: false }],
     ['a log that cat prints', build, { command: 'cat out.txt', failed: false }],

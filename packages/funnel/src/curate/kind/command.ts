@@ -8,6 +8,8 @@ export interface Intent {
   purposes: Purpose[]
   /** The arguments of the programs that print files. */
   files: string[]
+  /** It sets its own status, as `make >out || { cat out; exit 1; }` does. */
+  setsStatus: boolean
 }
 
 const MAX_COMMAND_CHARS = 65_536
@@ -38,11 +40,12 @@ const PURPOSES: readonly [Purpose, RegExp][] = [
 ]
 
 export function intentOf(command: string): Intent {
-  const intent: Intent = { purposes: [], files: [] }
+  const intent: Intent = { purposes: [], files: [], setsStatus: false }
   for (const pipeline of expand(command.slice(0, MAX_COMMAND_CHARS), MAX_SHELL_DEPTH)) {
     const stages = pipeline.map(({ words }) => invocation(words))
     // Filters pass on what the stage before them printed.
     const printer = stages.findLast((stage) => !FILTER.test(stage) || purposeOf(stage) === 'bounded') ?? stages[0]!
+    intent.setsStatus ||= /^(?:exit|false)(?: |$)/.test(printer)
     if (pipeline.at(-1)!.redirected || printer === '' || SILENT.test(printer)) continue
     intent.purposes.push(purposeOf(printer))
     if (['read', 'bounded'].includes(purposeOf(stages[0]!))) intent.files.push(...pipeline[0]!.words.slice(1))

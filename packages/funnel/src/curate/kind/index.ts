@@ -55,11 +55,12 @@ function verdict(layout: Layout, why: string): Verdict {
 }
 
 function cluesOf({ text, stderr, command, path, failed }: Output): Clues {
-  const { purposes, files } = intentOf(command ?? '')
+  const intent = intentOf(command ?? '')
+  const { purposes, files } = intent
   const onlyShows = purposes.length > 0 && purposes.every((purpose) => !isProgram(purpose))
   const file = sortOfFiles(path === undefined ? (onlyShows ? files : []) : [path])
   const longer = stderr && stderr.length > text.length ? stderr : text
-  return { purposes, files, file, failed, onlyShows, sample: sampleOf(longer), isRedrawn: redrawsLines(longer) }
+  return { ...intent, file, failed, onlyShows, sample: sampleOf(longer), isRedrawn: redrawsLines(longer) }
 }
 
 function isProgram(purpose: Purpose): boolean {
@@ -86,7 +87,7 @@ function afterFailure({ sample, purposes }: Clues): Verdict {
 }
 
 /** Anything else is a document, unless it is clearly a log. */
-function byContent({ sample, purposes, file, failed, onlyShows, isRedrawn }: Clues): Verdict {
+function byContent({ sample, purposes, file, failed, setsStatus, onlyShows, isRedrawn }: Clues): Verdict {
   if (isDiff(sample)) return verdict('diff', 'a diff')
   if (onlyShows && purposes.includes('search') && isSearch(sample)) return verdict('search', 'search hits')
   if (onlyShows && purposes.every((purpose) => purpose === 'listing')) return verdict('listing', 'the command lists files')
@@ -107,5 +108,6 @@ function byContent({ sample, purposes, file, failed, onlyShows, isRedrawn }: Clu
   if (isListing(sample)) return verdict('listing', 'a list of paths')
   if (isSearch(sample)) return verdict('search', 'search hits')
   if (onlyCountsUp(sample)) return verdict('log', 'lines that only count up')
+  if (failed && setsStatus && !isProse(sample)) return verdict('log', 'the command shows it as the cause of its failure')
   return verdict('text', 'no clear sign of a log')
 }
