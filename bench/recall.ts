@@ -1,10 +1,14 @@
-// How much of what explains a failure a view keeps, beside two plain rules. Draws docs/recall.svg; with --check, exits 1 below the floor instead.
+// How much of what explains a failure a view keeps, beside two plain rules and stock DSH.
+// Draws docs/recall.svg. With --check, it exits 1 below the floor instead.
 import { writeFileSync } from 'node:fs'
+import { bash, type Plugin, runDsh, scratchFolder } from '../e2e/harness/index.ts'
 import { funnelAt, KEYWORDS, type Labelled, readLabelled } from './labelled-logs.ts'
 import { drawRecallChart, type Series } from './recall-chart.ts'
 
 const FLOOR_PERCENT = 96.8
 const BUDGETS = [1000, 2000, 4000, 8000, 16_000]
+/** Few enough that stock DSH never compacts. */
+const LOGS_PER_SESSION = 20
 
 type Method = (budget: number) => (log: string) => string | Promise<string>
 
@@ -27,18 +31,38 @@ const METHODS: Record<string, Method> = {
   'head, tail, keywords': (budget) => (log) => keywordView(log, budget),
 }
 
-async function score({ logs, recall }: Labelled, method: Method, budget: number): Promise<{ recall: number; missed: number; chars: number }> {
+interface Score {
+  recall: number
+  missed: number
+  chars: number
+}
+
+function scoreViews({ logs, recall }: Labelled, views: string[]): Score {
+  const shares = logs.map(({ evidence }, index) => recall(evidence, views[index]!))
+  const mean = (values: number[]): number => values.reduce((sum, value) => sum + value) / values.length
+  return { recall: 100 * mean(shares), missed: 100 * mean(shares.map((share) => Number(share === 0))), chars: mean(views.map(({ length }) => length)) }
+}
+
+async function score(labelled: Labelled, method: Method, budget: number): Promise<Score> {
   const view = method(budget)
-  const sum = { recall: 0, missed: 0, chars: 0 }
-  for (const { log, evidence } of logs) {
-    const text = await view(log)
-    if (text.length > budget) throw new Error(`A view of ${text.length} characters exceeds the budget of ${budget}.`)
-    const share = recall(evidence, text)
-    sum.recall += 100 * share
-    sum.missed += share === 0 ? 100 : 0
-    sum.chars += text.length
-  }
-  return { recall: sum.recall / logs.length, missed: sum.missed / logs.length, chars: sum.chars / logs.length }
+  const views: string[] = []
+  for (const { log } of labelled.logs) views.push(await view(log))
+  if (views.some(({ length }) => length > budget)) throw new Error(`A view exceeds the budget of ${budget}.`)
+  return scoreViews(labelled, views)
+}
+
+/** What the model receives when a failing command prints each log. */
+async function scoreOnHost(labelled: Labelled, plugins: Plugin[]): Promise<Score> {
+  const workspace = scratchFolder('logs', Object.fromEntries(labelled.logs.map(({ log }, index) => [index, log])))
+  const calls = labelled.logs.map((_, index) => bash(`cat ${index}; exit 1`))
+  const views: string[] = []
+  while (calls.length > 0) views.push(...(await runDsh({ plugins, workspace, script: calls.splice(0, LOGS_PER_SESSION) })).results)
+  return scoreViews(labelled, views)
+}
+
+function printRow(name: string, budget: number | string, { recall, missed, chars }: Score): void {
+  const cells = [`${budget}`, `${recall.toFixed(1)}%`, `${missed.toFixed(1)}%`, chars.toFixed(0)]
+  console.log(`${name.padEnd(22)}${cells.map((cell) => cell.padStart(12)).join('')}`)
 }
 
 async function check(labelled: Labelled): Promise<void> {
@@ -54,15 +78,16 @@ async function report(labelled: Labelled): Promise<void> {
   for (const [name, method] of Object.entries(METHODS)) {
     const points: Series['points'] = []
     for (const budget of BUDGETS) {
-      const { recall, missed, chars } = await score(labelled, method, budget)
-      const cells = [`${budget}`, `${recall.toFixed(1)}%`, `${missed.toFixed(1)}%`, chars.toFixed(0)]
-      console.log(`${name.padEnd(22)}${cells.map((cell) => cell.padStart(12)).join('')}`)
-      points.push({ chars: budget, recall })
+      const result = await score(labelled, method, budget)
+      printRow(name, budget, result)
+      points.push({ chars: budget, recall: result.recall })
     }
     series.push({ name, points })
   }
-  // As published with the data: stock DSH 0.1.0-rc.8 through its bash tool, at its mean size.
-  series.push({ name: 'stock DSH (published)', points: [{ chars: 46_105, recall: 83.4 }] })
+  const stock = await scoreOnHost(labelled, [])
+  printRow('real DSH, stock', 'its own', stock)
+  printRow('real DSH with funnel', 'default', await scoreOnHost(labelled, ['funnel']))
+  series.push({ name: 'stock DSH', points: [stock] })
   writeFileSync(new URL('../docs/recall.svg', import.meta.url), drawRecallChart(series, labelled.logs.length))
 }
 
