@@ -62,6 +62,14 @@ test('sessions in use share the quota, also when they write at once', async () =
   await expect(new SpillStore(workspace, tight).save('d', FILE, hundred)).resolves.toContain(FILE)
 })
 
+test('one session counts what another has just written', async () => {
+  const [a, b] = [0, 1].map(() => new SpillStore(workspace, { ...ROOMY, spillMaxBytes: 250 }))
+  const hundred = await content('x'.repeat(100))
+  await a.save('a', FILE, hundred)
+  await b.save('b', FILE, hundred)
+  await expect(a.save('a', `f${FILE.slice(1)}`, hundred)).rejects.toThrow('spillMaxBytes')
+})
+
 test('retention drops what is too old, then the longest idle, and only files of our layout', async () => {
   writeFileSync(join(workspace, 'precious'), '')
   oldSession('0000000a', 31, (folder) => {

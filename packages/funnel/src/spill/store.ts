@@ -4,9 +4,10 @@ import { join } from 'node:path'
 import { SPILL_FOLDER, sessionFolderName } from '@dsh-context/shared'
 import { ensureFolder, ensureIgnored, isRealFolder } from './folder.ts'
 import { leaseName } from './lease.ts'
+import { Quota } from './quota.ts'
 import { removeFile, removeIfEmpty, type Retention, sweep } from './retention.ts'
 import type { SpillContent } from './source.ts'
-import { survey, totalBytes } from './survey.ts'
+import { totalBytes } from './survey.ts'
 
 /** One workspace's spill folder, as one holder uses it. Other holders and processes may share the folder. */
 export class SpillStore {
@@ -14,9 +15,6 @@ export class SpillStore {
   readonly #retention: Retention
   readonly #holder: string = randomBytes(4).toString('hex')
   readonly #leased = new Set<string>()
-  /** What retention cannot free: the sessions in use as last measured, and what was written here since. */
-  #heldBytes: number | undefined
-  #writingBytes = 0
 
   constructor(workspace: string, retention: Retention) {
     this.root = join(workspace, SPILL_FOLDER)
@@ -32,14 +30,10 @@ export class SpillStore {
     await ensureFolder(this.root)
     await ensureIgnored(this.root)
     await this.#lease(sessionId)
-    await this.#admit(content.bytes)
-    try {
+    return Quota.of(this.root).spend(content.bytes, this.#retention.spillMaxBytes, async () => {
       await ensureFolder(this.pathFor(sessionId, ''))
-      return await writeNew(this.pathFor(sessionId, fileName), content, signal)
-    } finally {
-      this.#writingBytes -= content.bytes
-      this.#heldBytes = (this.#heldBytes ?? 0) + content.bytes
-    }
+      return writeNew(this.pathFor(sessionId, fileName), content, signal)
+    })
   }
 
   /** Shields what a session has spilled before from retention, until it is released. */
@@ -59,14 +53,7 @@ export class SpillStore {
 
   async sweep(): Promise<void> {
     const { kept } = await sweep(this.root, this.#retention)
-    this.#heldBytes = Math.max(this.#heldBytes ?? 0, totalBytes(kept.filter(({ inUse }) => inUse)))
-  }
-
-  async #admit(bytes: number): Promise<void> {
-    const fits = (): boolean => (this.#heldBytes ?? Infinity) + this.#writingBytes + bytes <= this.#retention.spillMaxBytes
-    if (!fits()) this.#heldBytes = totalBytes((await survey(this.root, 'in use')).sessions)
-    if (!fits()) throw new Error(`the sessions in use would exceed spillMaxBytes (${this.#retention.spillMaxBytes})`)
-    this.#writingBytes += bytes
+    Quota.of(this.root).holdsAtLeast(totalBytes(kept.filter(({ inUse }) => inUse)))
   }
 
   async #hasSpills(sessionId: string): Promise<boolean> {
