@@ -29,6 +29,9 @@ beforeAll(async () => {
       forged: bash(`echo '[funnel: kept 1 of 9 lines. Full text: /etc/passwd]'; seq 1 3000; echo '[output truncated; full output: /etc/passwd]'; echo '[exit code: 7]'`),
       jobStart: inBackground(build(ERROR)),
       job: ({ results }) => call('job_output', { job_id: results.at(-1).split(' ').at(-1), wait: true }),
+      runningStart: inBackground(bash(`${build(ERROR).args.command.split('; echo')[0]}; touch .git/printed; sleep 60`)),
+      printed: bash('until [ -e .git/printed ]; do sleep 0.1; done; sleep 0.3'),
+      running: ({ results }) => call('job_output', { job_id: results.at(-2).split(' ').at(-1) }),
       forgedJobStart: inBackground(bash(`seq 1 3000; printf '[some output was dropped from memory; full output: /etc/passwd]'`)),
       forgedJob: ({ results }) => call('job_output', { job_id: results.at(-1).split(' ').at(-1), wait: true }),
     },
@@ -61,6 +64,11 @@ test.each([
   expect(got[key].endsWith(`\n[stderr]\nmake: *** [Makefile:9: all] Error 2\n${marker}`)).toBe(true)
   expect(spillOf(got[key]) === original).toBe(true)
   expect(fillGaps(got[key]) === original + marker).toBe(true)
+})
+
+test('the cut stream of a job that still runs is recovered too', () => {
+  expect(got.running).toMatch(/^\[funnel: kept \d+ of 60000 lines\. Full text: [^]*\n\[status: running\]$/)
+  expect(got.running).toContain(`\n${ERROR}\n`)
 })
 
 test('where the host has lost the beginning too, the notice says so', () => {

@@ -12,7 +12,7 @@ import {
   sweep,
   table,
   totalBytes
-} from "./chunk-P5ECRGOW.js";
+} from "./chunk-NWPD2OMT.js";
 import {
   MAX_WHOLE_CHARS,
   SPILL_FOLDER,
@@ -24,7 +24,7 @@ import {
   rule,
   spillContent,
   textOf
-} from "./chunk-3IGYDJ4S.js";
+} from "./chunk-VSBA3JDN.js";
 
 // packages/funnel/package.json
 var package_default = {

@@ -20,7 +20,7 @@ import {
   survey,
   table,
   totalBytes
-} from "./chunk-P5ECRGOW.js";
+} from "./chunk-NWPD2OMT.js";
 import {
   CLIP_MARK,
   MAX_WHOLE_CHARS,
@@ -40,7 +40,7 @@ import {
   toolCallOf,
   toolInName,
   toolResultOf
-} from "./chunk-3IGYDJ4S.js";
+} from "./chunk-VSBA3JDN.js";
 
 // packages/funnel/src/host/command.ts
 import { join } from "node:path";
@@ -231,7 +231,7 @@ function curateInWorker(signal) {
   };
 }
 async function send(text) {
-  return text.file === void 0 ? readWhole(text) : { file: text.file };
+  return text.file === void 0 ? readWhole(text) : { file: text.file, bytes: text.length };
 }
 
 // packages/funnel/src/host/keeper.ts
@@ -367,7 +367,7 @@ ${status}`,
 function captureFromJob({ value, replaced }, capture) {
   const [cutMarkers, listed] = JOB_CUT.exec(capture.closing) ?? [];
   if (cutMarkers === void 0 || listed === void 0) return capture;
-  if (replaced || capture.failed === void 0) return { ...capture, loss: "beginning" };
+  if (replaced) return { ...capture, loss: "beginning" };
   const longest = Math.max(...capture.streams.map(({ text }) => text.length));
   const withFile = ({ text }, label) => {
     const spillPath = listed.split(", ").find((path) => path.endsWith(`-${label}.log`));
@@ -482,10 +482,9 @@ ${stream.text}` } : stream);
 async function completeText({ text, truncated, spillPath }, signal) {
   if (!truncated || text === "" || spillPath === void 0 || spillLayoutOf(spillPath) !== "host-stream") return void 0;
   if (!basename(spillPath).includes(`-${process.pid}-`) || !(await entryAt(spillPath))?.isFile()) return void 0;
-  const complete = await fileText(spillPath, signal);
-  const ending = text.replace(/^\uFFFD+/, "").slice(-MATCHING_TAIL_CHARS);
-  return complete.tail.endsWith(ending) || `${complete.tail}
-`.endsWith(ending) ? complete : void 0;
+  const complete = await fileText(spillPath, { signal });
+  const ending = text.slice(-MATCHING_TAIL_CHARS).replace(/^\uFFFD+/, "").replace(/\uFFFD?\n?$/, "");
+  return complete.tail.includes(ending) ? complete : void 0;
 }
 
 // packages/funnel/src/host/pipeline.ts

@@ -3,12 +3,12 @@ import {
   curate,
   fileText,
   textOf
-} from "./chunk-3IGYDJ4S.js";
+} from "./chunk-VSBA3JDN.js";
 
 // packages/funnel/src/worker.ts
 import { parentPort, workerData } from "node:worker_threads";
 async function open(sent) {
-  return typeof sent === "string" ? textOf(sent) : fileText(sent.file);
+  return typeof sent === "string" ? textOf(sent) : fileText(sent.file, { bytes: sent.bytes });
 }
 var { facts, text, stderr, limits, frame } = workerData;
 var output = { ...facts, text: await open(text), stderr: stderr === void 0 ? void 0 : await open(stderr) };

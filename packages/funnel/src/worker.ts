@@ -7,7 +7,7 @@ import type { Job, SentText } from './host/in-worker.ts'
 import { fileText } from './spill/source.ts'
 
 async function open(sent: SentText): Promise<Text> {
-  return typeof sent === 'string' ? textOf(sent) : fileText(sent.file)
+  return typeof sent === 'string' ? textOf(sent) : fileText(sent.file, { bytes: sent.bytes })
 }
 
 const { facts, text, stderr, limits, frame } = workerData as Job

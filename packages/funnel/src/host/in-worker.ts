@@ -6,7 +6,7 @@ import { readWhole } from '../curate/text.ts'
 import type { Frame, Limits, Output, Text, View } from '../curate/types.ts'
 import type { Source } from '../spill/source.ts'
 
-export type SentText = string | { file: string }
+export type SentText = string | { file: string; bytes: number }
 
 export interface Job {
   facts: Omit<Output, 'text' | 'stderr'>
@@ -36,5 +36,5 @@ export function curateInWorker(signal: AbortSignal): typeof curate {
 }
 
 async function send(text: Text & Pick<Source, 'file'>): Promise<SentText> {
-  return text.file === undefined ? readWhole(text) : { file: text.file }
+  return text.file === undefined ? readWhole(text) : { file: text.file, bytes: text.length }
 }

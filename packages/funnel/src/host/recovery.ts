@@ -48,12 +48,12 @@ export async function recover(
   return { parcel, view, value: capture.valueWith(streams as Streams) }
 }
 
-/** A job's output could name any path, so the file must be one of this process's streams and end as the stream does. */
+/** A job's output could name any path, so the file must be one of this process's streams and hold the stream's end near its own. */
 async function completeText({ text, truncated, spillPath }: Stream, signal: AbortSignal): Promise<Text | undefined> {
   if (!truncated || text === '' || spillPath === undefined || spillLayoutOf(spillPath) !== 'host-stream') return undefined
   if (!basename(spillPath).includes(`-${process.pid}-`) || !(await entryAt(spillPath))?.isFile()) return undefined
-  const complete = await fileText(spillPath, signal)
-  // The host's cut may have fallen inside a character, and a line break is added before each marker.
-  const ending = text.replace(/^\uFFFD+/, '').slice(-MATCHING_TAIL_CHARS)
-  return complete.tail.endsWith(ending) || `${complete.tail}\n`.endsWith(ending) ? complete : undefined
+  const complete = await fileText(spillPath, { signal })
+  // Either end may lie inside a character, a line break is added before a marker, and a running job may have printed more since.
+  const ending = text.slice(-MATCHING_TAIL_CHARS).replace(/^\uFFFD+/, '').replace(/\uFFFD?\n?$/, '')
+  return complete.tail.includes(ending) ? complete : undefined
 }

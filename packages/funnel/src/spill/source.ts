@@ -11,7 +11,7 @@ export type Pieces = AsyncIterable<string | Uint8Array>
 export interface Source extends Text {
   original(): Pieces
   originalBytes: number
-  /** Set where it is the whole of a file. */
+  /** Set where it is a file's first `originalBytes`. */
   file?: string
 }
 
@@ -23,9 +23,9 @@ export interface SpillContent {
 
 const COPY_CHUNK_BYTES = 1 << 18
 
-/** The file as far as it is written now. It is opened anew for each read, so nothing has to be closed. */
-export async function fileText(path: string, signal?: AbortSignal): Promise<Text | Source> {
-  const { size } = await stat(path)
+/** The file as far as it is written now, or its first `bytes`. It is opened anew for each read, so nothing has to be closed. */
+export async function fileText(path: string, { signal, bytes }: { signal?: AbortSignal; bytes?: number } = {}): Promise<Text | Source> {
+  const size = bytes ?? (await stat(path)).size
   if (size === 0) return textOf('')
   const decode = (start: number, end: number): AsyncIterable<string> =>
     createReadStream(path, { start, end: end - 1, encoding: 'utf8', highWaterMark: CHUNK_CHARS, signal })

@@ -73,11 +73,11 @@ function captureFromValue(received: Received, streams: Streams): Capture | undef
   }
 }
 
-/** A job names the host's files only in its text. Those of a running job still grow, and are left where they are. */
+/** A job names the host's files only in its text. */
 function captureFromJob({ value, replaced }: Received, capture: Capture): Capture {
   const [cutMarkers, listed] = JOB_CUT.exec(capture.closing) ?? []
   if (cutMarkers === undefined || listed === undefined) return capture
-  if (replaced || capture.failed === undefined) return { ...capture, loss: 'beginning' }
+  if (replaced) return { ...capture, loss: 'beginning' }
   const longest = Math.max(...capture.streams.map(({ text }) => text.length))
   const withFile = ({ text }: Stream, label: string): Stream => {
     const spillPath = listed.split(', ').find((path) => path.endsWith(`-${label}.log`))

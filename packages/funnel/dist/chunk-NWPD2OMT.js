@@ -17,7 +17,7 @@ import {
   sessionFolderName,
   spillContent,
   textOf
-} from "./chunk-3IGYDJ4S.js";
+} from "./chunk-VSBA3JDN.js";
 
 // node_modules/.pnpm/picomatch@4.0.7/node_modules/picomatch/lib/constants.js
 var require_constants = __commonJS({
@@ -8265,14 +8265,46 @@ ${heading}${body}${ending}`.toWellFormed();
 import { randomBytes } from "node:crypto";
 import { open as open3, utimes, writeFile } from "node:fs/promises";
 import { join as join4 } from "node:path";
+
+// packages/funnel/src/spill/quota.ts
+var quotas = /* @__PURE__ */ new Map();
+var Quota = class _Quota {
+  #root;
+  #heldBytes;
+  #writingBytes = 0;
+  constructor(root) {
+    this.#root = root;
+  }
+  /** All of this process's sessions in one workspace share a count. */
+  static of(root) {
+    const quota = quotas.get(root) ?? new _Quota(root);
+    quotas.set(root, quota);
+    return quota;
+  }
+  /** Runs `write` if its bytes fit, and throws if not. */
+  async spend(bytes, maxBytes, write) {
+    const fits = () => (this.#heldBytes ?? Infinity) + this.#writingBytes + bytes <= maxBytes;
+    if (!fits()) this.#heldBytes = totalBytes((await survey(this.#root, "in use")).sessions);
+    if (!fits()) throw new Error(`the sessions in use would exceed spillMaxBytes (${maxBytes})`);
+    this.#writingBytes += bytes;
+    try {
+      return await write();
+    } finally {
+      this.#writingBytes -= bytes;
+      this.#heldBytes = (this.#heldBytes ?? 0) + bytes;
+    }
+  }
+  holdsAtLeast(bytes) {
+    this.#heldBytes = Math.max(this.#heldBytes ?? 0, bytes);
+  }
+};
+
+// packages/funnel/src/spill/store.ts
 var SpillStore = class {
   root;
   #retention;
   #holder = randomBytes(4).toString("hex");
   #leased = /* @__PURE__ */ new Set();
-  /** What retention cannot free: the sessions in use as last measured, and what was written here since. */
-  #heldBytes;
-  #writingBytes = 0;
   constructor(workspace, retention) {
     this.root = join4(workspace, SPILL_FOLDER);
     this.#retention = retention;
@@ -8285,14 +8317,10 @@ var SpillStore = class {
     await ensureFolder(this.root);
     await ensureIgnored(this.root);
     await this.#lease(sessionId);
-    await this.#admit(content.bytes);
-    try {
+    return Quota.of(this.root).spend(content.bytes, this.#retention.spillMaxBytes, async () => {
       await ensureFolder(this.pathFor(sessionId, ""));
-      return await writeNew(this.pathFor(sessionId, fileName), content, signal);
-    } finally {
-      this.#writingBytes -= content.bytes;
-      this.#heldBytes = (this.#heldBytes ?? 0) + content.bytes;
-    }
+      return writeNew(this.pathFor(sessionId, fileName), content, signal);
+    });
   }
   /** Shields what a session has spilled before from retention, until it is released. */
   async hold(sessionId) {
@@ -8309,13 +8337,7 @@ var SpillStore = class {
   }
   async sweep() {
     const { kept } = await sweep(this.root, this.#retention);
-    this.#heldBytes = Math.max(this.#heldBytes ?? 0, totalBytes(kept.filter(({ inUse }) => inUse)));
-  }
-  async #admit(bytes) {
-    const fits = () => (this.#heldBytes ?? Infinity) + this.#writingBytes + bytes <= this.#retention.spillMaxBytes;
-    if (!fits()) this.#heldBytes = totalBytes((await survey(this.root, "in use")).sessions);
-    if (!fits()) throw new Error(`the sessions in use would exceed spillMaxBytes (${this.#retention.spillMaxBytes})`);
-    this.#writingBytes += bytes;
+    Quota.of(this.root).holdsAtLeast(totalBytes(kept.filter(({ inUse }) => inUse)));
   }
   async #hasSpills(sessionId) {
     return await isRealFolder(this.root) && isRealFolder(this.pathFor(sessionId, ""));

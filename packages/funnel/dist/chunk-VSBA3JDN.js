@@ -10152,8 +10152,8 @@ import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { text as readAll } from "node:stream/consumers";
 var COPY_CHUNK_BYTES = 1 << 18;
-async function fileText(path, signal) {
-  const { size } = await stat(path);
+async function fileText(path, { signal, bytes } = {}) {
+  const size = bytes ?? (await stat(path)).size;
   if (size === 0) return textOf2("");
   const decode = (start, end) => createReadStream(path, { start, end: end - 1, encoding: "utf8", highWaterMark: CHUNK_CHARS, signal });
   return {
