@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest'
-import { buried, numbered, select, view } from './view.ts'
+import { buried, numbered, select, view, word } from './view.ts'
 
-const word = (n) => n.toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'[digit])
 const CAUSE = "src/a.c:12: error: unknown type name 'foo'"
 
 test('lines that only count up give 15 of the head, one plain gap and 25 of the tail', async () => {

@@ -8,6 +8,9 @@ export const BUDGET = 3750
 
 export const numbered = (count, line) => Array.from({ length: count }, (_, at) => line(at + 1))
 
+/** A different word for each number. */
+export const word = (n) => n.toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'[digit])
+
 const textFrom = (lines) => textOf(Array.isArray(lines) ? `${lines.join('\n')}\n` : lines)
 
 /** Selects from a log, given as a text or as its lines. The run failed, unless `failed` says otherwise. */

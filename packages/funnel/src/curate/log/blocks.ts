@@ -1,5 +1,5 @@
 import type { Line } from './line.ts'
-import type { Signal } from './signals.ts'
+import { isStrong, type Signal } from './signals.ts'
 
 type Opener = Signal & { role: 'test' | 'error' | 'hint' | 'warning' }
 
@@ -30,7 +30,7 @@ export function findBlocks(lines: readonly Line[], openers: readonly number[]): 
 function growBlock(lines: readonly Line[], start: number, signal: Opener): Block {
   const first = lines[start]!
   const block: Block = { signal, start, end: start + 1, cause: start, detailed: false }
-  let maxLoose = signal.flat ? MAX_LOOSE_LINES_IF_FLAT : signal.role === 'test' || signal.role === 'error' ? MAX_LOOSE_LINES : 0
+  let maxLoose = signal.flat ? MAX_LOOSE_LINES_IF_FLAT : isStrong(signal) ? MAX_LOOSE_LINES : 0
   let loose = 0
   for (let at = start + 1; at < Math.min(lines.length, start + MAX_BLOCK_LINES) && follows(lines, at); at++) {
     const line = lines[at]!
@@ -61,17 +61,18 @@ export function isTied(first: Line, line: Line): boolean {
 }
 
 function endsBlock(block: Block, first: Line, line: Line): boolean {
-  const kind = line.form
-  if (kind === 'routine' || kind === 'command') return true
+  const { form } = line
+  if (form === 'routine' || form === 'command') return true
   const role = line.signal?.role
   if (!role) return false
   const opener = block.signal
+  if (line.signal?.opens === 'passes') return true
   if (role === 'hint') return opener.role === 'hint' && line.indent <= first.indent
   if (role === 'test' || opener.role === 'hint' || opener.role === 'warning') return true
   if (line.indent > first.indent + 1) return line.signal === opener
   if (role !== 'error') return true
   // A test's report, or a traceback, holds the error that follows it. Any other error is a failure of its own.
-  if (kind === 'detail' || line.body.startsWith('Caused by')) return false
+  if (form === 'detail' || line.body.startsWith('Caused by')) return false
   return line.signal === opener || (!opener.flat && (opener.role !== 'test' || block.detailed))
 }
 

@@ -18,6 +18,11 @@ export interface FormRow {
 
 export const PROGRESS_BAR = /[█▓▒░]{4}|━{8}.{0,60}\d[%/]|\[[=#>][=#> .-]{9,99}\] {0,3}\d|% ?[[|][=#> .-]{9,99}[\]|]/
 
+export const PROGRESS_STEP = anyOf(
+  /^(?:Download(?:ing|ed)|Compiling|Installing|Fetching|Collecting|Unpacking|Building|Checking|Setting up)\b(?!.{0,250}(?:[Ff]ailed|FAIL|rror(?::|$)|ERROR))/,
+  /^Running [\w.$]+$/,
+)
+
 /** Rows that a line's first few characters settle. Their patterns have no `^`: they are tried where the text starts. */
 const ROUTINE_OPENINGS: readonly Omit<FormRow, 'form'>[] = [
   {
@@ -57,10 +62,7 @@ export const FORMS: readonly FormRow[] = [
   {
     name: 'progress', form: 'routine',
     example: 'Compiling thiserror v2.0.3',
-    pattern: anyOf(
-      /^(?:Download(?:ing|ed)|Compiling|Installing|Fetching|Collecting|Unpacking|Building|Checking|Setting up)\b(?!.{0,250}(?:[Ff]ailed|FAIL|rror(?::|$)|ERROR))/,
-      /^Running [\w.$]+$/,
-    ),
+    pattern: PROGRESS_STEP,
   },
   {
     name: 'progress bar', form: 'routine',
@@ -118,7 +120,7 @@ export const FORMS: readonly FormRow[] = [
     example: 'test_fails_on_refund (CartTest) ... ok',
     pattern: anyOf(
       /[ .](?:ok|OK|PASS(?:ED)?|SKIPPED|XFAIL|STARTED|Passed|通过|成功)(?:$| {1,99}[[(]| {1,9}[\d.]+ sec)(?<!(?:\w\.|[=,] |return |not |be |got )\w+)/,
-      /\.\.\. (?:ignored|skipped|expected failure)/,
+      /\.\.\. (?:passed|ignored|skipped|expected failure)/,
     ),
   },
 ]

@@ -25,6 +25,8 @@ export class Line {
   /** Where in `text` the part that matters begins. */
   focus = 0
   red = false
+  /** Whether its words set it apart from the lines of its sort. It stays so after those are dropped. */
+  isOdd = false
   /** Raw until `#body` is set. */
   #text: string
   #body: string | undefined = undefined
@@ -43,6 +45,11 @@ export class Line {
 
   get text(): string {
     if (this.#body === undefined) this.#clean()
+    return this.#text
+  }
+
+  /** The text, cleaned or not, for a look at every line that cleaning would make slow. */
+  get roughText(): string {
     return this.#text
   }
 

@@ -11,11 +11,11 @@ const CHATTER_LINES = 100
 const MAX_LINES_TO_PARENT = 60
 
 /** Offers the lines of every block: its first line, then its body from the top, and what leads up to it. */
-export function offerBlocks(held: Held, all: readonly Block[], exits: readonly number[], offers: Offers): void {
+export function offerBlocks(held: Held, all: readonly Block[], exits: readonly number[], failed: boolean, offers: Offers): void {
   const wantsWarnings = held.keep.hasDefault('warn')
   const blocks = all.filter(({ signal }) => wantsWarnings || signal.role !== 'warning')
   let free = 0
-  for (const scored of scoreBlocks(held, blocks, exits)) {
+  for (const scored of scoreBlocks(held, blocks, exits, failed)) {
     const { start, end, signal } = scored.block
     const why = signal.role === 'hint' ? FILLER.hint : signal.name
     if (scored.name > 0) {

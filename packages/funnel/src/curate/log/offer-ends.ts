@@ -15,7 +15,7 @@ const DULL = 5
 /** How much less a line is worth for being one of many, or for saying nothing of a failure. */
 function dullness(held: Held, at: number, offers: Offers): number {
   const { form, signal, shape } = held.lines[at]!
-  if (form === 'routine' || form === 'library' || offers.inWarning[at] || (signal?.role === 'hint' && signal.bias! < 0)) return DULL
+  if (form === 'routine' || form === 'library' || offers.inWarning[at] || (signal?.role === 'hint' && signal.bias < 0)) return DULL
   return perDoubling(W.common, held.rarity.alike(shape) - 1)
 }
 
@@ -28,14 +28,14 @@ export function offerExits(held: Held, exits: readonly number[], offers: Offers)
     offers.make(exit, exit === exits.at(-1) ? W.summary : W.ending - 2 * loss, lines[exit]!.signal!.name)
     let priority = W.aboveExit - loss
     let explained = false
-    for (let at = exit - 1; at >= exit - MAX_LINES_ABOVE_EXIT && follows(lines, at + 1); at--) {
+    for (let at = exit - 1; priority > 0 && at >= exit - MAX_LINES_ABOVE_EXIT && follows(lines, at + 1); at--) {
       const line = lines[at]!
       if (line.signal?.role === 'exit') break
       if (!line.body) continue
       priority -= (explained ? 4 : 1) * bulk(line.text) * W.furtherLine
       if (line.form !== 'routine') offers.make(at, priority - dullness(held, at, offers), 'above a failed exit')
       if (line.form === 'command') break
-      explained ||= line.signal?.role === 'error' && line.signal.bias! > 0
+      explained ||= line.signal?.role === 'error' && line.signal.bias > 0
     }
   }
 }

@@ -14,9 +14,14 @@ export class Offers {
     this.why = Array<string>(lineCount)
   }
 
+  /** Asked first where deciding on an offer means cleaning and classifying the line. */
+  wouldRaise(at: number, priority: number): boolean {
+    return priority > this.priority[at]!
+  }
+
   /** A line keeps its best offer. */
   make(at: number, priority: number, why: string): void {
-    if (priority <= this.priority[at]!) return
+    if (!this.wouldRaise(at, priority)) return
     this.priority[at] = priority
     this.why[at] = why
   }

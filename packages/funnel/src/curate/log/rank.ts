@@ -3,8 +3,12 @@ import { findBlocks } from './blocks.ts'
 import type { Held } from './held.ts'
 import { offerBlocks } from './offer-blocks.ts'
 import { offerEnds, offerExits } from './offer-ends.ts'
-import { offerKeepPatterns, offerRareLines, offerSummaries } from './offer-lines.ts'
+import { offerKeepPatterns } from './offer-keeps.ts'
+import { offerRareLines } from './offer-rare.ts'
+import { offerSummaries } from './offer-summaries.ts'
 import { Offers } from './offers.ts'
+import { findPlaces } from './places.ts'
+import { isDefinite } from './signals.ts'
 
 /** Gives every line held its priority. */
 export function rank(held: Held, limits: Limits, budgetChars: number, failed: boolean): Offers {
@@ -26,10 +30,11 @@ export function rank(held: Held, limits: Limits, budgetChars: number, failed: bo
   const exits = found.exit.filter((at) => at <= final)
   const blocks = findBlocks(lines, openers)
   for (const { signal, start, end } of blocks) if (signal.role === 'warning') offers.inWarning.fill(1, start, end)
-  offerBlocks(held, blocks, exits, offers)
+  offerBlocks(held, blocks, exits, failed, offers)
   offerSummaries(lines, found.summary, found.tally, offers)
   offerExits(held, exits, offers)
-  offerRareLines(held, failed, offers)
+  const isExplained = blocks.some(({ signal, detailed }) => isDefinite(signal) && (detailed || signal.role === 'error'))
+  offerRareLines(lines, findPlaces(held, isExplained), failed, offers)
   offerKeepPatterns(held, keeps, budgetChars, offers)
   const separator = held.separatorIndex()
   offerEnds(held, 0, separator ?? lines.length, limits, failed, offers)

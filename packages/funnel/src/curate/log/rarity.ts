@@ -1,23 +1,15 @@
+import { hashWith, isLetter } from './words.ts'
+
 export const SLOTS = 1 << 16
-const TEMPLATE_CHARS = 160
+/** What occurs at most this often is rare, and at least this often, common. */
+export const MAX_RARE = 3
+export const MIN_COMMON = 20
 const SHAPE_REACH_CHARS = 40
 const SHAPE_LETTERS = 6
 const MAX_ALIKE = 255
 
 /** The shape of a line with no text. */
 export const BLANK = SLOTS
-
-const isLetter = (code: number): boolean => ((code | 32) >= 97 && (code | 32) <= 122) || (code > 0xbf && (code < 0x2000 || code > 0x2bff))
-
-/** A hash of a text's letters, which lines that differ only in numbers share. */
-export function templateOf(body: string): number {
-  let hash = 0
-  for (let at = 0, end = Math.min(body.length, TEMPLATE_CHARS); at < end; at++) {
-    const code = body.charCodeAt(at)
-    if (isLetter(code)) hash = (Math.imul(hash, 31) + code) | 0
-  }
-  return hash
-}
 
 /** A hash of the symbol or the first word at `from`, with the next word too if the first is only a tag. */
 export function shapeOf(text: string, from: number): number {
@@ -29,7 +21,7 @@ export function shapeOf(text: string, from: number): number {
   for (let at = from, letters = 0, end = Math.min(text.length, from + SHAPE_REACH_CHARS); at < end && letters < SHAPE_LETTERS; at++) {
     const code = text.charCodeAt(at)
     if (isLetter(code)) {
-      hash = (Math.imul(hash, 31) + code) & (SLOTS - 1)
+      hash = hashWith(hash, code) & (SLOTS - 1)
       letters++
     } else if (letters > 0) {
       const isTag = code === 0x5d || code === 0x3a || text.charCodeAt(at - 1) <= 0x5a

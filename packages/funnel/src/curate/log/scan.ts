@@ -5,7 +5,7 @@ import { cueOf, findFailureWord, leadOf } from './cues.ts'
 import { opensAsRoutine } from './forms.ts'
 import { BODY_CHARS, Line } from './line.ts'
 import { BLANK, lookOf, shapeOf, SLOTS } from './rarity.ts'
-import { signalOf } from './signals.ts'
+import { isStrong, type Signal, signalOf } from './signals.ts'
 
 const RED = /\x1b\[(?:\d{1,2};){0,3}[349]1[;m]/
 
@@ -24,6 +24,7 @@ export class Scanner {
   /** The shapes for which the shortcut of `opensAsRoutine` has failed once, and is not tried again. */
   readonly #neverRoutine = new Uint8Array(SLOTS)
   #stderr = false
+  #amongPasses = false
   #previous: Line | undefined
   #previousRaw: string | undefined
 
@@ -75,12 +76,19 @@ export class Scanner {
       return line
     }
     const { form } = line
-    if (form === 'other' || form === 'detail') line.signal = signalOf(line.body)
+    if (form === 'other' || form === 'detail') line.signal = this.#signalOf(line.body)
     if (line.signal) line.red = RED.test(raw)
     if (line.signal && line.signal.role !== 'hint') return line
     if (line.text.length > BODY_CHARS && form !== 'detail' && form !== 'quote') lookFurther(line)
     if (form === 'other') line.keep = 'default'
     return (!line.signal && this.#overwrittenFailure(raw, number)) || line
+  }
+
+  #signalOf(body: string): Signal | undefined {
+    const signal = signalOf(body)
+    if (!signal) return undefined
+    if (signal.opens !== 'nothing') this.#amongPasses = signal.opens === 'passes'
+    return this.#amongPasses && signal.role === 'test' && body.startsWith('_') ? undefined : signal
   }
 
   /** A failure that a progress bar then drew over is still the part of the line that matters. */
@@ -89,7 +97,7 @@ export class Scanner {
     const at = end < 0 ? -1 : findFailureWord(raw.slice(0, end))
     if (at < 0) return undefined
     const line = this.#read(raw.slice(raw.lastIndexOf('\r', at) + 1, raw.indexOf('\r', at)), number)
-    return line.signal?.role === 'error' || line.signal?.role === 'test' ? line : undefined
+    return isStrong(line.signal) ? line : undefined
   }
 }
 

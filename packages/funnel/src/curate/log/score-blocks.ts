@@ -3,6 +3,7 @@ import { echoCounter } from './echoes.ts'
 import type { Held } from './held.ts'
 import type { Line } from './line.ts'
 import { placeInSeries, type Series } from './series.ts'
+import { isDefinite, isStrong } from './signals.ts'
 import { perDoubling, WEIGHTS as W } from './weights.ts'
 
 export interface ScoredBlock {
@@ -27,32 +28,35 @@ const FIRST_LISTED_PLACE = 5
 export const distanceLoss = (held: Held, line: Line): number => perDoubling(W.distance, Math.min(held.linesAfter(line), MAX_DISTANCE_LINES) / 100)
 
 /** `exits` are the indexes of the lines that report a failed exit. */
-export function scoreBlocks(held: Held, blocks: readonly Block[], exits: readonly number[]): ScoredBlock[] {
+export function scoreBlocks(held: Held, blocks: readonly Block[], exits: readonly number[], failed: boolean): ScoredBlock[] {
   const { lines } = held
   const places = placeInSeries(lines, blocks)
   const echoesOf = echoCounter(lines)
   const positionOf = positionScorer(held, exits)
+  // A strict linter or compiler fails on warnings alone.
+  const warningStanding = failed && !blocks.some(({ signal }) => isStrong(signal)) ? W.onlyWarnings : 0
   return blocks.flatMap((block, at) => {
-    const { role, bias = 0 } = block.signal
+    const { role, bias } = block.signal
     const { series, place } = places[at]!
-    const strong = role === 'test' || role === 'error'
+    const strong = isStrong(block.signal)
     if (!strong && place >= MAX_WEAK_BLOCKS) return []
-    const { copies, sameCauses, sameText } = echoesOf(block)
+    const { copies, sameCauses, sameText, rewordings } = echoesOf(block)
     // A new cause does not queue behind the repeats of an old one.
     const turn = sameCauses === 0 && strong ? series.causes++ : place
     const repetition =
       perDoubling(W.laterInSeries, strong ? Math.min(turn, MAX_PLACE) : turn * turn) +
       // Tests or places that differ only by a number are still different failures.
-      perDoubling(W.sameTemplate, role === 'test' || (strong && bias > 0) ? Math.min(copies, 3) : copies) +
+      perDoubling(W.sameTemplate, isDefinite(block.signal) ? Math.min(copies, 3) : copies) +
+      perDoubling(W.sameWords, rewordings) +
       (sameText ? W.sameText : 0)
-    const standing = role === 'warning' ? 0 : positionOf(series) + (lines[block.start]!.red ? W.red : 0)
+    const standing = role === 'warning' ? warningStanding : positionOf(series) + (lines[block.start]!.red ? W.red : 0)
     const substance = role === 'warning' ? 0 : (block.end > block.start + 1 ? W.hasBody : 0) + (block.detailed ? W.hasDetail : 0)
     const isEcho = sameCauses > 0 && place >= FIRST_LISTED_PLACE
     const name = W[role] + bias + standing - repetition + (isEcho ? (block.detailed && role === 'test' ? -W.unlisted : 0) : substance)
     const crowding = series.length > CROWD && sameCauses > 0 && place > 0 ? W.crowded : 0
     const body = name - perDoubling(W.sameCause, sameCauses) - perDoubling(W.laterInSeries, turn) - crowding
     // However it ranks, a new kind of failure or warning is worth any room left over.
-    const floor = copies === 0 && role !== 'hint' ? 1 : 0
+    const floor = copies === 0 && rewordings === 0 && role !== 'hint' ? 1 : 0
     // The first hint of a series, unless it is a weak one, is worth more than the head or the tail.
     const nameFloor = role === 'hint' && place === 0 && copies === 0 && bias >= 0 ? W.keyword : floor
     return { block, place, name: Math.max(name, nameFloor), body: Math.max(body, place === 0 ? floor : 0) }

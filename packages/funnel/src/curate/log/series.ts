@@ -1,6 +1,6 @@
 import type { Block } from './blocks.ts'
 import type { Line } from './line.ts'
-import type { Signal } from './signals.ts'
+import { isDefinite, type Signal } from './signals.ts'
 
 /** Blocks of one kind that belong together, such as a compiler's errors or a runner's reports. */
 export interface Series {
@@ -32,6 +32,5 @@ export function placeInSeries(lines: readonly Line[], blocks: readonly Block[]):
 /** Any number of passes may lie between two failures of one run. */
 function continues(lines: readonly Line[], series: Series, block: Block): boolean {
   if (block.start - series.end <= SERIES_GAP_LINES) return true
-  if (block.signal.role !== 'test' && (block.signal.bias ?? 0) < 1) return false
-  return block.signal.role !== 'hint' && !lines.slice(series.end, block.start).some((line) => line.body.startsWith('$') && line.form === 'command')
+  return isDefinite(block.signal) && !lines.slice(series.end, block.start).some((line) => line.roughText.includes('$') && line.body.startsWith('$') && line.form === 'command')
 }

@@ -1,5 +1,5 @@
 import { anyOf } from './any-of.ts'
-import type { Signal } from './signals.ts'
+import type { SignalRow } from './signals.ts'
 
 // A count of failures stands apart from prose, unlike that in a test called "reports 3 errors".
 const BEFORE_COUNT = /(?:^\W{0,60}|^(?:Tests|Test Files|Errors) +|\b(?:[Ff]ound|with|was|were) |[,;:|(.] {0,9})/
@@ -7,7 +7,7 @@ const COUNT = /[1-9]\d{0,6} (?:(?:test|spec|example|check|suite)s? )?(?:fail(?:e
 const AFTER_COUNT = /(?:$|[,.;:)]| (?:[|(=\d]|in |and |out of|gener|found|detected))/
 
 /** The first row that matches a line is its signal. */
-export const SIGNALS: readonly Signal[] = [
+export const SIGNALS: readonly SignalRow[] = [
   {
     name: 'build tool giving up', role: 'exit',
     example: 'make[1]: *** [Makefile:4: cart.o] Error 1',
@@ -34,12 +34,17 @@ export const SIGNALS: readonly Signal[] = [
     ),
   },
   {
-    name: 'heading over failures', role: 'hint', bias: 3,
+    name: 'heading over failures', role: 'hint', bias: 3, opens: 'failures',
     example: 'Failed tests:',
     pattern: anyOf(
       /^[\W_]{0,60}(?:ERROR\] )?(?:failures|errors|(?:failed|failing) (?:tests|examples)(?: \d+)?|tests in error|what went wrong)[\W_]{0,60}$/i,
       /following tests failed/i,
     ),
+  },
+  {
+    name: 'heading over passes', role: 'hint', bias: -2, opens: 'passes',
+    example: '====== PASSES ======',
+    pattern: /^={3,200} PASSES ={3,200}$/,
   },
   {
     name: 'test report heading', role: 'test', flat: true,

@@ -10,6 +10,7 @@ export const WEIGHTS = {
   hasDetail: 1,
   red: 1,
   beforeExit: 3,
+  onlyWarnings: 3,
   // What lowers a block.
   afterLastExit: 3,
   sameText: 3,
@@ -18,6 +19,7 @@ export const WEIGHTS = {
   distance: 0.5,
   laterInSeries: 0.7,
   sameTemplate: 1,
+  sameWords: 3,
   // What lowers all of a block but its first line, for each doubling of the earlier blocks with the same cause.
   sameCause: 1,
   // The same, once, in a series so long that names are worth more than another report.
@@ -31,6 +33,7 @@ export const WEIGHTS = {
   // Lines outside blocks.
   summary: 14,
   ending: 12,
+  loneLine: 11.5,
   aboveExit: 9.5,
   tail: 7,
   rareLine: 6,
@@ -39,6 +42,8 @@ export const WEIGHTS = {
   // What they lose for each line further from an exit or an end, and for each doubling of the lines that begin alike.
   furtherLine: 0.15,
   common: 0.4,
+  // What a summary loses for each doubling of the summaries after it.
+  earlierSummary: 3,
 }
 
 /** How many ordinary lines' worth of room a line takes at first, which scales what it costs the lines after it. */
