@@ -54,7 +54,7 @@ export class Held {
     }
     for (let at = 0; at < lines.length; at++) {
       const raw = lines[at]!
-      if (at > 0 && raw === lines[at - 1] && this.#foldsRepeat(this.last!)) continue
+      if (at > 0 && this.#foldsRepeat(this.last!, raw, lines[at - 1]!)) continue
       const line = (this.last = this.#scanner.scan(raw, first + at))
       this.rarity.add(line.shape)
       if (this.mayFitWhole) this.#cleanChars += line.text.length + 1
@@ -65,8 +65,8 @@ export class Held {
   }
 
   /** Lets the last of a run stand for one more line, which spares scanning it. */
-  #foldsRepeat(last: Line): boolean {
-    if (last.number - last.runStart < REPEATS_HELD || this.mayFitWhole || last.number === this.#lastQuotableLine) return false
+  #foldsRepeat(last: Line, raw: string, previousRaw: string): boolean {
+    if (last.number - last.runStart < REPEATS_HELD || raw !== previousRaw || this.mayFitWhole || last.number === this.#lastQuotableLine) return false
     last.number++
     last.counts = withSignal(last.counts, last.signal, 1)
     this.rarity.add(last.shape)

@@ -1,5 +1,6 @@
 import type { Line } from './line.ts'
 import { MAX_RARE, MIN_COMMON, type Rarity, SLOTS } from './rarity.ts'
+import { isStrong } from './signals.ts'
 import { forEachWord } from './words.ts'
 
 /** The sort of all lines that begin in no common way, such as those that open with a name. */
@@ -35,7 +36,7 @@ function countRareWords(lines: readonly Line[]): Map<Line, number> {
     if (uses[slot]! <= MAX_RARE && ++uses[slot]! <= MAX_RARE) firstUses.push({ slot, line })
   }
   uses.fill(0)
-  for (line of lines) if (line.roughText.length <= MAX_MESSAGE_CHARS) forEachWord(line.roughText, use)
+  for (line of lines) if (!isStrong(line.signal) && line.roughText.length <= MAX_MESSAGE_CHARS) forEachWord(line.roughText, use)
   const counts = new Map<Line, number>()
   for (const first of firstUses) if (uses[first.slot]! <= MAX_RARE) counts.set(first.line, (counts.get(first.line) ?? 0) + 1)
   return counts
