@@ -79,7 +79,7 @@ function lineLoss(lines: readonly Line[], block: Block, line: Line): number {
 function offerLeadIn({ lines, rarity }: Held, { block, body }: ScoredBlock, free: number, why: string, offers: Offers): void {
   const first = lines[block.start]!
   let priority = body
-  for (let at = block.start - 1; at >= Math.max(free, block.start - MAX_LEAD_IN_LINES) && follows(lines, at + 1); at--) {
+  for (let at = block.start - 1; priority > 0 && at >= Math.max(free, block.start - MAX_LEAD_IN_LINES) && follows(lines, at + 1); at--) {
     const line = lines[at]!
     if (!line.body) continue
     if (line.form === 'routine' || isChatter(line, rarity) || (line.signal && line.signal.role !== 'hint')) return

@@ -58,7 +58,9 @@ export class Pack {
   }
 
   rows(): Row[] {
-    return this.#shown.slice(1).flatMap((at, slot) => [this.#gap(this.#shown[slot]!, at) ?? [], this.#rows.get(at) ?? []].flat())
+    const rows: (Row | undefined)[] = []
+    for (const [slot, at] of this.#shown.slice(1).entries()) rows.push(this.#gap(this.#shown[slot]!, at), this.#rows.get(at))
+    return rows.filter((row) => row !== undefined)
   }
 
   #slotOf(at: number): number {
