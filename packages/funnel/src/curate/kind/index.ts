@@ -1,4 +1,4 @@
-import type { Output } from '../types.ts'
+import type { Output, Text } from '../types.ts'
 import { type Intent, intentOf, type Purpose } from './command.ts'
 import { isDiff, isListing, isProse, isSearch, isSource, isTable, isUsage } from './document-signs.ts'
 import { type FileSort, sortOfFiles } from './file-name.ts'
@@ -21,7 +21,8 @@ interface Clues extends Intent {
   sample: Sample
   file: FileSort | undefined
   failed: boolean | undefined
-  isRedrawn: boolean
+  /** The longer stream, which the sample is from. */
+  text: Text
   /** Every program of the command shows something, and none runs anything. */
   onlyShows: boolean
 }
@@ -60,7 +61,7 @@ function cluesOf({ text, stderr, command, path, failed }: Output): Clues {
   const onlyShows = purposes.length > 0 && purposes.every((purpose) => !isProgram(purpose))
   const file = sortOfFiles(path === undefined ? (onlyShows ? files : []) : [path])
   const longer = stderr && stderr.length > text.length ? stderr : text
-  return { ...intent, file, failed, onlyShows, sample: sampleOf(longer), isRedrawn: redrawsLines(longer) }
+  return { ...intent, file, failed, onlyShows, sample: sampleOf(longer), text: longer }
 }
 
 function isProgram(purpose: Purpose): boolean {
@@ -87,7 +88,7 @@ function afterFailure({ sample, purposes }: Clues): Verdict {
 }
 
 /** Anything else is a document, unless it is clearly a log. */
-function byContent({ sample, purposes, file, failed, setsStatus, onlyShows, isRedrawn }: Clues): Verdict {
+function byContent({ sample, purposes, file, failed, setsStatus, onlyShows, text }: Clues): Verdict {
   if (isDiff(sample)) return verdict('diff', 'a diff')
   if (onlyShows && purposes.includes('search') && isSearch(sample)) return verdict('search', 'search hits')
   if (onlyShows && purposes.every((purpose) => purpose === 'listing')) return verdict('listing', 'the command lists files')
@@ -99,7 +100,7 @@ function byContent({ sample, purposes, file, failed, setsStatus, onlyShows, isRe
   if (share >= (isNamedDocument ? NOTHING_BUT_LOG : CLEARLY_LOG)) return verdict('log', sign)
   if (isNamedDocument) return verdict(file, `the name of a ${file} file`)
   const isExpectedLog = file === 'log' || purposes.includes('run')
-  if (isRedrawn) return verdict('log', 'progress drawn over itself')
+  if (redrawsLines(text)) return verdict('log', 'progress drawn over itself')
   const mark = runMark(sample)
   if (isSource(sample, mark || isExpectedLog ? MOSTLY_CODE : SOME_CODE) && share < STRAY_LOG_LINES) return verdict('source', 'source code')
   if (mark && (isExpectedLog || !isProse(sample) || share >= STRAY_LOG_LINES)) return verdict('log', mark)
