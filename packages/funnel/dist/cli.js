@@ -12,7 +12,7 @@ import {
   sweep,
   table,
   totalBytes
-} from "./chunk-NWPD2OMT.js";
+} from "./chunk-32YDZ4AQ.js";
 import {
   MAX_WHOLE_CHARS,
   SPILL_FOLDER,
@@ -24,7 +24,7 @@ import {
   rule,
   spillContent,
   textOf
-} from "./chunk-VSBA3JDN.js";
+} from "./chunk-6WUGMJKU.js";
 
 // packages/funnel/package.json
 var package_default = {

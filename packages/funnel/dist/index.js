@@ -20,7 +20,7 @@ import {
   survey,
   table,
   totalBytes
-} from "./chunk-NWPD2OMT.js";
+} from "./chunk-32YDZ4AQ.js";
 import {
   CLIP_MARK,
   MAX_WHOLE_CHARS,
@@ -40,7 +40,7 @@ import {
   toolCallOf,
   toolInName,
   toolResultOf
-} from "./chunk-VSBA3JDN.js";
+} from "./chunk-6WUGMJKU.js";
 
 // packages/funnel/src/host/command.ts
 import { join } from "node:path";
@@ -456,6 +456,7 @@ function carriesImage({ value }) {
 
 // packages/funnel/src/host/recovery.ts
 import { basename } from "node:path";
+var PLAN_AHEAD_BYTES = 2 ** 20;
 var MATCHING_TAIL_CHARS = 8e3;
 async function recover(received, plan, signal) {
   const capture = captureOf(received);
@@ -463,14 +464,14 @@ async function recover(received, plan, signal) {
   const texts = await Promise.all(capture.streams.map((stream) => completeText(stream, signal)));
   if (!texts.some(Boolean)) return void 0;
   const parcel = shellParcel(received, capture, texts);
+  const view = parcel.resultChars > PLAN_AHEAD_BYTES ? await plan(parcel) : void 0;
   if (parcel.resultChars <= MAX_WHOLE_CHARS) {
     const whole = capture.streams.map(async (stream, index) => {
       const text = texts[index];
       return text ? { text: await readWhole(text), truncated: false } : stream;
     });
-    return { parcel, value: capture.valueWith(await Promise.all(whole)) };
+    return { parcel, view, value: capture.valueWith(await Promise.all(whole)) };
   }
-  const view = await plan(parcel);
   if (!view) return void 0;
   const excerpt = view.rows.map((row) => row.type === "gap" ? CLIP_MARK : row.text).join("\n");
   const first = texts.findIndex(Boolean);

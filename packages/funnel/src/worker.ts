@@ -1,4 +1,4 @@
-// The thread in which one very large output is curated. See host/in-worker.ts.
+// The thread in which one large output is curated. See host/in-worker.ts.
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads'
 import { curate } from './curate/index.ts'
 import { textOf } from './curate/text.ts'

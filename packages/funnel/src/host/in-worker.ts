@@ -1,4 +1,4 @@
-// Scanning tens of megabytes makes V8 grow the host's heap by 100 MB or more, and keep it. A thread's heap goes with the thread.
+// Scanning megabytes takes turns from the host's event loop, and can make V8 grow its heap by over 100 MB. A thread does neither.
 import { once } from 'node:events'
 import { Worker } from 'node:worker_threads'
 import type { curate } from '../curate/index.ts'

@@ -13,10 +13,12 @@ export interface Recovery {
   parcel: HostParcel
   /** The value that lets other plugins see the recovered text before the model does. */
   value: object
-  /** Set where the streams are too large for the value, which then has just this view's lines added. */
+  /** Planned ahead for large streams. Where they are too large for the value, it has just this view's lines added. */
   view?: View
 }
 
+/** From here on a view is worth the start of a thread. */
+const PLAN_AHEAD_BYTES = 2 ** 20
 const MATCHING_TAIL_CHARS = 8000
 
 /** Undefined where nothing was cut, nothing can be recovered, or `plan` finds that the result passes as it is. */
@@ -30,16 +32,16 @@ export async function recover(
   const texts = await Promise.all(capture.streams.map((stream) => completeText(stream, signal)))
   if (!texts.some(Boolean)) return undefined
   const parcel = shellParcel(received, capture, texts)
+  const view = parcel.resultChars > PLAN_AHEAD_BYTES ? await plan(parcel) : undefined
 
   if (parcel.resultChars <= MAX_WHOLE_CHARS) {
     const whole = capture.streams.map(async (stream, index) => {
       const text = texts[index]
       return text ? { text: await readWhole(text), truncated: false } : stream
     })
-    return { parcel, value: capture.valueWith((await Promise.all(whole)) as Streams) }
+    return { parcel, view, value: capture.valueWith((await Promise.all(whole)) as Streams) }
   }
 
-  const view = await plan(parcel)
   if (!view) return undefined
   // Should a plugin replace this text, the gaps' numbers would fit no file, so they are left out.
   const excerpt = view.rows.map((row) => (row.type === 'gap' ? CLIP_MARK : row.text)).join('\n')

@@ -317,7 +317,7 @@ var LESSER_WORDS = anyOf(
 var SHORT_LINE_CHARS = 120;
 var CHARACTERS = /[ш●✕-❌⨯\u30a0-\ud7af]/;
 var OPENING2 = anyOf(
-  /[!×]|\^[-[]|.\0|\d{1,4}\) |\[-\]|_+ [^_]|---- |\*\* |[EeFW][: \d]|\{"level":[56]0/y,
+  /[!×]|\^[-[]|.\0|\d{1,4}\) |\[-\]|_+ [^_]|=+ PASSES|---- |\*\* |[EeFW][: \d]|\{"level":[56]0/y,
   /g?make[:[]|No |Traceback|Ran |Bail|Diff in|Would re|[Ee]xpected /y
 );
 function hasLocation(raw, from) {
@@ -366,9 +366,13 @@ var Offers = class {
     this.inWarning = new Uint8Array(lineCount);
     this.why = Array(lineCount);
   }
+  /** Asked first where deciding on an offer means cleaning and classifying the line. */
+  wouldRaise(at, priority) {
+    return priority > this.priority[at];
+  }
   /** A line keeps its best offer. */
   make(at, priority, why) {
-    if (priority <= this.priority[at]) return;
+    if (!this.wouldRaise(at, priority)) return;
     this.priority[at] = priority;
     this.why[at] = why;
   }
@@ -437,7 +441,9 @@ var Pack = class {
     return true;
   }
   rows() {
-    return this.#shown.slice(1).flatMap((at, slot) => [this.#gap(this.#shown[slot], at) ?? [], this.#rows.get(at) ?? []].flat());
+    const rows = [];
+    for (const [slot, at] of this.#shown.slice(1).entries()) rows.push(this.#gap(this.#shown[slot], at), this.#rows.get(at));
+    return rows.filter((row) => row !== void 0);
   }
   #slotOf(at) {
     let low = 0;
@@ -7564,22 +7570,49 @@ function keepMatcher(sources) {
   };
 }
 
-// packages/funnel/src/curate/log/rarity.ts
-var SLOTS = 1 << 16;
+// packages/funnel/src/curate/log/words.ts
 var TEMPLATE_CHARS = 160;
-var SHAPE_REACH_CHARS = 40;
-var SHAPE_LETTERS = 6;
-var MAX_ALIKE = 255;
-var BLANK = SLOTS;
+var WORDS_REACH_CHARS = 1e3;
 var isLetter = (code) => (code | 32) >= 97 && (code | 32) <= 122 || code > 191 && (code < 8192 || code > 11263);
+var hashWith = (hash, code) => Math.imul(hash, 31) + code | 0;
 function templateOf(body) {
   let hash = 0;
   for (let at = 0, end = Math.min(body.length, TEMPLATE_CHARS); at < end; at++) {
     const code = body.charCodeAt(at);
-    if (isLetter(code)) hash = Math.imul(hash, 31) + code | 0;
+    if (isLetter(code)) hash = hashWith(hash, code);
   }
   return hash;
 }
+function forEachWord(text, visit) {
+  let hash = 0;
+  for (let at = 0, end = Math.min(text.length, WORDS_REACH_CHARS); at < end; at++) {
+    const code = text.charCodeAt(at);
+    if (isLetter(code)) hash = hashWith(hash, code);
+    else if (hash !== 0 && code <= 34) {
+      visit(hash);
+      hash = 0;
+    }
+  }
+  if (hash !== 0) visit(hash);
+}
+var Vocabulary = class {
+  #known = /* @__PURE__ */ new Set();
+  /** Whether the texts hold a word that no earlier one did. */
+  learn(...texts) {
+    const { size } = this.#known;
+    for (const text of texts) forEachWord(text, (word) => this.#known.add(word));
+    return this.#known.size > size;
+  }
+};
+
+// packages/funnel/src/curate/log/rarity.ts
+var SLOTS = 1 << 16;
+var MAX_RARE = 3;
+var MIN_COMMON = 20;
+var SHAPE_REACH_CHARS = 40;
+var SHAPE_LETTERS = 6;
+var MAX_ALIKE = 255;
+var BLANK = SLOTS;
 function shapeOf(text, from) {
   if (from >= text.length) return BLANK;
   const opening = text.charCodeAt(from);
@@ -7589,7 +7622,7 @@ function shapeOf(text, from) {
   for (let at = from, letters = 0, end = Math.min(text.length, from + SHAPE_REACH_CHARS); at < end && letters < SHAPE_LETTERS; at++) {
     const code = text.charCodeAt(at);
     if (isLetter(code)) {
-      hash = Math.imul(hash, 31) + code & SLOTS - 1;
+      hash = hashWith(hash, code) & SLOTS - 1;
       letters++;
     } else if (letters > 0) {
       const isTag = code === 93 || code === 58 || text.charCodeAt(at - 1) <= 90;
@@ -7613,6 +7646,10 @@ var Rarity = class {
 
 // packages/funnel/src/curate/log/forms.ts
 var PROGRESS_BAR = /[█▓▒░]{4}|━{8}.{0,60}\d[%/]|\[[=#>][=#> .-]{9,99}\] {0,3}\d|% ?[[|][=#> .-]{9,99}[\]|]/;
+var PROGRESS_STEP = anyOf(
+  /^(?:Download(?:ing|ed)|Compiling|Installing|Fetching|Collecting|Unpacking|Building|Checking|Setting up)\b(?!.{0,250}(?:[Ff]ailed|FAIL|rror(?::|$)|ERROR))/,
+  /^Running [\w.$]+$/
+);
 var ROUTINE_OPENINGS = [
   {
     name: "passing test",
@@ -7647,10 +7684,7 @@ var FORMS = [
     name: "progress",
     form: "routine",
     example: "Compiling thiserror v2.0.3",
-    pattern: anyOf(
-      /^(?:Download(?:ing|ed)|Compiling|Installing|Fetching|Collecting|Unpacking|Building|Checking|Setting up)\b(?!.{0,250}(?:[Ff]ailed|FAIL|rror(?::|$)|ERROR))/,
-      /^Running [\w.$]+$/
-    )
+    pattern: PROGRESS_STEP
   },
   {
     name: "progress bar",
@@ -7717,7 +7751,7 @@ var FORMS = [
     example: "test_fails_on_refund (CartTest) ... ok",
     pattern: anyOf(
       /[ .](?:ok|OK|PASS(?:ED)?|SKIPPED|XFAIL|STARTED|Passed|通过|成功)(?:$| {1,99}[[(]| {1,9}[\d.]+ sec)(?<!(?:\w\.|[=,] |return |not |be |got )\w+)/,
-      /\.\.\. (?:ignored|skipped|expected failure)/
+      /\.\.\. (?:passed|ignored|skipped|expected failure)/
     )
   }
 ];
@@ -7781,6 +7815,8 @@ var Line = class {
   /** Where in `text` the part that matters begins. */
   focus = 0;
   red = false;
+  /** Whether its words set it apart from the lines of its sort. It stays so after those are dropped. */
+  isOdd = false;
   /** Raw until `#body` is set. */
   #text;
   #body = void 0;
@@ -7797,6 +7833,10 @@ var Line = class {
   }
   get text() {
     if (this.#body === void 0) this.#clean();
+    return this.#text;
+  }
+  /** The text, cleaned or not, for a look at every line that cleaning would make slow. */
+  get roughText() {
     return this.#text;
   }
   /** What the patterns see: the text without prefix and indentation. */
@@ -7879,11 +7919,20 @@ var SIGNALS = [
     name: "heading over failures",
     role: "hint",
     bias: 3,
+    opens: "failures",
     example: "Failed tests:",
     pattern: anyOf(
       /^[\W_]{0,60}(?:ERROR\] )?(?:failures|errors|(?:failed|failing) (?:tests|examples)(?: \d+)?|tests in error|what went wrong)[\W_]{0,60}$/i,
       /following tests failed/i
     )
+  },
+  {
+    name: "heading over passes",
+    role: "hint",
+    bias: -2,
+    opens: "passes",
+    example: "====== PASSES ======",
+    pattern: /^={3,200} PASSES ={3,200}$/
   },
   {
     name: "test report heading",
@@ -8077,7 +8126,9 @@ var SIGNALS = [
 ];
 
 // packages/funnel/src/curate/log/signals.ts
-var ROWS = SIGNALS.map(({ name, role, bias = 0, flat = false, pattern, example }) => ({ name, role, bias, flat, pattern, example }));
+var ROWS = SIGNALS.map(({ name, role, bias = 0, flat = false, opens = "nothing", pattern }) => ({ name, role, bias, flat, opens, pattern }));
+var isStrong = (signal) => signal?.role === "test" || signal?.role === "error";
+var isDefinite = ({ role, bias }) => role === "test" || role === "error" && bias > 0;
 function signalOf(body) {
   for (const signal of ROWS) if (signal.pattern.test(body)) return signal;
   return void 0;
@@ -8097,6 +8148,7 @@ var Scanner = class {
   /** The shapes for which the shortcut of `opensAsRoutine` has failed once, and is not tried again. */
   #neverRoutine = new Uint8Array(SLOTS);
   #stderr = false;
+  #amongPasses = false;
   #previous;
   #previousRaw;
   constructor(keep, maxLineChars) {
@@ -8143,12 +8195,18 @@ var Scanner = class {
       return line;
     }
     const { form } = line;
-    if (form === "other" || form === "detail") line.signal = signalOf(line.body);
+    if (form === "other" || form === "detail") line.signal = this.#signalOf(line.body);
     if (line.signal) line.red = RED.test(raw);
     if (line.signal && line.signal.role !== "hint") return line;
     if (line.text.length > BODY_CHARS && form !== "detail" && form !== "quote") lookFurther(line);
     if (form === "other") line.keep = "default";
     return !line.signal && this.#overwrittenFailure(raw, number) || line;
+  }
+  #signalOf(body) {
+    const signal = signalOf(body);
+    if (!signal) return void 0;
+    if (signal.opens !== "nothing") this.#amongPasses = signal.opens === "passes";
+    return this.#amongPasses && signal.role === "test" && body.startsWith("_") ? void 0 : signal;
   }
   /** A failure that a progress bar then drew over is still the part of the line that matters. */
   #overwrittenFailure(raw, number) {
@@ -8156,7 +8214,7 @@ var Scanner = class {
     const at = end < 0 ? -1 : findFailureWord(raw.slice(0, end));
     if (at < 0) return void 0;
     const line = this.#read(raw.slice(raw.lastIndexOf("\r", at) + 1, raw.indexOf("\r", at)), number);
-    return line.signal?.role === "error" || line.signal?.role === "test" ? line : void 0;
+    return isStrong(line.signal) ? line : void 0;
   }
 };
 function lookFurther(line) {
@@ -8207,7 +8265,7 @@ var Held = class {
     }
     for (let at = 0; at < lines.length; at++) {
       const raw = lines[at];
-      if (at > 0 && raw === lines[at - 1] && this.#foldsRepeat(this.last)) continue;
+      if (at > 0 && this.#foldsRepeat(this.last, raw, lines[at - 1])) continue;
       const line = this.last = this.#scanner.scan(raw, first + at);
       this.rarity.add(line.shape);
       if (this.mayFitWhole) this.#cleanChars += line.text.length + 1;
@@ -8217,8 +8275,8 @@ var Held = class {
     }
   }
   /** Lets the last of a run stand for one more line, which spares scanning it. */
-  #foldsRepeat(last) {
-    if (last.number - last.runStart < REPEATS_HELD || this.mayFitWhole || last.number === this.#lastQuotableLine) return false;
+  #foldsRepeat(last, raw, previousRaw) {
+    if (last.number - last.runStart < REPEATS_HELD || raw !== previousRaw || this.mayFitWhole || last.number === this.#lastQuotableLine) return false;
     last.number++;
     last.counts = withSignal(last.counts, last.signal, 1);
     this.rarity.add(last.shape);
@@ -8265,7 +8323,7 @@ function findBlocks(lines, openers) {
 function growBlock(lines, start, signal) {
   const first = lines[start];
   const block = { signal, start, end: start + 1, cause: start, detailed: false };
-  let maxLoose = signal.flat ? MAX_LOOSE_LINES_IF_FLAT : signal.role === "test" || signal.role === "error" ? MAX_LOOSE_LINES : 0;
+  let maxLoose = signal.flat ? MAX_LOOSE_LINES_IF_FLAT : isStrong(signal) ? MAX_LOOSE_LINES : 0;
   let loose = 0;
   for (let at = start + 1; at < Math.min(lines.length, start + MAX_BLOCK_LINES) && follows(lines, at); at++) {
     const line = lines[at];
@@ -8291,16 +8349,17 @@ function isTied(first, line) {
   return line.indent > first.indent || line.form !== "other";
 }
 function endsBlock(block, first, line) {
-  const kind = line.form;
-  if (kind === "routine" || kind === "command") return true;
+  const { form } = line;
+  if (form === "routine" || form === "command") return true;
   const role = line.signal?.role;
   if (!role) return false;
   const opener = block.signal;
+  if (line.signal?.opens === "passes") return true;
   if (role === "hint") return opener.role === "hint" && line.indent <= first.indent;
   if (role === "test" || opener.role === "hint" || opener.role === "warning") return true;
   if (line.indent > first.indent + 1) return line.signal === opener;
   if (role !== "error") return true;
-  if (kind === "detail" || line.body.startsWith("Caused by")) return false;
+  if (form === "detail" || line.body.startsWith("Caused by")) return false;
   return line.signal === opener || !opener.flat && (opener.role !== "test" || block.detailed);
 }
 function placeLine(lines, { start, end }) {
@@ -8308,10 +8367,13 @@ function placeLine(lines, { start, end }) {
 }
 
 // packages/funnel/src/curate/log/echoes.ts
+var FREE_REWORDINGS = 3;
 function echoCounter(lines) {
   const templates = /* @__PURE__ */ new Map();
   const causes = /* @__PURE__ */ new Map();
   const texts = /* @__PURE__ */ new Map();
+  const vocabulary = new Vocabulary();
+  let rewordings = 0;
   return (block) => {
     const first = lines[block.start];
     const cause = block.cause === block.start ? void 0 : lines[block.cause];
@@ -8319,10 +8381,12 @@ function echoCounter(lines) {
     const causeTemplate = cause && templateOf(cause.body);
     const detail = block.detailed ? `
 ${(cause ?? placeLine(lines, block))?.body ?? ""}` : "";
+    const isRewording = block.signal.role === "error" && !isDefinite(block.signal) && !vocabulary.learn(first.text, cause?.text ?? "");
     return {
       copies: seen(templates, template + (causeTemplate ?? 0)),
       sameCauses: seen(causes, (causeTemplate ?? template) + Number(block.detailed)),
-      sameText: seen(texts, first.body + detail) > 0
+      sameText: seen(texts, first.body + detail) > 0,
+      rewordings: isRewording ? Math.max(0, ++rewordings - FREE_REWORDINGS) : 0
     };
   };
 }
@@ -8352,8 +8416,7 @@ function placeInSeries(lines, blocks) {
 }
 function continues(lines, series, block) {
   if (block.start - series.end <= SERIES_GAP_LINES) return true;
-  if (block.signal.role !== "test" && (block.signal.bias ?? 0) < 1) return false;
-  return block.signal.role !== "hint" && !lines.slice(series.end, block.start).some((line) => line.body.startsWith("$") && line.form === "command");
+  return isDefinite(block.signal) && !lines.slice(series.end, block.start).some((line) => line.roughText.includes("$") && line.body.startsWith("$") && line.form === "command");
 }
 
 // packages/funnel/src/curate/log/weights.ts
@@ -8368,6 +8431,7 @@ var WEIGHTS = {
   hasDetail: 1,
   red: 1,
   beforeExit: 3,
+  onlyWarnings: 3,
   // What lowers a block.
   afterLastExit: 3,
   sameText: 3,
@@ -8376,6 +8440,7 @@ var WEIGHTS = {
   distance: 0.5,
   laterInSeries: 0.7,
   sameTemplate: 1,
+  sameWords: 3,
   // What lowers all of a block but its first line, for each doubling of the earlier blocks with the same cause.
   sameCause: 1,
   // The same, once, in a series so long that names are worth more than another report.
@@ -8389,6 +8454,7 @@ var WEIGHTS = {
   // Lines outside blocks.
   summary: 14,
   ending: 12,
+  loneLine: 11.5,
   aboveExit: 9.5,
   tail: 7,
   rareLine: 6,
@@ -8396,7 +8462,9 @@ var WEIGHTS = {
   head: 3.5,
   // What they lose for each line further from an exit or an end, and for each doubling of the lines that begin alike.
   furtherLine: 0.15,
-  common: 0.4
+  common: 0.4,
+  // What a summary loses for each doubling of the summaries after it.
+  earlierSummary: 3
 };
 var bulk = (text) => Math.min(Math.max(1, text.length / 100), 3);
 var perDoubling = (weight, count) => weight * Math.log2(1 + count);
@@ -8409,27 +8477,28 @@ var CROWD = 10;
 var MAX_WEAK_BLOCKS = 30;
 var FIRST_LISTED_PLACE = 5;
 var distanceLoss = (held, line) => perDoubling(WEIGHTS.distance, Math.min(held.linesAfter(line), MAX_DISTANCE_LINES) / 100);
-function scoreBlocks(held, blocks, exits) {
+function scoreBlocks(held, blocks, exits, failed) {
   const { lines } = held;
   const places = placeInSeries(lines, blocks);
   const echoesOf = echoCounter(lines);
   const positionOf = positionScorer(held, exits);
+  const warningStanding = failed && !blocks.some(({ signal }) => isStrong(signal)) ? WEIGHTS.onlyWarnings : 0;
   return blocks.flatMap((block, at) => {
-    const { role, bias = 0 } = block.signal;
+    const { role, bias } = block.signal;
     const { series, place } = places[at];
-    const strong = role === "test" || role === "error";
+    const strong = isStrong(block.signal);
     if (!strong && place >= MAX_WEAK_BLOCKS) return [];
-    const { copies, sameCauses, sameText } = echoesOf(block);
+    const { copies, sameCauses, sameText, rewordings } = echoesOf(block);
     const turn = sameCauses === 0 && strong ? series.causes++ : place;
     const repetition = perDoubling(WEIGHTS.laterInSeries, strong ? Math.min(turn, MAX_PLACE) : turn * turn) + // Tests or places that differ only by a number are still different failures.
-    perDoubling(WEIGHTS.sameTemplate, role === "test" || strong && bias > 0 ? Math.min(copies, 3) : copies) + (sameText ? WEIGHTS.sameText : 0);
-    const standing = role === "warning" ? 0 : positionOf(series) + (lines[block.start].red ? WEIGHTS.red : 0);
+    perDoubling(WEIGHTS.sameTemplate, isDefinite(block.signal) ? Math.min(copies, 3) : copies) + perDoubling(WEIGHTS.sameWords, rewordings) + (sameText ? WEIGHTS.sameText : 0);
+    const standing = role === "warning" ? warningStanding : positionOf(series) + (lines[block.start].red ? WEIGHTS.red : 0);
     const substance = role === "warning" ? 0 : (block.end > block.start + 1 ? WEIGHTS.hasBody : 0) + (block.detailed ? WEIGHTS.hasDetail : 0);
     const isEcho = sameCauses > 0 && place >= FIRST_LISTED_PLACE;
     const name = WEIGHTS[role] + bias + standing - repetition + (isEcho ? block.detailed && role === "test" ? -WEIGHTS.unlisted : 0 : substance);
     const crowding = series.length > CROWD && sameCauses > 0 && place > 0 ? WEIGHTS.crowded : 0;
     const body = name - perDoubling(WEIGHTS.sameCause, sameCauses) - perDoubling(WEIGHTS.laterInSeries, turn) - crowding;
-    const floor = copies === 0 && role !== "hint" ? 1 : 0;
+    const floor = copies === 0 && rewordings === 0 && role !== "hint" ? 1 : 0;
     const nameFloor = role === "hint" && place === 0 && copies === 0 && bias >= 0 ? WEIGHTS.keyword : floor;
     return { block, place, name: Math.max(name, nameFloor), body: Math.max(body, place === 0 ? floor : 0) };
   });
@@ -8451,11 +8520,11 @@ function positionScorer(held, exits) {
 var MAX_LEAD_IN_LINES = 8;
 var CHATTER_LINES = 100;
 var MAX_LINES_TO_PARENT = 60;
-function offerBlocks(held, all, exits, offers) {
+function offerBlocks(held, all, exits, failed, offers) {
   const wantsWarnings = held.keep.hasDefault("warn");
   const blocks = all.filter(({ signal }) => wantsWarnings || signal.role !== "warning");
   let free = 0;
-  for (const scored of scoreBlocks(held, blocks, exits)) {
+  for (const scored of scoreBlocks(held, blocks, exits, failed)) {
     const { start, end, signal } = scored.block;
     const why = signal.role === "hint" ? FILLER.hint : signal.name;
     if (scored.name > 0) {
@@ -8505,7 +8574,7 @@ function lineLoss(lines, block, line) {
 function offerLeadIn({ lines, rarity }, { block, body }, free, why, offers) {
   const first = lines[block.start];
   let priority = body;
-  for (let at = block.start - 1; at >= Math.max(free, block.start - MAX_LEAD_IN_LINES) && follows(lines, at + 1); at--) {
+  for (let at = block.start - 1; priority > 0 && at >= Math.max(free, block.start - MAX_LEAD_IN_LINES) && follows(lines, at + 1); at--) {
     const line = lines[at];
     if (!line.body) continue;
     if (line.form === "routine" || isChatter(line, rarity) || line.signal && line.signal.role !== "hint") return;
@@ -8544,7 +8613,7 @@ function offerExits(held, exits, offers) {
     offers.make(exit, exit === exits.at(-1) ? WEIGHTS.summary : WEIGHTS.ending - 2 * loss, lines[exit].signal.name);
     let priority = WEIGHTS.aboveExit - loss;
     let explained = false;
-    for (let at = exit - 1; at >= exit - MAX_LINES_ABOVE_EXIT && follows(lines, at + 1); at--) {
+    for (let at = exit - 1; priority > 0 && at >= exit - MAX_LINES_ABOVE_EXIT && follows(lines, at + 1); at--) {
       const line = lines[at];
       if (line.signal?.role === "exit") break;
       if (!line.body) continue;
@@ -8574,18 +8643,59 @@ function offerEnds(held, from, to, limits, failed, offers) {
   }
 }
 
-// packages/funnel/src/curate/log/offer-lines.ts
+// packages/funnel/src/curate/log/offer-keeps.ts
 var ABOVE_ALL_SIGNALS = 100;
 var LAST_RESORT = 0.5;
 var PLAIN_KEYWORD = new RegExp(`(?<![\\w/.-])(?:${DEFAULT_KEEP_PATTERNS.join("|")})`, "i");
 var MAX_NAMES_TRIED = 10;
-var MAX_RARE = 3;
-var MIN_COMMON = 20;
-var MIN_COMMON_RUN = 5;
-var MAX_RARE_RUN = 8;
+var GAP_CHARS = 25;
+function offerKeepPatterns(held, candidates, budgetChars, offers) {
+  offerDefaultWords(held, candidates, offers);
+  offerOwnMatches(held, candidates.filter((at) => held.lines[at].keep === "user"), budgetChars, offers);
+}
+function offerDefaultWords({ lines, keep }, candidates, offers) {
+  const vocabulary = new Vocabulary();
+  let offered = 0;
+  let names = 0;
+  for (const at of candidates) {
+    const line = lines[at];
+    if (line.keep === "user" || line.signal || offers.inWarning[at] || line.keep === "name" && ++names > MAX_NAMES_TRIED) continue;
+    if (!keep.hasDefault(line.text) || line.form !== "other" || !vocabulary.learn(line.text)) continue;
+    const priority = PLAIN_KEYWORD.test(line.text) ? Math.max(LAST_RESORT, WEIGHTS.keyword - perDoubling(1, offered)) : WEIGHTS.keyword - 2 * offered;
+    offers.make(at, priority, FILLER.keyword);
+    offered++;
+  }
+}
+function offerOwnMatches({ lines }, own, budgetChars, offers) {
+  const overflows = own.reduce((chars2, at) => chars2 + lines[at].text.length, 0) > budgetChars;
+  let chars = 0;
+  for (const at of own) {
+    offers.make(at, overflows && chars > budgetChars * 2 / 3 ? WEIGHTS.hint : ABOVE_ALL_SIGNALS, "keep pattern");
+    chars += lines[at].text.length + GAP_CHARS;
+  }
+}
+
+// packages/funnel/src/curate/log/offer-rare.ts
+var MAX_DOUBTFUL = 8;
+function offerRareLines(lines, { clear, doubtful }, failed, offers) {
+  const total = clear.length + doubtful.length;
+  const isLone = total <= MAX_RARE;
+  const mayTell = ({ form, body, isOdd }) => form !== "routine" || (isOdd || isLone) && PROGRESS_STEP.test(body);
+  const offer = (place, rivals) => {
+    const amongMany = WEIGHTS.rareLine - (failed ? 0 : 1) - perDoubling(1, rivals);
+    for (const [further, at] of place.entries()) {
+      const priority = failed && isLone ? WEIGHTS.loneLine - further * WEIGHTS.looseLine : amongMany;
+      if (offers.wouldRaise(at, priority) && !offers.inWarning[at] && mayTell(lines[at])) offers.make(at, priority, FILLER.rare);
+    }
+  };
+  for (const place of clear) offer(place, clear.length - 1);
+  if (doubtful.length <= MAX_DOUBTFUL) for (const place of doubtful) offer(place, total - 1);
+}
+
+// packages/funnel/src/curate/log/offer-summaries.ts
 function offerSummaries(lines, summaries, tallies, offers) {
   for (const [later, at] of summaries.toReversed().entries()) {
-    const priority2 = WEIGHTS.summary - perDoubling(3, later);
+    const priority2 = WEIGHTS.summary - perDoubling(WEIGHTS.earlierSummary, later);
     offers.make(at, priority2, "summary");
     if (at > 0 && lines[at - 1].form !== "routine") offers.make(at - 1, priority2 - 2 * WEIGHTS.leadIn, "above a summary");
   }
@@ -8598,47 +8708,81 @@ function offerSummaries(lines, summaries, tallies, offers) {
     if (line.signal?.role === "tally" || /^[#ℹ] \w+ +\d+$/.test(line.body)) offers.make(at, priority, "summary");
   }
 }
-function offerRareLines({ lines, rarity }, failed, offers) {
-  let commonRun = 0;
-  let rareRun = [];
-  const runs = [];
-  for (let at = 0; at < lines.length; at++) {
-    const line = lines[at];
-    if (line.shape === BLANK) continue;
-    const alike = rarity.alike(line.shape);
-    if (alike <= MAX_RARE) rareRun.push(at);
-    else if (alike >= MIN_COMMON) {
-      if (rareRun.length > 0) {
-        if (commonRun >= MIN_COMMON_RUN && rareRun.length <= MAX_RARE_RUN) runs.push(rareRun);
-        rareRun = [];
-        commonRun = 0;
-      }
-      commonRun++;
-    }
+
+// packages/funnel/src/curate/log/odd-lines.ts
+var MIXED = -1;
+var MAX_MESSAGE_CHARS = 400;
+var uses = new Uint8Array(SLOTS);
+function markOddLines(lines, rarity) {
+  const sorts = /* @__PURE__ */ new Map();
+  for (const [line, count] of countRareWords(lines)) {
+    const key = rarity.alike(line.shape) >= MIN_COMMON ? line.shape : MIXED;
+    if (!sorts.has(key)) sorts.set(key, []);
+    sorts.get(key).push([line, count]);
   }
-  const priority = WEIGHTS.rareLine - (failed ? 0 : 1) - perDoubling(1, runs.length - 1);
-  for (const at of runs.flat()) if (lines[at].form !== "routine" && !offers.inWarning[at]) offers.make(at, priority, FILLER.rare);
+  for (const sort of sorts.values()) {
+    const ranked = sort.toSorted(([, a], [, b]) => b - a);
+    const usual = ranked[MAX_RARE]?.[1];
+    for (const [line, count] of ranked.slice(0, MAX_RARE)) line.isOdd ||= usual === void 0 || count > usual + 1;
+  }
 }
-function offerKeepPatterns({ lines, keep }, candidates, budgetChars, offers) {
-  const own = [];
-  const templates = /* @__PURE__ */ new Set();
-  let names = 0;
-  for (const at of candidates) {
-    const line = lines[at];
-    if (line.keep === "user") own.push(at);
-    if (line.keep === "user" || line.signal || offers.inWarning[at] || line.keep === "name" && ++names > MAX_NAMES_TRIED) continue;
-    if (line.form !== "other" || !keep.hasDefault(line.text) || templates.has(templateOf(line.body))) continue;
-    const isPlain = PLAIN_KEYWORD.test(line.text);
-    const priority = isPlain ? Math.max(LAST_RESORT, WEIGHTS.keyword - perDoubling(1, templates.size)) : WEIGHTS.keyword - 2 * templates.size;
-    offers.make(at, priority, FILLER.keyword);
-    templates.add(templateOf(line.body));
+function countRareWords(lines) {
+  const firstUses = [];
+  let line;
+  const use = (word) => {
+    const slot = word & SLOTS - 1;
+    if (uses[slot] <= MAX_RARE && ++uses[slot] <= MAX_RARE) firstUses.push({ slot, line });
+  };
+  uses.fill(0);
+  for (line of lines) if (!isStrong(line.signal) && line.roughText.length <= MAX_MESSAGE_CHARS) forEachWord(line.roughText, use);
+  const counts = /* @__PURE__ */ new Map();
+  for (const first of firstUses) if (uses[first.slot] <= MAX_RARE) counts.set(first.line, (counts.get(first.line) ?? 0) + 1);
+  return counts;
+}
+
+// packages/funnel/src/curate/log/places.ts
+var MIN_COMMON_RUN = 5;
+var MAX_RARE_RUN = 8;
+var MAX_PLAIN_PLACES = 12;
+var MIN_COMMON_SHARE = 0.85;
+function findPlaces(held, isExplained) {
+  const { lines, rarity } = held;
+  const { clear, doubtful, commonLines } = findRareOpenings(held);
+  const found = clear.length + doubtful.length;
+  const isPlain = found <= MAX_RARE || found <= MAX_PLAIN_PLACES && commonLines >= MIN_COMMON_SHARE * lines.length;
+  if (isPlain && !isExplained) markOddLines(lines, rarity);
+  let placed;
+  for (let at = 0; at < lines.length; at++) {
+    if (lines[at].isOdd && !(placed ??= new Set([...clear, ...doubtful].flat())).has(at)) doubtful.push([at]);
   }
-  const overflows = own.reduce((chars2, at) => chars2 + lines[at].text.length, 0) > budgetChars;
-  let chars = 0;
-  for (const at of own) {
-    offers.make(at, overflows && chars > budgetChars * 2 / 3 ? WEIGHTS.hint : ABOVE_ALL_SIGNALS, "keep pattern");
-    chars += lines[at].text.length + 25;
+  return { clear, doubtful };
+}
+function findRareOpenings({ lines, rarity }) {
+  const clear = [];
+  const doubtful = [];
+  const recurring = /* @__PURE__ */ new Set();
+  let commonLines = 0;
+  let commonRun = 0;
+  let lastUncommon = -1;
+  let rareRun = [];
+  for (let at = 0; at < lines.length; at++) {
+    const { shape } = lines[at];
+    const alike = rarity.alike(shape);
+    if (alike >= MIN_COMMON) commonLines++;
+    if (shape === BLANK) continue;
+    if (alike <= MAX_RARE) rareRun.push(at);
+    else if (alike < MIN_COMMON) {
+      if (!recurring.has(shape) && at - lastUncommon > MIN_COMMON) doubtful.push([at]);
+      recurring.add(shape);
+    } else if (rareRun.length === 0) commonRun++;
+    else {
+      if (commonRun >= MIN_COMMON_RUN) (rareRun.length <= MAX_RARE_RUN ? clear : doubtful).push(rareRun.slice(0, MAX_RARE_RUN));
+      rareRun = [];
+      commonRun = 1;
+    }
+    if (alike < MIN_COMMON) lastUncommon = at;
   }
+  return { clear, doubtful, commonLines };
 }
 
 // packages/funnel/src/curate/log/rank.ts
@@ -8661,10 +8805,11 @@ function rank(held, limits, budgetChars, failed) {
   const exits = found.exit.filter((at) => at <= final);
   const blocks = findBlocks(lines, openers);
   for (const { signal, start, end } of blocks) if (signal.role === "warning") offers.inWarning.fill(1, start, end);
-  offerBlocks(held, blocks, exits, offers);
+  offerBlocks(held, blocks, exits, failed, offers);
   offerSummaries(lines, found.summary, found.tally, offers);
   offerExits(held, exits, offers);
-  offerRareLines(held, failed, offers);
+  const isExplained = blocks.some(({ signal, detailed }) => isDefinite(signal) && (detailed || signal.role === "error"));
+  offerRareLines(lines, findPlaces(held, isExplained), failed, offers);
   offerKeepPatterns(held, keeps, budgetChars, offers);
   const separator = held.separatorIndex();
   offerEnds(held, 0, separator ?? lines.length, limits, failed, offers);
@@ -9597,7 +9742,7 @@ function cluesOf({ text, stderr, command, path, failed }) {
   const onlyShows = purposes.length > 0 && purposes.every((purpose) => !isProgram(purpose));
   const file = sortOfFiles(path === void 0 ? onlyShows ? files : [] : [path]);
   const longer = stderr && stderr.length > text.length ? stderr : text;
-  return { ...intent, file, failed, onlyShows, sample: sampleOf(longer), isRedrawn: redrawsLines(longer) };
+  return { ...intent, file, failed, onlyShows, sample: sampleOf(longer), text: longer };
 }
 function isProgram(purpose) {
   return purpose === "run" || purpose === "other";
@@ -9616,7 +9761,7 @@ function afterFailure({ sample, purposes }) {
   if (runMark(printsFile ? opening : sample) || logShare(sample).share > (printsFile ? STRAY_LOG_LINES : 0)) return log;
   return verdict(isCode ? "source" : "text", `${isCode ? "source code" : "prose"}, though the command failed`);
 }
-function byContent({ sample, purposes, file, failed, setsStatus, onlyShows, isRedrawn }) {
+function byContent({ sample, purposes, file, failed, setsStatus, onlyShows, text }) {
   if (isDiff(sample)) return verdict("diff", "a diff");
   if (onlyShows && purposes.includes("search") && isSearch(sample)) return verdict("search", "search hits");
   if (onlyShows && purposes.every((purpose) => purpose === "listing")) return verdict("listing", "the command lists files");
@@ -9627,7 +9772,7 @@ function byContent({ sample, purposes, file, failed, setsStatus, onlyShows, isRe
   if (share >= (isNamedDocument ? NOTHING_BUT_LOG : CLEARLY_LOG)) return verdict("log", sign);
   if (isNamedDocument) return verdict(file, `the name of a ${file} file`);
   const isExpectedLog = file === "log" || purposes.includes("run");
-  if (isRedrawn) return verdict("log", "progress drawn over itself");
+  if (redrawsLines(text)) return verdict("log", "progress drawn over itself");
   const mark = runMark(sample);
   if (isSource(sample, mark || isExpectedLog ? MOSTLY_CODE : SOME_CODE) && share < STRAY_LOG_LINES) return verdict("source", "source code");
   if (mark && (isExpectedLog || !isProse(sample) || share >= STRAY_LOG_LINES)) return verdict("log", mark);
