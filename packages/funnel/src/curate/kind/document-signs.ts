@@ -22,9 +22,12 @@ const OPTION = /^\s*--?[A-Za-z][\w-]*(?:[ ,=[]|$)/
 const SENTENCE = /^[A-Za-z*>-].*(?: [a-z]+){5}|[\u4e00-\u9fff]{4}[，。]/
 const MIN_TABLE_ROWS = 5
 
+export function opensAsDiff(sample: Sample): boolean {
+  return sample.slice(0, 5).some((line) => DIFF_OPENING.test(line))
+}
+
 export function isDiff(sample: Sample): boolean {
-  const opens = sample.slice(0, 5).some((line) => DIFF_OPENING.test(line))
-  return opens && shareOf(sample, HUNK) > 0 && shareOf(sample, DIFF_LINE) >= 0.9
+  return opensAsDiff(sample) && shareOf(sample, HUNK) > 0 && shareOf(sample, DIFF_LINE) >= 0.9
 }
 
 /** Comments and docstrings can outnumber statements, so they are let be, but are no evidence. What opens with a lone bracket is data. */

@@ -1,9 +1,9 @@
 import type { Output, Text } from '../types.ts'
 import { type Intent, intentOf, type Purpose } from './command.ts'
-import { isDiff, isListing, isProse, isSearch, isSource, isTable, isUsage } from './document-signs.ts'
+import { isDiff, isListing, isProse, isSearch, isSource, isTable, isUsage, opensAsDiff } from './document-signs.ts'
 import { type FileSort, sortOfFiles } from './file-name.ts'
 import { logShare, onlyCountsUp, redrawsLines, runMark } from './log-signs.ts'
-import { type Sample, sampleOf } from './sample.ts'
+import { openingOf, sampleOf } from './sample.ts'
 
 /** How a text is built, which decides its outline. */
 export type Layout = 'log' | 'source' | 'diff' | 'search' | 'listing' | 'text'
@@ -18,10 +18,9 @@ export interface Verdict {
 }
 
 interface Clues extends Intent {
-  sample: Sample
   file: FileSort | undefined
   failed: boolean | undefined
-  /** The longer stream, which the sample is from. */
+  /** The longer stream. */
   text: Text
   /** Every program of the command shows something, and none runs anything. */
   onlyShows: boolean
@@ -61,7 +60,7 @@ function cluesOf({ text, stderr, command, path, failed }: Output): Clues {
   const onlyShows = purposes.length > 0 && purposes.every((purpose) => !isProgram(purpose))
   const file = sortOfFiles(path === undefined ? (onlyShows ? files : []) : [path])
   const longer = stderr && stderr.length > text.length ? stderr : text
-  return { ...intent, file, failed, onlyShows, sample: sampleOf(longer), text: longer }
+  return { ...intent, file, failed, onlyShows, text: longer }
 }
 
 function isProgram(purpose: Purpose): boolean {
@@ -75,12 +74,15 @@ function isBounded({ purposes, failed }: Clues): boolean {
 }
 
 /** A failed command's output is a log, unless it is clearly a document. */
-function afterFailure({ sample, purposes }: Clues): Verdict {
+function afterFailure({ text, purposes }: Clues): Verdict {
   const log = verdict('log', 'the command failed')
-  if (isDiff(sample)) return runMark(sample) ? log : verdict('diff', 'a diff, though the command failed')
   // Where a file was printed first, the failure comes after it.
   const printsFile = purposes[0] === 'read' || purposes[0] === 'bounded'
-  const opening = sample.slice(0, printsFile ? Math.ceil(sample.length / 2) : 30)
+  const first = openingOf(text)
+  if (!printsFile && !opensAsDiff(first) && !isSource(first, SOME_CODE)) return log
+  const sample = sampleOf(text)
+  if (isDiff(sample)) return runMark(sample) ? log : verdict('diff', 'a diff, though the command failed')
+  const opening = printsFile ? sample.slice(0, Math.ceil(sample.length / 2)) : first
   const isCode = isSource(opening, SOME_CODE) && isSource(sample, printsFile ? SOME_CODE : MOSTLY_CODE)
   if (!isCode && !(printsFile && isProse(opening))) return log
   if (runMark(printsFile ? opening : sample) || logShare(sample).share > (printsFile ? STRAY_LOG_LINES : 0)) return log
@@ -88,7 +90,8 @@ function afterFailure({ sample, purposes }: Clues): Verdict {
 }
 
 /** Anything else is a document, unless it is clearly a log. */
-function byContent({ sample, purposes, file, failed, setsStatus, onlyShows, text }: Clues): Verdict {
+function byContent({ purposes, file, failed, setsStatus, onlyShows, text }: Clues): Verdict {
+  const sample = sampleOf(text)
   if (isDiff(sample)) return verdict('diff', 'a diff')
   if (onlyShows && purposes.includes('search') && isSearch(sample)) return verdict('search', 'search hits')
   if (onlyShows && purposes.every((purpose) => purpose === 'listing')) return verdict('listing', 'the command lists files')

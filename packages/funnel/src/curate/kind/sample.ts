@@ -6,6 +6,7 @@ export type Sample = readonly string[]
 
 const RUNS_PER_END = 5
 const RUN_LINES = 24
+const OPENING_LINES = 36
 /** Patterns see no more of a line than this, which bounds their cost whatever the input. */
 const LINE_CHARS = 240
 
@@ -15,7 +16,16 @@ export const LINE_NUMBER = /^ {0,6}\d{1,7}(?:\t|$)/
 export function sampleOf({ head, tail, length }: Text): Sample {
   const unseen = length - head.length
   const ends = unseen > tail.length ? [head, tail.slice(tail.indexOf('\n') + 1)] : [head === tail ? head : head + tail.slice(tail.length - unseen)]
-  const lines = ends.flatMap((end) => runsOf(end.split('\n'), (2 * RUNS_PER_END) / ends.length)).map((line) => shorten(cleanLine(line)))
+  return tidied(ends.flatMap((end) => runsOf(end.split('\n'), (2 * RUNS_PER_END) / ends.length)))
+}
+
+/** The first lines alone, which often settle the matter at a fraction of the cost. */
+export function openingOf({ head }: Text): Sample {
+  return tidied(head.split('\n', OPENING_LINES))
+}
+
+function tidied(raw: string[]): Sample {
+  const lines = raw.map((line) => shorten(cleanLine(line)))
   const isNumbered = lines.slice(0, 3).every((line) => LINE_NUMBER.test(line)) && lines.some((line) => /^ {1,5}\d+\t/.test(line))
   return (isNumbered ? lines.map((line) => line.replace(LINE_NUMBER, '')) : lines).filter(Boolean)
 }
