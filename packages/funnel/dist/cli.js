@@ -12,7 +12,7 @@ import {
   sweep,
   table,
   totalBytes
-} from "./chunk-32YDZ4AQ.js";
+} from "./chunk-C2EET6OZ.js";
 import {
   MAX_WHOLE_CHARS,
   SPILL_FOLDER,
@@ -24,7 +24,7 @@ import {
   rule,
   spillContent,
   textOf
-} from "./chunk-6WUGMJKU.js";
+} from "./chunk-KJO73YKR.js";
 
 // packages/funnel/package.json
 var package_default = {

@@ -20,7 +20,7 @@ import {
   survey,
   table,
   totalBytes
-} from "./chunk-32YDZ4AQ.js";
+} from "./chunk-C2EET6OZ.js";
 import {
   CLIP_MARK,
   MAX_WHOLE_CHARS,
@@ -40,7 +40,7 @@ import {
   toolCallOf,
   toolInName,
   toolResultOf
-} from "./chunk-6WUGMJKU.js";
+} from "./chunk-KJO73YKR.js";
 
 // packages/funnel/src/host/command.ts
 import { join } from "node:path";

@@ -3,7 +3,7 @@ import {
   curate,
   fileText,
   textOf
-} from "./chunk-6WUGMJKU.js";
+} from "./chunk-KJO73YKR.js";
 
 // packages/funnel/src/worker.ts
 import { parentPort, workerData } from "node:worker_threads";

@@ -9057,12 +9057,19 @@ var EvidenceOutline = class {
 // packages/funnel/src/curate/kind/sample.ts
 var RUNS_PER_END = 5;
 var RUN_LINES = 24;
+var OPENING_LINES = 36;
 var LINE_CHARS = 240;
 var LINE_NUMBER = /^ {0,6}\d{1,7}(?:\t|$)/;
 function sampleOf({ head, tail, length }) {
   const unseen = length - head.length;
   const ends = unseen > tail.length ? [head, tail.slice(tail.indexOf("\n") + 1)] : [head === tail ? head : head + tail.slice(tail.length - unseen)];
-  const lines = ends.flatMap((end) => runsOf(end.split("\n"), 2 * RUNS_PER_END / ends.length)).map((line) => shorten(cleanLine(line)));
+  return tidied(ends.flatMap((end) => runsOf(end.split("\n"), 2 * RUNS_PER_END / ends.length)));
+}
+function openingOf({ head }) {
+  return tidied(head.split("\n", OPENING_LINES));
+}
+function tidied(raw) {
+  const lines = raw.map((line) => shorten(cleanLine(line)));
   const isNumbered = lines.slice(0, 3).every((line) => LINE_NUMBER.test(line)) && lines.some((line) => /^ {1,5}\d+\t/.test(line));
   return (isNumbered ? lines.map((line) => line.replace(LINE_NUMBER, "")) : lines).filter(Boolean);
 }
@@ -9522,9 +9529,11 @@ var HEADING = /^#{1,6} \S|^(?:={4,}|-{4,}|~{4,})$/;
 var OPTION = /^\s*--?[A-Za-z][\w-]*(?:[ ,=[]|$)/;
 var SENTENCE = /^[A-Za-z*>-].*(?: [a-z]+){5}|[\u4e00-\u9fff]{4}[，。]/;
 var MIN_TABLE_ROWS = 5;
+function opensAsDiff(sample) {
+  return sample.slice(0, 5).some((line) => DIFF_OPENING.test(line));
+}
 function isDiff(sample) {
-  const opens = sample.slice(0, 5).some((line) => DIFF_OPENING.test(line));
-  return opens && shareOf(sample, HUNK) > 0 && shareOf(sample, DIFF_LINE) >= 0.9;
+  return opensAsDiff(sample) && shareOf(sample, HUNK) > 0 && shareOf(sample, DIFF_LINE) >= 0.9;
 }
 function isSource(sample, minStatementShare) {
   if (/^[[{]$/.test(sample[0] ?? "")) return false;
@@ -9742,7 +9751,7 @@ function cluesOf({ text, stderr, command, path, failed }) {
   const onlyShows = purposes.length > 0 && purposes.every((purpose) => !isProgram(purpose));
   const file = sortOfFiles(path === void 0 ? onlyShows ? files : [] : [path]);
   const longer = stderr && stderr.length > text.length ? stderr : text;
-  return { ...intent, file, failed, onlyShows, sample: sampleOf(longer), text: longer };
+  return { ...intent, file, failed, onlyShows, text: longer };
 }
 function isProgram(purpose) {
   return purpose === "run" || purpose === "other";
@@ -9751,17 +9760,21 @@ function isBounded({ purposes, failed }) {
   if (!purposes.includes("bounded") || purposes.includes("run")) return false;
   return purposes.at(-1) === "bounded" ? !failed || !purposes.includes("other") : !purposes.some((purpose) => purpose === "other" || purpose === "read");
 }
-function afterFailure({ sample, purposes }) {
+function afterFailure({ text, purposes }) {
   const log = verdict("log", "the command failed");
-  if (isDiff(sample)) return runMark(sample) ? log : verdict("diff", "a diff, though the command failed");
   const printsFile = purposes[0] === "read" || purposes[0] === "bounded";
-  const opening = sample.slice(0, printsFile ? Math.ceil(sample.length / 2) : 30);
+  const first = openingOf(text);
+  if (!printsFile && !opensAsDiff(first) && !isSource(first, SOME_CODE)) return log;
+  const sample = sampleOf(text);
+  if (isDiff(sample)) return runMark(sample) ? log : verdict("diff", "a diff, though the command failed");
+  const opening = printsFile ? sample.slice(0, Math.ceil(sample.length / 2)) : first;
   const isCode = isSource(opening, SOME_CODE) && isSource(sample, printsFile ? SOME_CODE : MOSTLY_CODE);
   if (!isCode && !(printsFile && isProse(opening))) return log;
   if (runMark(printsFile ? opening : sample) || logShare(sample).share > (printsFile ? STRAY_LOG_LINES : 0)) return log;
   return verdict(isCode ? "source" : "text", `${isCode ? "source code" : "prose"}, though the command failed`);
 }
-function byContent({ sample, purposes, file, failed, setsStatus, onlyShows, text }) {
+function byContent({ purposes, file, failed, setsStatus, onlyShows, text }) {
+  const sample = sampleOf(text);
   if (isDiff(sample)) return verdict("diff", "a diff");
   if (onlyShows && purposes.includes("search") && isSearch(sample)) return verdict("search", "search hits");
   if (onlyShows && purposes.every((purpose) => purpose === "listing")) return verdict("listing", "the command lists files");
