@@ -27,7 +27,6 @@ export interface Keeper {
 export interface Presentation {
   text: string
   view: View
-  rest: Rest
 }
 
 /** Less than this holds not even one gap. */
@@ -53,7 +52,7 @@ export async function present(parcel: Parcel, limits: Limits, keeper: Keeper, pl
   const rest = keeper.save ? await keeper.save(await spillContent(original)) : keeper.planned
   // A fallback store's longer path takes room from the rows.
   if (rest !== keeper.planned) view = await planView(parcel, limits, rest)
-  return view && { text: assemble(parcel, view, rest), view, rest }
+  return view && { text: assemble(parcel, view, rest), view }
 }
 
 function assemble({ output, opening = '', heading = '', closing = '' }: Parcel, { rows, totalLines, kind }: View, rest: Rest): string {

@@ -1,4 +1,4 @@
-import { parseNotice, type SpillOwner, spillLayoutOf } from '@dsh-context/shared'
+import { MAX_NOTICE_CHARS, parseNotice, type SpillOwner, spillLayoutOf } from '@dsh-context/shared'
 import type { Entry } from '../history/entry.ts'
 
 /** A path that a result claims is a spill. Any tool can print one, so `access.ts` decides. */
@@ -7,7 +7,6 @@ export interface Pointer {
   owner: SpillOwner
 }
 
-const MAX_NOTICE_CHARS = 8192
 const NOTICE_LINE = /^(?:\[funnel: |\[output truncated; |\[some output was dropped |\().*/gm
 const HOST_SPILL = / result stored at: (.+?[\\/]session-[0-9a-f]{12}[\\/][\w.~-]+)\. /
 const HOST_STREAMS = /^\[[^;]+; full output: (.+)\]$/

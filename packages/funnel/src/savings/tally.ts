@@ -1,6 +1,6 @@
 // Savings are counted from the session log alone, so they survive a restart and need no event or file of their own.
 import { resolve } from 'node:path'
-import { dispatchOf, parseNotice, parseSpillFileName, type RawEvent, toolCallOf, toolInName, toolResultOf } from '@dsh-context/shared'
+import { dispatchOf, noticeOf, parseSpillFileName, type RawEvent, toolCallOf, toolInName, toolResultOf } from '@dsh-context/shared'
 import { type Fields, fieldsOf, fileReadBy, isRangedRead, isReadback } from '../host/calls.ts'
 
 export interface ToolTally {
@@ -15,9 +15,6 @@ export interface Tally {
   readBack: { results: number; chars: number }
 }
 
-/** A notice stands first, or after the opening of a file read's envelope. */
-const NOTICE_LINES = 4
-
 export function tally(events: readonly RawEvent[], workspace: string): Tally {
   const total: Tally = { byTool: new Map(), readBack: { results: 0, chars: 0 } }
   const calls = new Map<string, { name: string; readsBack: boolean }>()
@@ -29,7 +26,7 @@ export function tally(events: readonly RawEvent[], workspace: string): Tally {
 
   /** Undefined for a result that funnel did not curate, such as one that prints an earlier view. */
   function stockCharsOf(name: string, text: string): number | undefined {
-    const notice = text.split('\n', NOTICE_LINES).map(parseNotice).find(Boolean)
+    const notice = noticeOf(text)
     if (notice?.filePath) curatedFiles.add(resolve(workspace, notice.filePath))
     if (!notice?.spillPath) return notice?.stockChars
     if (spills.has(notice.spillPath)) return undefined

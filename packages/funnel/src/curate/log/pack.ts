@@ -1,19 +1,18 @@
 import { clip } from '../clip.ts'
+import { counted } from '../notes.ts'
 import { renderRow } from '../render.ts'
 import type { GapRow, LineRow, Output, Row } from '../types.ts'
 import { type Counts, NO_COUNTS, withSignal } from './counts.ts'
 import type { Held } from './held.ts'
 import type { Line } from './line.ts'
 
-const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`
-
 function describe(above: Line | undefined, after: Counts): string | undefined {
   const before = above?.counts ?? NO_COUNTS
-  if (after.tests > before.tests) return plural(after.tests - before.tests, 'failed-test line')
+  if (after.tests > before.tests) return counted(after.tests - before.tests, 'failed-test line')
   // The errors under a failed test's name are its own report, and no news.
   if (above?.signal?.role === 'test' && after.errors - before.errors <= 2) return undefined
-  if (after.errors > before.errors) return plural(after.errors - before.errors, 'error line')
-  if (after.warnings > before.warnings) return plural(after.warnings - before.warnings, 'warning line')
+  if (after.errors > before.errors) return counted(after.errors - before.errors, 'error line')
+  if (after.warnings > before.warnings) return counted(after.warnings - before.warnings, 'warning line')
   return undefined
 }
 
@@ -106,7 +105,7 @@ export class Pack {
     const end = below ? lines[after - 1] : this.#held.last
     const repeats = above?.body && end?.number === last && end.runStart === above.runStart
     const counts = below ? withSignal(below.counts, below.signal, -1) : (this.#held.last?.counts ?? NO_COUNTS)
-    const note = repeats ? `${plural(last - first + 1, 'repeat')} of the line above` : describe(above, counts)
+    const note = repeats ? `${counted(last - first + 1, 'repeat')} of the line above` : describe(above, counts)
     return note ? { type: 'gap', first, last, note } : { type: 'gap', first, last }
   }
 

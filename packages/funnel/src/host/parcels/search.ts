@@ -1,5 +1,6 @@
 // The host shows a capped part of a search. The value has every entry, and all of them go into the spill,
 // but the view quotes only what the content held, because that is what other plugins have vetted.
+import { counted } from '../../curate/notes.ts'
 import { textOf } from '../../curate/text.ts'
 import type { Output } from '../../curate/types.ts'
 import type { Source } from '../../spill/source.ts'
@@ -29,7 +30,7 @@ export function grepParcel(received: Received): HostParcel {
   return {
     output: { text, form: 'search', lastQuotableLine: quotable },
     resultChars: received.text.length,
-    heading: `Found ${matches.length} ${matches.length === 1 ? 'match' : 'matches'}\n`,
+    heading: `Found ${counted(matches.length, 'match', 'matches')}\n`,
   }
 }
 
