@@ -38,6 +38,7 @@ function spillLayoutOf(path) {
 var OPENING = "[funnel: ";
 var SHAPE = "JSON shape, not the complete value";
 var MAX_NOTICE_CHARS = 8192;
+var NOTICE_LINES = 4;
 var POINTER = / (Full text|Saved text|File): (.+?)(?: \(use [^()]+\))?\]$/;
 var STOCK_CHARS = /[ (](\d{1,15}) chars\b/;
 function parseNotice(line) {
@@ -50,6 +51,9 @@ function parseNotice(line) {
 }
 function openingNotice(text2) {
   return text2.startsWith(OPENING) ? parseNotice(text2.split("\n", 1)[0]) : void 0;
+}
+function noticeOf(result) {
+  return result.split("\n", NOTICE_LINES).map(parseNotice).find(Boolean);
 }
 
 // packages/shared/src/services.ts
@@ -7380,7 +7384,6 @@ import { tmpdir } from "node:os";
 import { basename, dirname as dirname2, resolve } from "node:path";
 
 // packages/context-proxy/src/spills/pointers.ts
-var MAX_NOTICE_CHARS2 = 8192;
 var NOTICE_LINE = /^(?:\[funnel: |\[output truncated; |\[some output was dropped |\().*/gm;
 var HOST_SPILL = / result stored at: (.+?[\\/]session-[0-9a-f]{12}[\\/][\w.~-]+)\. /;
 var HOST_STREAMS = /^\[[^;]+; full output: (.+)\]$/;
@@ -7398,7 +7401,7 @@ function pointersOf(entry) {
   return pointers;
 }
 function pathsIn(line) {
-  if (line.length > MAX_NOTICE_CHARS2) return [];
+  if (line.length > MAX_NOTICE_CHARS) return [];
   const path = parseNotice(line)?.spillPath ?? HOST_SPILL.exec(line)?.[1];
   return path ? [path] : HOST_STREAMS.exec(line)?.[1]?.split(/(?<=\.log), /) ?? [];
 }
@@ -7647,13 +7650,12 @@ function readCard(subject, { items, next }) {
 
 // packages/context-proxy/src/tools/hints.ts
 var MAX_FILES_NAMED = 3;
-var MAX_HEAD_CHARS = 2e3;
 function parentHint({ caller }, session) {
   return session === void 0 && caller.parentSession ? ['For the session that started this one, add session "parent".'] : [];
 }
 function fileReadHint(entries) {
   const results = entries.filter(({ role, retrieval }) => role === "result" && !retrieval);
-  const paths = results.flatMap(({ text: text2 }) => parseNotice(/^\[funnel: .*/m.exec(text2.slice(0, MAX_HEAD_CHARS))?.[0] ?? "")?.filePath ?? []);
+  const paths = results.flatMap(({ text: text2 }) => noticeOf(text2)?.filePath ?? []);
   const latest = [...new Set(paths.toReversed())].slice(0, MAX_FILES_NAMED);
   return latest.length > 0 ? [`What a shortened file read left out is only in the file, so search that: ${latest.join(", ")}.`] : [];
 }

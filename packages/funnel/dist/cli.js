@@ -12,7 +12,7 @@ import {
   sweep,
   table,
   totalBytes
-} from "./chunk-C2EET6OZ.js";
+} from "./chunk-MP4NX4VM.js";
 import {
   MAX_WHOLE_CHARS,
   SPILL_FOLDER,
@@ -24,7 +24,7 @@ import {
   rule,
   spillContent,
   textOf
-} from "./chunk-KJO73YKR.js";
+} from "./chunk-MVHJHGSA.js";
 
 // packages/funnel/package.json
 var package_default = {

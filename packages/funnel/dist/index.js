@@ -20,7 +20,7 @@ import {
   survey,
   table,
   totalBytes
-} from "./chunk-C2EET6OZ.js";
+} from "./chunk-MP4NX4VM.js";
 import {
   CLIP_MARK,
   MAX_WHOLE_CHARS,
@@ -29,7 +29,7 @@ import {
   dispatchOf,
   fileText,
   newSpillFileName,
-  parseNotice,
+  noticeOf,
   parseSpillFileName,
   pipelinesOf,
   readWhole,
@@ -40,7 +40,7 @@ import {
   toolCallOf,
   toolInName,
   toolResultOf
-} from "./chunk-KJO73YKR.js";
+} from "./chunk-MVHJHGSA.js";
 
 // packages/funnel/src/host/command.ts
 import { join } from "node:path";
@@ -81,7 +81,6 @@ function onlyReads(command) {
 }
 
 // packages/funnel/src/savings/tally.ts
-var NOTICE_LINES = 4;
 function tally(events, workspace) {
   const total = { byTool: /* @__PURE__ */ new Map(), readBack: { results: 0, chars: 0 } };
   const calls = /* @__PURE__ */ new Map();
@@ -89,7 +88,7 @@ function tally(events, workspace) {
   const spills2 = /* @__PURE__ */ new Set();
   const readsBack = (name2, args) => isReadback(name2, args) || isRangedRead(name2, args) && curatedFiles.has(resolve(workspace, fileReadBy(name2, args) ?? ""));
   function stockCharsOf2(name2, text) {
-    const notice = text.split("\n", NOTICE_LINES).map(parseNotice).find(Boolean);
+    const notice = noticeOf(text);
     if (notice?.filePath) curatedFiles.add(resolve(workspace, notice.filePath));
     if (!notice?.spillPath) return notice?.stockChars;
     if (spills2.has(notice.spillPath)) return void 0;
@@ -291,7 +290,7 @@ function grepParcel(received) {
   return {
     output: { text, form: "search", lastQuotableLine: quotable },
     resultChars: received.text.length,
-    heading: `Found ${matches.length} ${matches.length === 1 ? "match" : "matches"}
+    heading: `Found ${counted(matches.length, "match", "matches")}
 `
   };
 }

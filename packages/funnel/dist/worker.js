@@ -3,7 +3,7 @@ import {
   curate,
   fileText,
   textOf
-} from "./chunk-KJO73YKR.js";
+} from "./chunk-MVHJHGSA.js";
 
 // packages/funnel/src/worker.ts
 import { parentPort, workerData } from "node:worker_threads";

@@ -98,6 +98,7 @@ function describeRest(rest, totalLines) {
   return `${lost}${rest.loss ? "Saved" : "Full"} text: ${rest.path}${rest.advice ? ` (use ${rest.advice})` : ""}`;
 }
 var MAX_NOTICE_CHARS = 8192;
+var NOTICE_LINES = 4;
 var POINTER = / (Full text|Saved text|File): (.+?)(?: \(use [^()]+\))?\]$/;
 var STOCK_CHARS = /[ (](\d{1,15}) chars\b/;
 function parseNotice(line) {
@@ -107,6 +108,9 @@ function parseNotice(line) {
   if (path !== void 0 && label !== "File") return { shape, spillPath: path };
   const digits = STOCK_CHARS.exec(line)?.[1];
   return { shape, filePath: path, stockChars: digits === void 0 ? void 0 : Number(digits) };
+}
+function noticeOf(result) {
+  return result.split("\n", NOTICE_LINES).map(parseNotice).find(Boolean);
 }
 
 // packages/shared/src/events.ts
@@ -385,6 +389,17 @@ var Offers = class {
   }
 };
 
+// packages/funnel/src/curate/notes.ts
+function note(text) {
+  return { type: "note", text };
+}
+function charsOf(notes) {
+  return notes.reduce((sum, text) => sum + text.length + 1, 0);
+}
+function counted(count, one, many = `${one}s`) {
+  return `${count} ${count === 1 ? one : many}`;
+}
+
 // packages/funnel/src/curate/log/counts.ts
 var NO_COUNTS = { tests: 0, errors: 0, warnings: 0 };
 function withSignal(counts, signal, change) {
@@ -396,13 +411,12 @@ function withSignal(counts, signal, change) {
 }
 
 // packages/funnel/src/curate/log/pack.ts
-var plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 function describe(above, after) {
   const before = above?.counts ?? NO_COUNTS;
-  if (after.tests > before.tests) return plural(after.tests - before.tests, "failed-test line");
+  if (after.tests > before.tests) return counted(after.tests - before.tests, "failed-test line");
   if (above?.signal?.role === "test" && after.errors - before.errors <= 2) return void 0;
-  if (after.errors > before.errors) return plural(after.errors - before.errors, "error line");
-  if (after.warnings > before.warnings) return plural(after.warnings - before.warnings, "warning line");
+  if (after.errors > before.errors) return counted(after.errors - before.errors, "error line");
+  if (after.warnings > before.warnings) return counted(after.warnings - before.warnings, "warning line");
   return void 0;
 }
 var Pack = class {
@@ -485,7 +499,7 @@ var Pack = class {
     const end = below ? lines[after - 1] : this.#held.last;
     const repeats = above?.body && end?.number === last && end.runStart === above.runStart;
     const counts = below ? withSignal(below.counts, below.signal, -1) : this.#held.last?.counts ?? NO_COUNTS;
-    const note2 = repeats ? `${plural(last - first + 1, "repeat")} of the line above` : describe(above, counts);
+    const note2 = repeats ? `${counted(last - first + 1, "repeat")} of the line above` : describe(above, counts);
     return note2 ? { type: "gap", first, last, note: note2 } : { type: "gap", first, last };
   }
   #sizeOf(row) {
@@ -8867,17 +8881,6 @@ function shift(row, offset) {
   return row.type === "gap" ? { ...row, first: row.first + offset, last: row.last + offset } : row;
 }
 
-// packages/funnel/src/curate/notes.ts
-function note(text) {
-  return { type: "note", text };
-}
-function charsOf(notes) {
-  return notes.reduce((sum, text) => sum + text.length + 1, 0);
-}
-function counted(count, one, many = `${one}s`) {
-  return `${count} ${count === 1 ? one : many}`;
-}
-
 // packages/funnel/src/curate/document/places.ts
 var TOP_FOLDER = "./";
 var NUMBERED_HIT = /^((?:[A-Za-z]:)?[^:]+):\d+:/;
@@ -10362,7 +10365,7 @@ export {
   isSpillFileName,
   spillLayoutOf,
   formatNotice,
-  parseNotice,
+  noticeOf,
   serviceLookup,
   toolCallOf,
   toolResultOf,
@@ -10370,11 +10373,11 @@ export {
   CLIP_MARK,
   DEFAULT_KEEP_PATTERNS,
   keepPatternProblem,
+  counted,
   renderRow,
   renderRows,
   DEFAULT_HEAD_LINES,
   DEFAULT_TAIL_LINES,
-  counted,
   MAX_WHOLE_CHARS,
   textOf2 as textOf,
   readWhole,

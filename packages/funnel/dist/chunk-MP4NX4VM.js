@@ -17,7 +17,7 @@ import {
   sessionFolderName,
   spillContent,
   textOf
-} from "./chunk-KJO73YKR.js";
+} from "./chunk-MVHJHGSA.js";
 
 // node_modules/.pnpm/picomatch@4.0.7/node_modules/picomatch/lib/constants.js
 var require_constants = __commonJS({
@@ -8250,7 +8250,7 @@ async function present(parcel, limits, keeper, planned) {
   const original = view.spillText === void 0 ? parcel.output : { ...parcel.output, text: textOf(view.spillText) };
   const rest = keeper.save ? await keeper.save(await spillContent(original)) : keeper.planned;
   if (rest !== keeper.planned) view = await planView(parcel, limits, rest);
-  return view && { text: assemble(parcel, view, rest), view, rest };
+  return view && { text: assemble(parcel, view, rest), view };
 }
 function assemble({ output, opening = "", heading = "", closing = "" }, { rows, totalLines, kind }, rest) {
   const keptLines = rows.filter(({ type }) => type === "line").length;
