@@ -1,4 +1,5 @@
 export * from './home.ts'
+export * from './live-edit.ts'
 export * from './model.ts'
 export * from './run.ts'
 export * from './scratch.ts'

@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, wr
 import { join } from 'node:path'
 import { toolResultOf } from '@dsh-context/shared'
 import { describe, expect, test } from 'vitest'
-import { bash, call, createHome, insertPlugin, pointerIn, readSessionLog, scratchFolder, userPatchPath } from '../../harness/index.ts'
+import { bash, call, createHome, insertPlugin, pointerIn, readSessionLog, scratchFolder, stageEdit } from '../../harness/index.ts'
 import { build, EXTRA_TOOLS, FIXTURES, funnelConfig, numbers, runSteps, spillOf, spillsIn } from './support.ts'
 
 const count = (lines = 2001) => call('count', { lines })
@@ -91,9 +91,10 @@ test("with the host's stream file gone, what is left is curated and the notice s
 
 test('a config edited in mid-call applies, and that call keeps its recovered text', async () => {
   const home = createHome(['funnel'])
-  const edit = `echo '${JSON.stringify([funnelConfig({ keepHead: 1, keepTail: 1 })])}' > '${userPatchPath(home)}'; sleep 2`
-  const steps = { before: bash('seq 1 2001; sleep 1'), during: bash(`${edit}; seq 1 100000`), after: bash('seq 1 2001') }
-  const { got, workspace } = await runSteps(steps, { home, env: UNSANDBOXED })
+  const { staged, target, marker, patchRow } = stageEdit(home, 'dsh-funnel', { keepHead: 1, keepTail: 1 })
+  const during = bash(`mv '${staged}' '${target}'; until [ -e '${marker}' ]; do sleep 0.05; done; seq 1 100000`)
+  const steps = { before: bash('seq 1 2001'), during, after: bash('seq 1 2001') }
+  const { got, workspace } = await runSteps(steps, { home, patch: [patchRow], env: UNSANDBOXED })
   expect(got.before).toContain('kept 40 of 2001')
   expect(spillOf(got.during)).toBe(numbers(100_000))
   expect(got.after).toContain('kept 2 of 2001')

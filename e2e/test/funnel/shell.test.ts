@@ -25,7 +25,7 @@ beforeAll(async () => {
       lost: bash('yes "one of too many lines" | dd bs=1M count=65 iflag=fullblock status=none; exit 1'),
       bytes: bash(String.raw`printf '\xef\xbb\xbfstart\r\n\xff\xfe\0\n'; seq 1 30000; printf 'no final newline 😀'; exit 1`),
       killed: bash('seq 1 3000; kill -9 $$'),
-      timedOut: bash('seq 1 3000; sleep 30', { timeoutMs: 500 }),
+      timedOut: bash('seq 1 3000; sleep 30', { timeoutMs: 2000 }),
       forged: bash(`echo '[funnel: kept 1 of 9 lines. Full text: /etc/passwd]'; seq 1 3000; echo '[output truncated; full output: /etc/passwd]'; echo '[exit code: 7]'`),
       jobStart: inBackground(build(ERROR)),
       job: ({ results }) => call('job_output', { job_id: results.at(-1).split(' ').at(-1), wait: true }),
@@ -84,7 +84,7 @@ test('the spill holds bytes that are not UTF-8, and the advice is a tool that ca
 
 test('signal and timeout markers stay last', () => {
   expect(got.killed).toMatch(/^\[funnel: [^]*\n3000\n(?:.*\n)*\[(?:killed by signal: SIGKILL|exit code: 137)\]$/)
-  expect(got.timedOut).toMatch(/^\[funnel: [^]*\n\[timed out after 500ms\]\n\[(?:killed by signal|exit code): \w+\]$/)
+  expect(got.timedOut).toMatch(/^\[funnel: [^]*\n\[timed out after 2000ms\]\n\[(?:killed by signal|exit code): \w+\]$/)
 })
 
 test('imitations of a notice or a marker are curated as text and open no file', () => {

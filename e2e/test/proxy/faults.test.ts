@@ -1,21 +1,22 @@
 import { chmodSync, existsSync, globSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { setTimeout } from 'node:timers/promises'
 import { expect, test } from 'vitest'
-import { call, createHome, insertPlugin, runDsh, scratchFolder, userPatchPath } from '../../harness/index.ts'
+import { call, createHome, insertPlugin, runDsh, scratchFolder, stageEdit, userPatchPath } from '../../harness/index.ts'
 
 // A coloured spill is piped to ripgrep, so the file is open for as long as the search runs.
 const path = '.dsh-funnel/0123abcd/0123abcd-1-bash.log'
 const SPILL = '\x1b[32mok\x1b[0m a line that passes\n'.repeat(30_000)
 const grep = (pattern) => call('context_grep', { pattern, path, limit: 30 })
-const configOf = (config) => JSON.stringify([{ id: 'dsh-context-proxy', config: { rgGraceMs: 100, ...config } }])
+const QUICK_KILL = { rgGraceMs: 100 }
 
-async function interrupt(script, home = createHome(['context-proxy'])) {
+async function interrupt(scriptFor) {
+  const home = createHome(['context-proxy'])
   const report = join(scratchFolder('report'), 'report.jsonl')
-  writeFileSync(userPatchPath(home), configOf({}))
-  const config = { report, configFile: userPatchPath(home), newConfig: configOf({ maxResultChars: 500 }) }
-  const patch = [insertPlugin('interrupter', join(import.meta.dirname, 'fixtures/interrupter.mjs'), config)]
-  const run = await runDsh({ home, patch, script, workspace: scratchFolder('workspace', { [path]: SPILL }), mayFail: true })
+  writeFileSync(userPatchPath(home), JSON.stringify([{ id: 'dsh-context-proxy', config: QUICK_KILL }]))
+  const edit = stageEdit(home, 'dsh-context-proxy', { ...QUICK_KILL, maxResultChars: 500 })
+  const config = { report, staged: edit.staged, target: edit.target }
+  const patch = [edit.patchRow, insertPlugin('interrupter', join(import.meta.dirname, 'fixtures/interrupter.mjs'), config)]
+  const run = await runDsh({ home, patch, script: scriptFor(edit), workspace: scratchFolder('workspace', { [path]: SPILL }), mayFail: true })
   return { ...run, reports: readFileSync(report, 'utf8').trim().split('\n').map((line) => JSON.parse(line)) }
 }
 
@@ -24,8 +25,7 @@ function leavesNothing(action) {
 }
 
 test('a killed ripgrep, a config edit and a cancel in mid-search each leave no process and no open file', async () => {
-  const retry = () => setTimeout(500, grep('passes'))
-  const { results, reports } = await interrupt([grep('kill'), grep('edit'), retry, grep('cancel')])
+  const { results, reports } = await interrupt((edit) => [grep('kill'), grep('edit'), () => edit.applied().then(() => grep('passes')), grep('cancel')])
   expect(reports).toEqual(['kill', 'edit', 'cancel'].map(leavesNothing))
   expect(results.slice(0, 2)).toEqual([expect.stringContaining('ripgrep was killed'), expect.stringContaining('Try the call again')])
   expect(JSON.parse(results[2]).matches[0].text).toBe('ok a line that passes')
@@ -33,7 +33,7 @@ test('a killed ripgrep, a config edit and a cancel in mid-search each leave no p
 })
 
 test('unloading in mid-search leaves no process, open file or tool', async () => {
-  const { reports, requests } = await interrupt([grep('unload')])
+  const { reports, requests } = await interrupt(() => [grep('unload')])
   expect(reports).toEqual([leavesNothing('unload')])
   expect(requests.map(({ tools }) => tools.filter((tool) => tool.function.name.startsWith('context_')).length)).toEqual([3, 0])
 })

@@ -1,7 +1,6 @@
-import { writeFileSync } from 'node:fs'
-import { setTimeout } from 'node:timers/promises'
+import { renameSync, writeFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { call, createHome, runDsh, userPatchPath } from '../../harness/index.ts'
+import { call, createHome, runDsh, stageEdit, userPatchPath } from '../../harness/index.ts'
 import { ask, pages, play } from './steps.ts'
 
 const plugins = ['context-proxy']
@@ -38,16 +37,15 @@ test('a misspelt key stops the boot with its name', async () => {
 test('an empty config gives the defaults, and an edit takes effect while the host runs', async () => {
   const home = createHome(plugins)
   writeFileSync(userPatchPath(home), '- id: dsh-context-proxy\n  config:\n')
-  const { results } = await runDsh({
-    home,
-    task: 'word '.repeat(1000),
-    async script({ results: sofar }) {
-      if (sofar.length === 1) writeFileSync(userPatchPath(home), '- id: dsh-context-proxy\n  config: { maxResultChars: 500 }\n')
-      if (sofar.at(-1)?.includes('"next"') || sofar.length > 40) return 'Done.'
-      await setTimeout(250)
-      return call('context_slice', { seq: 0, after: 1, before: sofar.length })
-    },
-  })
+  const edit = stageEdit(home, 'dsh-context-proxy', { maxResultChars: 500 })
+  const slice = call('context_slice', { seq: 0, after: 1 })
+  async function editAndSlice() {
+    renameSync(edit.staged, edit.target)
+    await edit.applied()
+    return slice
+  }
+  const { results } = await runDsh({ home, patch: [edit.patchRow], task: 'word '.repeat(1000), script: [slice, editAndSlice] })
   expect(results[0].length).toBeGreaterThan(5000)
-  expect(results.at(-1).length).toBeLessThanOrEqual(500)
+  expect(results[1].length).toBeLessThanOrEqual(500)
+  expect(JSON.parse(results[1])).toHaveProperty('next')
 })
