@@ -12,7 +12,7 @@ import {
   sweep,
   table,
   totalBytes
-} from "./chunk-MP4NX4VM.js";
+} from "./chunk-OO2BDABC.js";
 import {
   MAX_WHOLE_CHARS,
   SPILL_FOLDER,
@@ -24,7 +24,7 @@ import {
   rule,
   spillContent,
   textOf
-} from "./chunk-MVHJHGSA.js";
+} from "./chunk-GSPENFFX.js";
 
 // packages/funnel/package.json
 var package_default = {

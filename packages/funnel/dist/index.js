@@ -20,7 +20,7 @@ import {
   survey,
   table,
   totalBytes
-} from "./chunk-MP4NX4VM.js";
+} from "./chunk-OO2BDABC.js";
 import {
   CLIP_MARK,
   MAX_WHOLE_CHARS,
@@ -40,7 +40,7 @@ import {
   toolCallOf,
   toolInName,
   toolResultOf
-} from "./chunk-MVHJHGSA.js";
+} from "./chunk-GSPENFFX.js";
 
 // packages/funnel/src/host/command.ts
 import { join } from "node:path";

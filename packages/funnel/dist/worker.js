@@ -3,7 +3,7 @@ import {
   curate,
   fileText,
   textOf
-} from "./chunk-MVHJHGSA.js";
+} from "./chunk-GSPENFFX.js";
 
 // packages/funnel/src/worker.ts
 import { parentPort, workerData } from "node:worker_threads";

@@ -26,6 +26,7 @@ describe('a log', () => {
     ['a log that cat prints', build, { command: 'cat out.txt', failed: false }],
     ['a log on stderr', '', { stderr: build, failed: false }],
     ['a file of timestamped lines', lines(200, (n) => `2025-03-01 10:00:00,${scatter(n)} served /a/${n}`), { path: 'out.txt' }],
+    ['diagnostics that each hold a comma', lines(200, (n) => `shop/m${scatter(n)}.py:5: note: not checked, add types`), { command: 'mypy shop', failed: false }],
     ['a run told by its summary alone', `${report}Ran 200 tests in 0.2s\n`, {}],
     ['text that only counts up', lines(2001, String), { command: 'seq 1 2001', failed: false }],
     ['a counter in words', lines(900, (n) => `unit ${n} ok`), {}],

@@ -70,6 +70,62 @@ const TOOLS = {
     one: ['total(MergesQuotaTwiceTest)', 'expected:<136> but was:<135>', 'MergesQuotaTwiceTest.java:2', 'Tests run: 300, Failures: 1', 'BUILD FAILURE'],
     many: ['total(RejectsTaxRateTwiceTest)', 'expected:<42> but was:<41>', 'RejectsTaxRateTwiceTest.java:2', 'Tests run: 300, Failures: 200'],
   },
+  rspec: {
+    one: ['1) Cart merges quota twice', 'expected: {:total=>136}', 'got: {:total=>135}', 'cart_spec.rb:102', '300 examples, 1 failure'],
+    many: ['1) Cart rejects empty cart twice', 'expected: {:total=>103}', 'got: {:total=>102}', 'cart_spec.rb:3:', '300 examples, 200 failures'],
+  },
+  minitest: {
+    one: ['test_merges_quota_twice [cart_test.rb:103]', 'Expected: 136', 'Actual: 135', '1 failures'],
+    many: ['test_returns_discount_twice [cart_test.rb:355]', 'Expected: 220', 'Actual: 219', '200 failures'],
+  },
+  phpunit: {
+    one: ['✘ Merges quota twice', "-    'total' => 136", "+    'total' => 135", 'CartTest.php:103', 'Failures: 1.'],
+    many: ['✘ Rejects empty cart twice', "-    'total' => 103", "+    'total' => 102", 'CartTest.php:4\n', 'Failures: 200.'],
+  },
+  gtest: {
+    one: ['[  FAILED  ] Cart.MergesQuotaTwice', 'Which is: 135\n  136', 'cart_test.cc:103', '1 FAILED TEST'],
+    many: ['[  FAILED  ] Cart.RejectsEmptyCartTwice', 'Which is: 102\n  103', 'cart_test.cc:4:', '200 FAILED TESTS'],
+  },
+  ctest: {
+    one: ['#34: merges_quota_twice', 'total is 135, should be 136', '1 tests failed out of 300'],
+    many: ['#1: rejects_empty_cart_twice', 'total is 102, should be 103', '200 tests failed out of 300'],
+  },
+  bats: {
+    one: ['not ok 34 merges quota twice', '135 -eq 136', 'cart.bats, line 135'],
+    many: ['not ok 1 rejects empty cart twice', '102 -eq 103', 'cart.bats, line 3)'],
+  },
+  prove: {
+    one: ["Failed test 'merges quota twice'", "got: '135'", "expected: '136'", 't/cart.t line 35', 'Failed 1/300'],
+    many: ["Failed test 'rejects empty cart twice'", "got: '102'", "expected: '103'", 't/cart.t line 2.', 'Failed 200/300'],
+  },
+  exunit: {
+    one: ['1) test merges quota twice', 'left:  %{total: 135}', 'right: %{total: 136}', 'cart_test.exs:104', '300 tests, 1 failure'],
+    many: ['1) test rejects empty cart twice', 'left:  %{total: 102}', 'right: %{total: 103}', 'cart_test.exs:5:', '300 tests, 200 failures'],
+  },
+  bun: {
+    one: ['(fail) merges quota twice', '-   "total": 136', '+   "total": 135', 'cart.test.ts:102:26', ' 299 pass\n 1 fail'],
+    many: ['(fail) rejects empty cart twice', '-   "total": 103', '+   "total": 102', 'cart.test.ts:3:26', ' 100 pass\n 200 fail'],
+  },
+  deno: {
+    one: ['merges quota twice =>', ...NODE_DIFF, 'cart.test.ts:102:10', '299 passed | 1 failed'],
+    many: ['rejects empty cart twice =>', '+   total: 102', '-   total: 103', 'cart.test.ts:3:10', '100 passed | 200 failed'],
+  },
+  mypy: {
+    one: ['merges_quota_twice.py:2: error: Incompatible return value type (got "str", expected "int")', 'Found 1 error'],
+    many: ['warns_on_stock_level_twice.py:2: error: Incompatible return value type', 'Found 200 errors'],
+  },
+  ruff: {
+    one: ['F821 Undefined name `price_135`', 'merges_quota_twice.py:2:12', 'Found 1 error'],
+    many: ['F821 Undefined name `price_294`\n --> shop/fails_on_address_in_bulk.py:2:12', 'return price_294', 'Found 200 errors'],
+  },
+  shellcheck: {
+    one: ['merges_quota_twice.sh line 3', 'if [ 135 = 1 ]; then', "SC1073 (error): Couldn't parse this then clause"],
+    many: ['fails_on_address_in_bulk.sh line 3', 'if [ 294 = 1 ]; then', "SC1073 (error): Couldn't parse this then clause"],
+  },
+  ninja: {
+    one: ['merges_quota_twice.cc:2:10: error: ‘price_135’ was not declared', 'return price_135;', 'ninja: build stopped'],
+    many: ['fails_on_address_in_bulk.cc:2:10: error', 'return price_294;', 'ninja: build stopped'],
+  },
 }
 const WITH_WARNINGS = new Set(['eslint', 'rustc', 'gcc', 'maven'])
 const FIVE = ['coupontwice', 'stockleveltwice', 'quotatwice', 'taxrateinbulk', 'giftcardinbulk']
@@ -78,6 +134,8 @@ const letters = (text) => text.toLowerCase().replace(/[^a-z\n]/g, '')
 const tools = (wanted = () => true) => Object.keys(TOOLS).filter(wanted)
 const withMany = tools((tool) => TOOLS[tool].many)
 const NAME = /(?:rejects|formats|failson|merges|handles|throws|parses|returns|sorts|warns)\w+?(?:twice|inbulk)/g
+/** These tell failures apart by their places: rustc's are all in one file, and ShellCheck finds two in each. */
+const PLACES = { rustc: /src\/lib\.rs:\d+/g, shellcheck: /\w+\.sh line [34]/g }
 
 test.each(tools())('%s: one failure shows its name, message, values, place and the summary, with the streams apart or merged', async (tool) => {
   const run = recorded(tool)[1]
@@ -94,13 +152,17 @@ test.each(withMany)('%s: five failures are all named', async (tool) => {
 test.each(withMany)('%s: of 200 failures the first shows in full, others are named and the rest counted', async (tool) => {
   const shown = await viewOf(recorded(tool)[200])
   for (const wanted of TOOLS[tool].many) expect(shown).toContain(wanted)
-  const named = tool === 'rustc' ? shown.match(/src\/lib\.rs:\d+/g) : letters(shown).match(NAME)
+  const named = PLACES[tool] ? shown.match(PLACES[tool]) : letters(shown).match(NAME)
   expect(new Set(named).size).toBeGreaterThanOrEqual(15)
   expect(shown).toMatch(/: \d{2,} (?:failed-test|error) lines …\]/)
 })
 
 test.each(tools((tool) => !WITH_WARNINGS.has(tool)))('%s: a passing run comes to at most 2,000 characters with its notice', async (tool) => {
   expect((await viewOf(recorded(tool)[0])).length + 4000 - BUDGET).toBeLessThanOrEqual(2000)
+})
+
+test.each(['ctest', 'exunit'])('%s: passing tests with a word of failure in their names are not sought out', async (tool) => {
+  expect((await viewOf(recorded(tool)[1])).match(/^\[… line/gm).length).toBeLessThanOrEqual(3)
 })
 
 test.each([...WITH_WARNINGS])('%s: a passing run shows a warning and counts others', async (tool) => {

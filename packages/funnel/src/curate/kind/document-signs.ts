@@ -51,7 +51,7 @@ export function isUsage(sample: Sample): boolean {
 export function isTable([header = '', ...rows]: Sample): boolean {
   return [',', '\t', '|', ';'].some((separator) => {
     const names = header.split(separator)
-    if (rows.length < MIN_TABLE_ROWS || names.length < 2 || names.some((name) => /^[\s["]*\d|[{=]/.test(name))) return false
+    if (rows.length < MIN_TABLE_ROWS || names.length < 2 || names.some((name) => /^[\s["]*\d|[{=]|:\d/.test(name))) return false
     return rows.filter((row) => row.split(separator).length >= names.length).length >= 0.9 * rows.length
   })
 }

@@ -1,4 +1,5 @@
 import type { Line } from './line.ts'
+import { NAMELESS_HEADING } from './signal-table.ts'
 import { isStrong, type Signal } from './signals.ts'
 
 type Opener = Signal & { role: 'test' | 'error' | 'hint' | 'warning' }
@@ -55,9 +56,9 @@ export function follows(lines: readonly Line[], at: number): boolean {
   return before !== undefined && before.stderr === line.stderr && (before.number + 1 === line.number || before.runStart === line.runStart)
 }
 
-/** Whether indentation or form shows that a line belongs to the block that `first` opens. */
+/** Whether indentation, form or a shared comment mark shows that a line belongs to the block that `first` opens. */
 export function isTied(first: Line, line: Line): boolean {
-  return line.indent > first.indent || line.form !== 'other'
+  return line.indent > first.indent || line.form !== 'other' || (first.body.startsWith('# ') && line.body.startsWith('# '))
 }
 
 function endsBlock(block: Block, first: Line, line: Line): boolean {
@@ -76,7 +77,8 @@ function endsBlock(block: Block, first: Line, line: Line): boolean {
   return line.signal === opener || (!opener.flat && (opener.role !== 'test' || block.detailed))
 }
 
-/** The line that gives a diagnostic's file and line, where its first line does not. */
+/** The line that says where a failure is, where its first line does not. */
 export function placeLine(lines: readonly Line[], { start, end }: Block): Line | undefined {
-  return end > start + 1 && lines[start + 1]!.body.startsWith('--> ') ? lines[start + 1] : undefined
+  const second = end > start + 1 ? lines[start + 1]! : undefined
+  return second?.body.startsWith('--> ') || NAMELESS_HEADING.test(lines[start]!.body) ? second : undefined
 }

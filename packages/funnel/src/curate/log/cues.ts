@@ -17,7 +17,7 @@ const SHORT_LINE_CHARS = 120
 const CHARACTERS = /[ш●✕-❌⨯\u30a0-\ud7af]/
 /** Tried where the text starts. A NUL there may be hiding a word, as in UTF-16. */
 const OPENING = anyOf(
-  /[!×]|\^[-[]|.\0|\d{1,4}\) |\[-\]|_+ [^_]|=+ PASSES|---- |\*\* |[EeFW][: \d]|\{"level":[56]0/y,
+  /[!×]|\^[-[]|.\0|\d{1,4}\) |\[-\]|_+ [^_]|=+ PASSES|---- |\*\* |[EeFW][: \d]|[A-Z]{1,4}\d{3}|\{"level":[56]0/y,
   /g?make[:[]|No |Traceback|Ran |Bail|Diff in|Would re|[Ee]xpected /y,
 )
 

@@ -29,7 +29,7 @@ export function fill(held: Held, offers: Offers, output: Output, limits: Limits,
     const isFiller = FILLER_REASONS.has(why)
     const cap = isFiller ? Math.min(budgetChars, before + fillerRoom) : budgetChars
     const shown = pack.show(at, width, why, cap)
-    if (isFiller) fillerRoom -= pack.chars - before
+    if (isFiller || held.lines[at]!.signal?.role === 'tally') fillerRoom -= pack.chars - before
     if (!shown && cap === budgetChars) refusals++
     if (!shown && width === FIRST_WIDTH && (why === FILLER.head || why === FILLER.tail)) closed.add(why)
     return shown

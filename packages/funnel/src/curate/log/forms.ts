@@ -65,6 +65,11 @@ export const FORMS: readonly FormRow[] = [
     pattern: PROGRESS_STEP,
   },
   {
+    name: 'test that starts', form: 'routine',
+    example: 'Start  13: fails_on_refund',
+    pattern: /^Start {1,9}\d{1,6}: |^\* (?:doc)?test .{1,280}\[L#\d/,
+  },
+  {
     name: 'progress bar', form: 'routine',
     example: '[=====>    ] 52%',
     pattern: PROGRESS_BAR,

@@ -21,7 +21,8 @@ export function offerBlocks(held: Held, all: readonly Block[], exits: readonly n
     if (scored.name > 0) {
       offers.make(start, scored.name, why)
       if (placeLine(held.lines, scored.block)) offers.make(start + 1, scored.name, why)
-      offerParent(held.lines, scored, why, offers)
+      if (held.lines[start]!.body.startsWith('^')) offerMarkedPlace(held.lines, scored, why, offers)
+      else offerParent(held.lines, scored, why, offers)
     }
     if (scored.body > 0) {
       offerBody(held, scored, why, offers)
@@ -86,6 +87,15 @@ function offerLeadIn({ lines, rarity }: Held, { block, body }: ScoredBlock, free
     priority -= isTied(first, line) && line.form !== 'library' ? 3 * W.tiedLine * bulk(line.text) ** 2 : W.leadIn
     offers.make(at, priority, why)
     if (line.form === 'command') return
+  }
+}
+
+/** A message that is drawn under a line of source has that line above it, and its place above that. */
+function offerMarkedPlace(lines: readonly Line[], { block, name }: ScoredBlock, why: string, offers: Offers): void {
+  for (let at = block.start - 1; at >= block.start - MAX_LEAD_IN_LINES && follows(lines, at + 1); at--) {
+    if (!/ line \d+:$/.test(lines[at]!.body)) continue
+    for (const shown of [at, at + 1]) offers.make(shown, name, why)
+    return
   }
 }
 

@@ -15,6 +15,6 @@ export function offerSummaries(lines: readonly Line[], summaries: readonly numbe
   offers.make(last, priority, 'summary')
   for (let at = Math.max(0, last - 3); at < last; at++) {
     const line = lines[at]!
-    if (line.signal?.role === 'tally' || /^[#ℹ] \w+ +\d+$/.test(line.body)) offers.make(at, priority, 'summary')
+    if (line.signal?.role === 'tally' || /^[#ℹ] \w+ +\d+$|^\d+ \w+$/.test(line.body)) offers.make(at, priority, 'summary')
   }
 }

@@ -35,7 +35,7 @@ export function scoreBlocks(held: Held, blocks: readonly Block[], exits: readonl
   const positionOf = positionScorer(held, exits)
   // A strict linter or compiler fails on warnings alone.
   const warningStanding = failed && !blocks.some(({ signal }) => isStrong(signal)) ? W.onlyWarnings : 0
-  return blocks.flatMap((block, at) => {
+  const scored = blocks.flatMap((block, at) => {
     const { role, bias } = block.signal
     const { series, place } = places[at]!
     const strong = isStrong(block.signal)
@@ -61,6 +61,22 @@ export function scoreBlocks(held: Held, blocks: readonly Block[], exits: readonl
     const nameFloor = role === 'hint' && place === 0 && copies === 0 && bias >= 0 ? W.keyword : floor
     return { block, place, name: Math.max(name, nameFloor), body: Math.max(body, place === 0 ? floor : 0) }
   })
+  if (failed) evenOutStreams(lines, scored)
+  return scored
+}
+
+/** Where one stream names the failures and the other reports them, no number of names may crowd out the first report. */
+function evenOutStreams(lines: readonly Line[], scored: readonly ScoredBlock[]): void {
+  const best: (ScoredBlock | undefined)[] = []
+  for (const each of scored) {
+    const stream = Number(lines[each.block.start]!.stderr)
+    if (isStrong(each.block.signal) && each.body > (best[stream]?.body ?? 0)) best[stream] = each
+  }
+  const [stdout, stderr] = best
+  if (!stdout || !stderr) return
+  const [weaker, stronger] = stdout.body < stderr.body ? [stdout, stderr] : [stderr, stdout]
+  weaker.body = stronger.body
+  weaker.name = Math.max(weaker.name, weaker.body)
 }
 
 /** What a series gains for standing just above a failed exit, and loses for coming after the last one or long before the end. */

@@ -17,9 +17,11 @@ const SERIES_GAP_LINES = 40
 export function placeInSeries(lines: readonly Line[], blocks: readonly Block[]): { series: Series; place: number }[] {
   const open = new Map<Signal, (Series | undefined)[]>()
   return blocks.map((block) => {
-    const { indent, stderr } = lines[block.start]!
+    const { indent, stderr, body } = lines[block.start]!
+    // Right-aligned numbers lose their indentation as they grow.
+    const isNested = indent > 0 && !/^\d+[)/]/.test(body)
     // A runner's one-line mention of a failure must not take first place from its full report.
-    const variant = (block.detailed ? 1 : 0) + (stderr ? 2 : 0) + (indent > 0 ? 4 : 0)
+    const variant = (block.detailed ? 1 : 0) + (stderr ? 2 : 0) + (isNested ? 4 : 0)
     if (!open.has(block.signal)) open.set(block.signal, [])
     const variants = open.get(block.signal)!
     let series = variants[variant]

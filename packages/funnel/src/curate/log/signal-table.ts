@@ -6,6 +6,9 @@ const BEFORE_COUNT = /(?:^\W{0,60}|^(?:Tests|Test Files|Errors) +|\b(?:[Ff]ound|
 const COUNT = /[1-9]\d{0,6} (?:(?:test|spec|example|check|suite)s? )?(?:fail(?:ed|ing|ures?)|errors?|problems?|offenses?|FAILED|ERRORs?)/
 const AFTER_COUNT = /(?:$|[,.;:)]| (?:[|(=\d]|in |and |out of|gener|found|detected))/
 
+/** The test's name is on the line below. */
+export const NAMELESS_HEADING = /^(?:\d{1,4}\) )?(?:Failure|Error):$/
+
 /** The first row that matches a line is its signal. */
 export const SIGNALS: readonly SignalRow[] = [
   {
@@ -51,7 +54,8 @@ export const SIGNALS: readonly SignalRow[] = [
     example: '______ test_total ______',
     pattern: anyOf(
       /^_{1,200} (?!coverage:|summary |_)\S.{0,290} _{1,200}$|^---- \S.{0,250} std(?:out|err) ----$|<<< (?:FAILURE|ERROR)!(?<!Tests run: .{1,99})/,
-      /^(?:\d{1,4}\) )?(?:Failure|Error):$|^(?:FAIL|ERROR): \w{1,200} \([\w.]+\)|^[─-]{2} (?:\d+\. )?(?:Failure|Error)[: ]/,
+      NAMELESS_HEADING,
+      /^(?:FAIL|ERROR): \w{1,200} \([\w.]+\)|^[─-]{2} (?:\d+\. )?(?:Failure|Error)[: ]/,
     ),
   },
   {
@@ -95,8 +99,14 @@ export const SIGNALS: readonly SignalRow[] = [
     example: "src/cart.ts(4,7): error TS2322: Type 'string' is not assignable to type 'number'.",
     pattern: anyOf(
       /[\d)\]](?::| -) (?:fatal |[Ss]yntax |runtime )?[Ee]rror\b|^\d+:\d+ +error |^(?:error|ERROR)\[\w+\]|^e: /,
-      /^##\[error\]|^::error[ :]|^CMake Error|^(?:ERROR|Error) in |^\[(?:ERROR|error)\] \S{1,250}:\[?\d/,
+      /^##\[error\]|^::error[ :]|^CMake Error|^(?:ERROR|Error) in |^\[(?:ERROR|error)\] \S{1,250}:\[?\d|^\^-+\^? \w+\d \(error\)/,
     ),
+  },
+  {
+    name: 'broken lint rule', role: 'error', bias: 1,
+    example: 'F401 [*] `os` imported but unused',
+    // A name such as SHA256 is no rule's code.
+    pattern: /^[A-Z]{1,4}\d{3,4}(?<!256|384|512) (?:\[\*\] )?[A-Z`]/,
   },
   {
     name: 'traceback or crash', role: 'error', bias: 1, flat: true,
@@ -128,7 +138,7 @@ export const SIGNALS: readonly SignalRow[] = [
     pattern: anyOf(
       new RegExp(BEFORE_COUNT.source + COUNT.source + AFTER_COUNT.source),
       /\b(?:[Ff]ailures|[Ee]rrors|Failed|FAIL)(?:: {0,5}|=)[1-9]\d{0,6}(?:$|[,.)])/,
-      /^[#ℹ] fail {1,3}[1-9]|^Failed \d+\/\d+ |^FAIL\t|^\[ +FAILED +\] \d/,
+      /^[#ℹ] fail {1,3}[1-9]|^[1-9]\d{0,6} fail$|^Failed \d+\/\d+ |^FAIL\t|^\[ +FAILED +\] \d/,
     ),
   },
   {

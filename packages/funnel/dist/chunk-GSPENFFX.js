@@ -321,7 +321,7 @@ var LESSER_WORDS = anyOf(
 var SHORT_LINE_CHARS = 120;
 var CHARACTERS = /[ш●✕-❌⨯\u30a0-\ud7af]/;
 var OPENING2 = anyOf(
-  /[!×]|\^[-[]|.\0|\d{1,4}\) |\[-\]|_+ [^_]|=+ PASSES|---- |\*\* |[EeFW][: \d]|\{"level":[56]0/y,
+  /[!×]|\^[-[]|.\0|\d{1,4}\) |\[-\]|_+ [^_]|=+ PASSES|---- |\*\* |[EeFW][: \d]|[A-Z]{1,4}\d{3}|\{"level":[56]0/y,
   /g?make[:[]|No |Traceback|Ran |Bail|Diff in|Would re|[Ee]xpected /y
 );
 function hasLocation(raw, from) {
@@ -528,7 +528,7 @@ function fill(held, offers, output, limits, budgetChars) {
     const isFiller = FILLER_REASONS.has(why);
     const cap = isFiller ? Math.min(budgetChars, before + fillerRoom) : budgetChars;
     const shown = pack.show(at, width, why, cap);
-    if (isFiller) fillerRoom -= pack.chars - before;
+    if (isFiller || held.lines[at].signal?.role === "tally") fillerRoom -= pack.chars - before;
     if (!shown && cap === budgetChars) refusals++;
     if (!shown && width === FIRST_WIDTH && (why === FILLER.head || why === FILLER.tail)) closed.add(why);
     return shown;
@@ -7701,6 +7701,12 @@ var FORMS = [
     pattern: PROGRESS_STEP
   },
   {
+    name: "test that starts",
+    form: "routine",
+    example: "Start  13: fails_on_refund",
+    pattern: /^Start {1,9}\d{1,6}: |^\* (?:doc)?test .{1,280}\[L#\d/
+  },
+  {
     name: "progress bar",
     form: "routine",
     example: "[=====>    ] 52%",
@@ -7898,6 +7904,7 @@ var Line = class {
 var BEFORE_COUNT = /(?:^\W{0,60}|^(?:Tests|Test Files|Errors) +|\b(?:[Ff]ound|with|was|were) |[,;:|(.] {0,9})/;
 var COUNT = /[1-9]\d{0,6} (?:(?:test|spec|example|check|suite)s? )?(?:fail(?:ed|ing|ures?)|errors?|problems?|offenses?|FAILED|ERRORs?)/;
 var AFTER_COUNT = /(?:$|[,.;:)]| (?:[|(=\d]|in |and |out of|gener|found|detected))/;
+var NAMELESS_HEADING = /^(?:\d{1,4}\) )?(?:Failure|Error):$/;
 var SIGNALS = [
   {
     name: "build tool giving up",
@@ -7955,7 +7962,8 @@ var SIGNALS = [
     example: "______ test_total ______",
     pattern: anyOf(
       /^_{1,200} (?!coverage:|summary |_)\S.{0,290} _{1,200}$|^---- \S.{0,250} std(?:out|err) ----$|<<< (?:FAILURE|ERROR)!(?<!Tests run: .{1,99})/,
-      /^(?:\d{1,4}\) )?(?:Failure|Error):$|^(?:FAIL|ERROR): \w{1,200} \([\w.]+\)|^[─-]{2} (?:\d+\. )?(?:Failure|Error)[: ]/
+      NAMELESS_HEADING,
+      /^(?:FAIL|ERROR): \w{1,200} \([\w.]+\)|^[─-]{2} (?:\d+\. )?(?:Failure|Error)[: ]/
     )
   },
   {
@@ -8009,8 +8017,16 @@ var SIGNALS = [
     example: "src/cart.ts(4,7): error TS2322: Type 'string' is not assignable to type 'number'.",
     pattern: anyOf(
       /[\d)\]](?::| -) (?:fatal |[Ss]yntax |runtime )?[Ee]rror\b|^\d+:\d+ +error |^(?:error|ERROR)\[\w+\]|^e: /,
-      /^##\[error\]|^::error[ :]|^CMake Error|^(?:ERROR|Error) in |^\[(?:ERROR|error)\] \S{1,250}:\[?\d/
+      /^##\[error\]|^::error[ :]|^CMake Error|^(?:ERROR|Error) in |^\[(?:ERROR|error)\] \S{1,250}:\[?\d|^\^-+\^? \w+\d \(error\)/
     )
+  },
+  {
+    name: "broken lint rule",
+    role: "error",
+    bias: 1,
+    example: "F401 [*] `os` imported but unused",
+    // A name such as SHA256 is no rule's code.
+    pattern: /^[A-Z]{1,4}\d{3,4}(?<!256|384|512) (?:\[\*\] )?[A-Z`]/
   },
   {
     name: "traceback or crash",
@@ -8048,7 +8064,7 @@ var SIGNALS = [
     pattern: anyOf(
       new RegExp(BEFORE_COUNT.source + COUNT.source + AFTER_COUNT.source),
       /\b(?:[Ff]ailures|[Ee]rrors|Failed|FAIL)(?:: {0,5}|=)[1-9]\d{0,6}(?:$|[,.)])/,
-      /^[#ℹ] fail {1,3}[1-9]|^Failed \d+\/\d+ |^FAIL\t|^\[ +FAILED +\] \d/
+      /^[#ℹ] fail {1,3}[1-9]|^[1-9]\d{0,6} fail$|^Failed \d+\/\d+ |^FAIL\t|^\[ +FAILED +\] \d/
     )
   },
   {
@@ -8360,7 +8376,7 @@ function follows(lines, at) {
   return before !== void 0 && before.stderr === line.stderr && (before.number + 1 === line.number || before.runStart === line.runStart);
 }
 function isTied(first, line) {
-  return line.indent > first.indent || line.form !== "other";
+  return line.indent > first.indent || line.form !== "other" || first.body.startsWith("# ") && line.body.startsWith("# ");
 }
 function endsBlock(block, first, line) {
   const { form } = line;
@@ -8377,7 +8393,8 @@ function endsBlock(block, first, line) {
   return line.signal === opener || !opener.flat && (opener.role !== "test" || block.detailed);
 }
 function placeLine(lines, { start, end }) {
-  return end > start + 1 && lines[start + 1].body.startsWith("--> ") ? lines[start + 1] : void 0;
+  const second = end > start + 1 ? lines[start + 1] : void 0;
+  return second?.body.startsWith("--> ") || NAMELESS_HEADING.test(lines[start].body) ? second : void 0;
 }
 
 // packages/funnel/src/curate/log/echoes.ts
@@ -8418,8 +8435,9 @@ var SERIES_GAP_LINES = 40;
 function placeInSeries(lines, blocks) {
   const open = /* @__PURE__ */ new Map();
   return blocks.map((block) => {
-    const { indent, stderr } = lines[block.start];
-    const variant = (block.detailed ? 1 : 0) + (stderr ? 2 : 0) + (indent > 0 ? 4 : 0);
+    const { indent, stderr, body } = lines[block.start];
+    const isNested = indent > 0 && !/^\d+[)/]/.test(body);
+    const variant = (block.detailed ? 1 : 0) + (stderr ? 2 : 0) + (isNested ? 4 : 0);
     if (!open.has(block.signal)) open.set(block.signal, []);
     const variants = open.get(block.signal);
     let series = variants[variant];
@@ -8497,7 +8515,7 @@ function scoreBlocks(held, blocks, exits, failed) {
   const echoesOf = echoCounter(lines);
   const positionOf = positionScorer(held, exits);
   const warningStanding = failed && !blocks.some(({ signal }) => isStrong(signal)) ? WEIGHTS.onlyWarnings : 0;
-  return blocks.flatMap((block, at) => {
+  const scored = blocks.flatMap((block, at) => {
     const { role, bias } = block.signal;
     const { series, place } = places[at];
     const strong = isStrong(block.signal);
@@ -8516,6 +8534,20 @@ function scoreBlocks(held, blocks, exits, failed) {
     const nameFloor = role === "hint" && place === 0 && copies === 0 && bias >= 0 ? WEIGHTS.keyword : floor;
     return { block, place, name: Math.max(name, nameFloor), body: Math.max(body, place === 0 ? floor : 0) };
   });
+  if (failed) evenOutStreams(lines, scored);
+  return scored;
+}
+function evenOutStreams(lines, scored) {
+  const best = [];
+  for (const each of scored) {
+    const stream = Number(lines[each.block.start].stderr);
+    if (isStrong(each.block.signal) && each.body > (best[stream]?.body ?? 0)) best[stream] = each;
+  }
+  const [stdout, stderr] = best;
+  if (!stdout || !stderr) return;
+  const [weaker, stronger] = stdout.body < stderr.body ? [stdout, stderr] : [stderr, stdout];
+  weaker.body = stronger.body;
+  weaker.name = Math.max(weaker.name, weaker.body);
 }
 function positionScorer(held, exits) {
   const { lines } = held;
@@ -8544,7 +8576,8 @@ function offerBlocks(held, all, exits, failed, offers) {
     if (scored.name > 0) {
       offers.make(start, scored.name, why);
       if (placeLine(held.lines, scored.block)) offers.make(start + 1, scored.name, why);
-      offerParent(held.lines, scored, why, offers);
+      if (held.lines[start].body.startsWith("^")) offerMarkedPlace(held.lines, scored, why, offers);
+      else offerParent(held.lines, scored, why, offers);
     }
     if (scored.body > 0) {
       offerBody(held, scored, why, offers);
@@ -8595,6 +8628,13 @@ function offerLeadIn({ lines, rarity }, { block, body }, free, why, offers) {
     priority -= isTied(first, line) && line.form !== "library" ? 3 * WEIGHTS.tiedLine * bulk(line.text) ** 2 : WEIGHTS.leadIn;
     offers.make(at, priority, why);
     if (line.form === "command") return;
+  }
+}
+function offerMarkedPlace(lines, { block, name }, why, offers) {
+  for (let at = block.start - 1; at >= block.start - MAX_LEAD_IN_LINES && follows(lines, at + 1); at--) {
+    if (!/ line \d+:$/.test(lines[at].body)) continue;
+    for (const shown of [at, at + 1]) offers.make(shown, name, why);
+    return;
   }
 }
 function offerParent(lines, { block, name }, why, offers) {
@@ -8719,7 +8759,7 @@ function offerSummaries(lines, summaries, tallies, offers) {
   offers.make(last, priority, "summary");
   for (let at = Math.max(0, last - 3); at < last; at++) {
     const line = lines[at];
-    if (line.signal?.role === "tally" || /^[#ℹ] \w+ +\d+$/.test(line.body)) offers.make(at, priority, "summary");
+    if (line.signal?.role === "tally" || /^[#ℹ] \w+ +\d+$|^\d+ \w+$/.test(line.body)) offers.make(at, priority, "summary");
   }
 }
 
@@ -9554,7 +9594,7 @@ function isUsage(sample) {
 function isTable([header = "", ...rows]) {
   return [",", "	", "|", ";"].some((separator) => {
     const names = header.split(separator);
-    if (rows.length < MIN_TABLE_ROWS || names.length < 2 || names.some((name) => /^[\s["]*\d|[{=]/.test(name))) return false;
+    if (rows.length < MIN_TABLE_ROWS || names.length < 2 || names.some((name) => /^[\s["]*\d|[{=]|:\d/.test(name))) return false;
     return rows.filter((row) => row.split(separator).length >= names.length).length >= 0.9 * rows.length;
   });
 }
