@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process'
 import { join } from 'node:path'
 
-const BENCHMARKS = ['recall', 'kinds', 'curate-speed', 'host-load', 'retrieval', 'session']
+const BENCHMARKS = ['recall', 'kinds', 'curate-speed', 'host-load', 'limits', 'retrieval', 'session']
 
 const asked = process.argv.slice(2)
 const unknown = asked.find((name) => !BENCHMARKS.includes(name))
