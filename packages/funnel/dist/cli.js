@@ -12,7 +12,7 @@ import {
   sweep,
   table,
   totalBytes
-} from "./chunk-OO2BDABC.js";
+} from "./chunk-OV2NYWGP.js";
 import {
   MAX_WHOLE_CHARS,
   SPILL_FOLDER,
@@ -24,7 +24,7 @@ import {
   rule,
   spillContent,
   textOf
-} from "./chunk-GSPENFFX.js";
+} from "./chunk-TZB64KVM.js";
 
 // packages/funnel/package.json
 var package_default = {

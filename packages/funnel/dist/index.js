@@ -20,7 +20,7 @@ import {
   survey,
   table,
   totalBytes
-} from "./chunk-OO2BDABC.js";
+} from "./chunk-OV2NYWGP.js";
 import {
   CLIP_MARK,
   MAX_WHOLE_CHARS,
@@ -40,7 +40,7 @@ import {
   toolCallOf,
   toolInName,
   toolResultOf
-} from "./chunk-GSPENFFX.js";
+} from "./chunk-TZB64KVM.js";
 
 // packages/funnel/src/host/command.ts
 import { join } from "node:path";

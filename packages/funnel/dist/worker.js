@@ -3,7 +3,7 @@ import {
   curate,
   fileText,
   textOf
-} from "./chunk-GSPENFFX.js";
+} from "./chunk-TZB64KVM.js";
 
 // packages/funnel/src/worker.ts
 import { parentPort, workerData } from "node:worker_threads";

@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises'
+import { splitsPair } from '@dsh-context/shared'
 import type { Text } from './types.ts'
 
 export const SAMPLE_CHARS = 32_768
@@ -15,7 +16,7 @@ export function textOf(whole: string): Text {
       for (let at = 0, end = 0; at < whole.length; at = end) {
         if (at > 0) await setImmediate()
         // Chunks are encoded one by one for the spill, so none may end inside a surrogate pair.
-        end = at + CHUNK_CHARS + ((whole.codePointAt(at + CHUNK_CHARS - 1) ?? 0) > 0xffff ? 1 : 0)
+        end = at + CHUNK_CHARS + (splitsPair(whole, at + CHUNK_CHARS) ? 1 : 0)
         yield whole.slice(at, end)
       }
     },

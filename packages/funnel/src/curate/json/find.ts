@@ -15,12 +15,13 @@ export interface Found {
 const OPENER = '(?=\\{\\s{0,80}"|\\[\\s{0,80}(?:[{["]|-?\\d[\\d.]{0,40}\\s{0,80},|true|false|null))'
 const LABEL = '[^\\n{[]{0,80}'
 const LABEL_THEN_OPENER = new RegExp(LABEL + OPENER, 'y')
+const LINE_WITH_OPENER = new RegExp(`^${LABEL}${OPENER}`, 'm')
 const BLANK_LINE = /[ \t\r]*(?:\n|$)/y
 const MAX_SUFFIX_CHARS = 80
 
 /** Whether a text starts or ends as one that holds JSON does. Only then is it read whole. */
 export function mayHoldJson({ head, tail }: Text): boolean {
-  return new RegExp(`^${LABEL}${OPENER}`, 'm').test(head.slice(0, 2000)) || /["\d\]}el\n][\]}]\r?$/m.test(tail.slice(-400))
+  return LINE_WITH_OPENER.test(head.slice(0, 2000)) || /["\d\]}el\n][\]}]\r?$/m.test(tail.slice(-400))
 }
 
 /** The longest stretch of JSON in a text. */

@@ -1,6 +1,6 @@
 import { clip } from '../clip.ts'
 import { counted } from '../notes.ts'
-import type { JsonNode } from './tree.ts'
+import { type JsonNode, literalOf } from './tree.ts'
 
 const MAX_KEY_CHARS = 100
 const MIN_STRING_CHARS = 30
@@ -16,7 +16,7 @@ export function keyText(key: string): string {
 /** A value on one line of about `chars`, spelt as in the source. Whatever is left out is marked with `…`. */
 export function inline(node: JsonNode, source: string, chars: number): string {
   if (node.type === 'string' || node.type === 'literal') {
-    const text = source.slice(node.start, node.end)
+    const text = literalOf(node, source)
     const width = Math.max(MIN_STRING_CHARS, Math.floor(chars))
     // Part of a number would read as another number.
     if (node.type === 'literal') return text.length > Math.max(width, 400) ? `<… a number of ${text.length} characters>` : text

@@ -2,7 +2,7 @@ import { classify, type Verdict } from '../kind/index.ts'
 import { textOf } from '../text.ts'
 import type { Output } from '../types.ts'
 import { labelOf } from './shape.ts'
-import { isLong, isLongText, type JsonNode } from './tree.ts'
+import { isLong, isLongText, isMultiline, type JsonNode, literalOf } from './tree.ts'
 
 /** A string, or the lines of a file, curated as text rather than shown as JSON. */
 export interface EmbeddedText {
@@ -25,7 +25,7 @@ export function embeddedTexts(root: JsonNode, source: string): EmbeddedText[] {
   // A stream's text stands one level below the exit code, as in `{ exitCode, stdout: { text } }`.
   const visit = (node: JsonNode, steps: string[], levelsBelowProblem: number): void => {
     const failed = levelsBelowProblem <= 2
-    const isFailureText = failed && node.type === 'string' && node.end - node.start > MIN_FAILURE_TEXT_CHARS && literalOf(node, source).includes('\\n')
+    const isFailureText = failed && node.end - node.start > MIN_FAILURE_TEXT_CHARS && isMultiline(node, source)
     if (isFailureText || isLongText(node, source) || isFileLines(node, source)) candidates.push({ node, steps, failed })
     const levels = node.problem === undefined ? levelsBelowProblem + 1 : 1
     for (const child of node.children) visit(child, [...steps, labelOf(child).replace(/^"(\w+)"$/, '$1').replace(/^(?!\[)/, '.')], levels)
@@ -48,10 +48,6 @@ function isFileLines(node: JsonNode, source: string): boolean {
 /** Laid out as `cat -n` does, which the outlines know. */
 function numberedLines(node: JsonNode, source: string): string[] {
   return Array.from(literalOf(node, source).matchAll(NUMBERED_LINE), ([, number, text]) => `${number!.padStart(6)}\t${unescaped(text!)}`)
-}
-
-function literalOf({ start, end }: JsonNode, source: string): string {
-  return source.slice(start, end)
 }
 
 /** Half of a surrogate pair cannot be written to a file, so it stays escaped. */

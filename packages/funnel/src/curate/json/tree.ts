@@ -57,7 +57,16 @@ export function isLong({ start, end }: JsonNode, source: string): boolean {
 }
 
 export function isLongText(node: JsonNode, source: string): boolean {
-  return node.type === 'string' && isLong(node, source) && source.slice(node.start, node.end).includes('\\n')
+  return isLong(node, source) && isMultiline(node, source)
+}
+
+export function isMultiline(node: JsonNode, source: string): boolean {
+  return node.type === 'string' && literalOf(node, source).includes('\\n')
+}
+
+/** A value as it is spelt in the source. */
+export function literalOf({ start, end }: JsonNode, source: string): string {
+  return source.slice(start, end)
 }
 
 /** Counts every member of a value, and keeps a bounded number: the first few, the large ones and those with problems. */

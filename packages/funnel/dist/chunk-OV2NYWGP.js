@@ -17,7 +17,7 @@ import {
   sessionFolderName,
   spillContent,
   textOf
-} from "./chunk-GSPENFFX.js";
+} from "./chunk-TZB64KVM.js";
 
 // node_modules/.pnpm/picomatch@4.0.7/node_modules/picomatch/lib/constants.js
 var require_constants = __commonJS({

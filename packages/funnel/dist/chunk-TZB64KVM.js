@@ -196,7 +196,7 @@ function textOf2(whole) {
     async *chunks() {
       for (let at = 0, end = 0; at < whole.length; at = end) {
         if (at > 0) await setImmediate();
-        end = at + CHUNK_CHARS + ((whole.codePointAt(at + CHUNK_CHARS - 1) ?? 0) > 65535 ? 1 : 0);
+        end = at + CHUNK_CHARS + (splitsPair(whole, at + CHUNK_CHARS) ? 1 : 0);
         yield whole.slice(at, end);
       }
     }
@@ -9890,7 +9890,13 @@ function isLong({ start, end }, source) {
   return end - start >= Math.max(MIN_TEXT_CHARS, LARGE_SHARE * source.length);
 }
 function isLongText(node, source) {
-  return node.type === "string" && isLong(node, source) && source.slice(node.start, node.end).includes("\\n");
+  return isLong(node, source) && isMultiline(node, source);
+}
+function isMultiline(node, source) {
+  return node.type === "string" && literalOf(node, source).includes("\\n");
+}
+function literalOf({ start, end }, source) {
+  return source.slice(start, end);
 }
 var Pruner = class {
   #source;
@@ -10015,10 +10021,11 @@ function mayClose({ type, count }, expected) {
 var OPENER = '(?=\\{\\s{0,80}"|\\[\\s{0,80}(?:[{["]|-?\\d[\\d.]{0,40}\\s{0,80},|true|false|null))';
 var LABEL = "[^\\n{[]{0,80}";
 var LABEL_THEN_OPENER = new RegExp(LABEL + OPENER, "y");
+var LINE_WITH_OPENER = new RegExp(`^${LABEL}${OPENER}`, "m");
 var BLANK_LINE = /[ \t\r]*(?:\n|$)/y;
 var MAX_SUFFIX_CHARS = 80;
 function mayHoldJson({ head, tail }) {
-  return new RegExp(`^${LABEL}${OPENER}`, "m").test(head.slice(0, 2e3)) || /["\d\]}el\n][\]}]\r?$/m.test(tail.slice(-400));
+  return LINE_WITH_OPENER.test(head.slice(0, 2e3)) || /["\d\]}el\n][\]}]\r?$/m.test(tail.slice(-400));
 }
 async function findJson(source) {
   const scanner = new Scanner2(source);
@@ -10059,7 +10066,7 @@ function keyText(key) {
 }
 function inline(node, source, chars) {
   if (node.type === "string" || node.type === "literal") {
-    const text = source.slice(node.start, node.end);
+    const text = literalOf(node, source);
     const width = Math.max(MIN_STRING_CHARS, Math.floor(chars));
     if (node.type === "literal") return text.length > Math.max(width, 400) ? `<\u2026 a number of ${text.length} characters>` : text;
     return text.length <= width + 20 ? text : `${clip(text, width)}" (${text.length - 2} chars)`;
@@ -10161,7 +10168,7 @@ function embeddedTexts(root, source) {
   const candidates = [];
   const visit = (node, steps, levelsBelowProblem) => {
     const failed = levelsBelowProblem <= 2;
-    const isFailureText = failed && node.type === "string" && node.end - node.start > MIN_FAILURE_TEXT_CHARS && literalOf(node, source).includes("\\n");
+    const isFailureText = failed && node.end - node.start > MIN_FAILURE_TEXT_CHARS && isMultiline(node, source);
     if (isFailureText || isLongText(node, source) || isFileLines(node, source)) candidates.push({ node, steps, failed });
     const levels = node.problem === void 0 ? levelsBelowProblem + 1 : 1;
     for (const child of node.children) visit(child, [...steps, labelOf(child).replace(/^"(\w+)"$/, "$1").replace(/^(?!\[)/, ".")], levels);
@@ -10181,9 +10188,6 @@ function isFileLines(node, source) {
 }
 function numberedLines(node, source) {
   return Array.from(literalOf(node, source).matchAll(NUMBERED_LINE), ([, number, text]) => `${number.padStart(6)}	${unescaped(text)}`);
-}
-function literalOf({ start, end }, source) {
-  return source.slice(start, end);
 }
 function unescaped(literal) {
   const value = JSON.parse(literal);
