@@ -2,9 +2,9 @@
 import { execFileSync } from 'node:child_process'
 import { setImmediate } from 'node:timers/promises'
 import { Config, settingsFor } from '../packages/funnel/src/config.ts'
-import { selectLog } from '../packages/funnel/src/curate/log/index.ts'
-import { CHUNK_CHARS } from '../packages/funnel/src/curate/text.ts'
-import { funnelAt, KEYWORDS, readLabelled, RESERVED_CHARS } from './labelled-logs.ts'
+import { selectLog } from '../packages/funnel/src/views/run/index.ts'
+import { CHUNK_CHARS } from '../packages/funnel/src/text/text.ts'
+import { funnelAt, KEYWORDS, readLabelled, RESERVED_CHARS } from './support/labelled-logs.ts'
 
 interface Cost {
   ms: number

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { bash, insertPlugin, pointerIn, runDsh, scratchFolder } from '../e2e/harness/index.ts'
-import type { Probe } from './host-probe.ts'
+import type { Probe } from './support/host-probe.ts'
 
 const MB = 1_000_000
 const REPEATS = 3
@@ -17,7 +17,7 @@ const SHAPES: Record<string, string> = {
 
 async function probe(command: string): Promise<{ probe: Probe; view: string }> {
   const report = join(scratchFolder('probe'), 'report.jsonl')
-  const patch = [insertPlugin('probe', join(import.meta.dirname, 'host-probe.ts'), { report })]
+  const patch = [insertPlugin('probe', join(import.meta.dirname, 'support/host-probe.ts'), { report })]
   const { results } = await runDsh({ plugins: ['funnel'], patch, script: [bash('sleep 1.5'), bash(command)] })
   return { probe: JSON.parse(readFileSync(report, 'utf8').split('\n')[1] ?? ''), view: results[1] ?? '' }
 }

@@ -2,10 +2,10 @@
 import { readFileSync } from 'node:fs'
 import { gunzipSync } from 'node:zlib'
 import { Config, settingsFor } from '../packages/funnel/src/config.ts'
-import { curate, rule } from '../packages/funnel/src/curate/index.ts'
-import { textOf } from '../packages/funnel/src/curate/text.ts'
-import type { Output } from '../packages/funnel/src/curate/types.ts'
-import { readLabelled } from './labelled-logs.ts'
+import { curate, rule } from '../packages/funnel/src/views/index.ts'
+import { textOf } from '../packages/funnel/src/text/text.ts'
+import type { Output } from '../packages/funnel/src/views/types.ts'
+import { readLabelled } from './support/labelled-logs.ts'
 
 interface CommandRow {
   kind: string

@@ -1,8 +1,9 @@
 // Runs the benchmarks that are named on the command line, or all of them, each in a process of its own.
 import { spawnSync } from 'node:child_process'
-import { join } from 'node:path'
+import { globSync } from 'node:fs'
+import { basename, join } from 'node:path'
 
-const BENCHMARKS = ['recall', 'kinds', 'curate-speed', 'host-load', 'limits', 'retrieval', 'session']
+const BENCHMARKS = globSync('*.ts', { cwd: import.meta.dirname }).map((file) => basename(file, '.ts')).filter((name) => name !== 'main').toSorted()
 
 const asked = process.argv.slice(2)
 const unknown = asked.find((name) => !BENCHMARKS.includes(name))

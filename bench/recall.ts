@@ -2,8 +2,8 @@
 // Draws docs/recall.svg. With --check, it exits 1 below the floor instead.
 import { writeFileSync } from 'node:fs'
 import { bash, type Plugin, runDsh, scratchFolder } from '../e2e/harness/index.ts'
-import { funnelAt, KEYWORDS, type Labelled, readLabelled } from './labelled-logs.ts'
-import { drawRecallChart, type Series } from './recall-chart.ts'
+import { funnelAt, KEYWORDS, type Labelled, readLabelled } from './support/labelled-logs.ts'
+import { drawRecallChart, type Series } from './support/recall-chart.ts'
 
 const FLOOR_PERCENT = 96.8
 const BUDGETS = [1000, 2000, 4000, 8000, 16_000]

@@ -2,7 +2,7 @@ import type { Lookup } from '@dsh-context/shared'
 import type { Config } from './config.ts'
 import type { HistoryStore } from './history/store.ts'
 import type { Services, SessionHeader } from './host.ts'
-import type { Pace } from './pace.ts'
+import type { YieldIfBusy } from '@dsh-context/shared'
 import type { RunningCalls } from './stop.ts'
 
 /** What every call shares while the plugin is loaded. */
@@ -17,5 +17,5 @@ export interface Plugin {
 export interface Call extends Plugin {
   caller: SessionHeader
   signal: AbortSignal
-  pace: Pace
+  yieldIfBusy: YieldIfBusy
 }

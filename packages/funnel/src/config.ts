@@ -1,8 +1,8 @@
 import picomatch from 'picomatch'
 import * as z from 'zod'
-import { DEFAULT_KEEP_PATTERNS, keepPatternProblem } from './curate/keep-patterns.ts'
-import { DEFAULT_HEAD_LINES, DEFAULT_TAIL_LINES } from './curate/log/fill.ts'
-import type { Limits } from './curate/types.ts'
+import { DEFAULT_KEEP_PATTERNS, keepPatternProblem } from './views/keep-patterns.ts'
+import { DEFAULT_HEAD_LINES, DEFAULT_TAIL_LINES } from './views/run/fill.ts'
+import type { Limits } from './views/types.ts'
 
 const MIN_BUDGET_CHARS = 256
 const MIN_LINE_CHARS = 20

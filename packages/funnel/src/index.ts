@@ -2,7 +2,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import { serviceLookup } from '@dsh-context/shared'
 import type { Config } from './config.ts'
 import { funnelCommand } from './host/command.ts'
-import { takePlace } from './host/order.ts'
+import { reorderHooks } from './host/order.ts'
 import { Pipeline } from './host/pipeline.ts'
 import type { Services, Session } from './host/services.ts'
 import { Tasks } from './host/tasks.ts'
@@ -22,7 +22,7 @@ export function apply(ctx: Context, config: Config): void {
   ctx.on(
     'tools/pre-execute',
     (_exec, next) => {
-      takePlace(ctx)
+      reorderHooks(ctx)
       return next()
     },
     { prepend: true },

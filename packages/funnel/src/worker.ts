@@ -1,8 +1,8 @@
 // The thread in which one large output is curated. See host/in-worker.ts.
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads'
-import { curate } from './curate/index.ts'
-import { textOf } from './curate/text.ts'
-import type { Text } from './curate/types.ts'
+import { curate } from './views/index.ts'
+import { textOf } from './text/text.ts'
+import type { Text } from './views/types.ts'
 import type { Job, SentText } from './host/in-worker.ts'
 import { fileText } from './spill/source.ts'
 

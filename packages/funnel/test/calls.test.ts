@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { isPureReadback, isReadback } from '../src/host/calls.ts'
+import { isPureReadback, isReadback } from '../src/host/call.ts'
 
 const SPILL = '/home/me/my app/.dsh-funnel/3fa2b1c9/7d41e0a2-50000-bash.log'
 

@@ -1,9 +1,9 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { CLIP_MARK } from '@dsh-context/shared'
-import { cleanLine } from '../src/curate/clean.ts'
-import { curate } from '../src/curate/index.ts'
-import { renderRow, renderRows } from '../src/curate/render.ts'
+import { cleanLine } from '../src/text/clean.ts'
+import { curate } from '../src/views/index.ts'
+import { renderRow, renderRows } from '../src/text/rows.ts'
 import { limitsOf, outputOf } from './curated.ts'
 
 const anyLine = fc.oneof(

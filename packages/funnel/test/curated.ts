@@ -1,8 +1,8 @@
 import { Config, settingsFor } from '../src/config.ts'
-import { curate } from '../src/curate/index.ts'
-import { renderRows } from '../src/curate/render.ts'
-import { textOf } from '../src/curate/text.ts'
-import type { Output } from '../src/curate/types.ts'
+import { curate } from '../src/views/index.ts'
+import { renderRows } from '../src/text/rows.ts'
+import { textOf } from '../src/text/text.ts'
+import type { Output } from '../src/views/types.ts'
 
 export type Facts = Omit<Output, 'text' | 'stderr'> & { stderr?: string }
 

@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync,
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterEach, beforeEach, expect, test } from 'vitest'
-import { CHUNK_CHARS, textOf } from '../src/curate/text.ts'
+import { CHUNK_CHARS, textOf } from '../src/text/text.ts'
 import { leaseName } from '../src/spill/lease.ts'
 import { sweep } from '../src/spill/retention.ts'
 import { spillContent } from '../src/spill/source.ts'

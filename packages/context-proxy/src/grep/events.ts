@@ -1,6 +1,6 @@
 import { type Entry, type Exchange, unescapeJson } from '../history/entry.ts'
 import { findIn, spellings } from '../history/match.ts'
-import { forEachPaced, type Pace } from '../pace.ts'
+import { forEachYielding, type YieldIfBusy } from '@dsh-context/shared'
 import type { LineHit } from './hit.ts'
 import type { Pattern } from './pattern.ts'
 import type { Ripgrep } from './ripgrep.ts'
@@ -17,15 +17,15 @@ export interface EventSearch {
   ripgrep: Ripgrep | undefined
   pattern: Pattern
   context: number
-  pace: Pace
+  yieldIfBusy: YieldIfBusy
 }
 
 /** The hits of each entry in turn, by ripgrep if there is one and by the literal scan. ripgrep reads no further than is asked for. */
 export async function* searchEvents(entries: Entry[], search: EventSearch): AsyncGenerator<Iterable<LineHit>> {
-  const { pattern, context, pace } = search
+  const { pattern, context, yieldIfBusy } = search
   const searched = new Set(entries)
   const texts: Forms[] = []
-  await forEachPaced(entries, pace, (entry) => {
+  await forEachYielding(entries, yieldIfBusy, (entry) => {
     const forms = spellings(entry, pattern.phrase, (call) => searched.has(call))
     texts.push(pattern.raw ? forms.toReversed() : forms)
   })
@@ -42,8 +42,8 @@ export async function findEchoes(entries: Entry[], search: EventSearch): Promise
 }
 
 /** The texts are searched as one stream, and each is yielded once ripgrep is past it. */
-async function* withRows(texts: Forms[], { ripgrep, pattern, pace }: EventSearch): AsyncGenerator<[Forms, Rows]> {
-  const batches = ripgrep && texts.length > 0 ? parseRows(ripgrep([...ROW_FLAGS, ...pattern.flags, '--', '-'], feed(texts, pace))) : []
+async function* withRows(texts: Forms[], { ripgrep, pattern, yieldIfBusy }: EventSearch): AsyncGenerator<[Forms, Rows]> {
+  const batches = ripgrep && texts.length > 0 ? parseRows(ripgrep([...ROW_FLAGS, ...pattern.flags, '--', '-'], feed(texts, yieldIfBusy))) : []
   let [index, linesBefore, lines] = [0, 0, countLines(texts[0]?.[0] ?? '')]
   let rows: Rows = new Map()
   for await (const batch of batches) {
@@ -56,20 +56,20 @@ async function* withRows(texts: Forms[], { ripgrep, pattern, pace }: EventSearch
       }
       rows.set(row.line - linesBefore, row)
     }
-    await pace()
+    await yieldIfBusy()
   }
   for (; index < texts.length; rows = new Map()) yield [texts[index++]!, rows]
 }
 
 /** A pipe that is drained as fast as it is filled never makes its writer wait, so this gives the event loop its turns. */
-async function* feed(texts: Forms[], pace: Pace): AsyncGenerator<string> {
+async function* feed(texts: Forms[], yieldIfBusy: YieldIfBusy): AsyncGenerator<string> {
   let pending = ''
   for (const [text] of texts) {
     pending += `${text}\n`
     if (pending.length < FEED_CHARS) continue
     yield pending
     pending = ''
-    await pace()
+    await yieldIfBusy()
   }
   yield pending
 }

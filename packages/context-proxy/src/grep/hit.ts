@@ -1,4 +1,4 @@
-import { excerpt } from '../page/excerpt.ts'
+import { excerpt } from '../paging/excerpt.ts'
 
 /** The most that a match shows of its line. */
 export const LINE_CHARS = 500

@@ -1,6 +1,6 @@
 import type { Call } from '../call.ts'
-import { compare, type Position } from '../page/cursor.ts'
-import { CopyFilter } from './copies.ts'
+import { compare, type Position } from '../paging/cursor.ts'
+import { CopyFilter } from './duplicates.ts'
 import { findEchoes, searchEvents } from './events.ts'
 import { searchFiles } from './files.ts'
 import type { LineHit } from './hit.ts'
@@ -41,7 +41,7 @@ export async function collectHits(call: Call, search: Search): Promise<Collected
   const hits: Hit[] = []
   let [total, heldBytes] = [0, 0]
   for await (const hit of allHits(call, search)) {
-    await call.pace()
+    await call.yieldIfBusy()
     if (copies.isCopy(hit.source, hit)) continue
     total++
     if (compare(positionOf(hit), search.from) < 0) continue
@@ -54,16 +54,16 @@ export async function collectHits(call: Call, search: Search): Promise<Collected
 }
 
 /** Events and files are each searched in one run, and their hits merged in the order of the sources. */
-async function* allHits({ pace }: Call, { ripgrep, sources, pattern, context }: Search): AsyncGenerator<Hit> {
+async function* allHits({ yieldIfBusy }: Call, { ripgrep, sources, pattern, context }: Search): AsyncGenerator<Hit> {
   const entries = sources.map(({ entry }) => entry).filter((entry) => entry !== undefined)
-  const search = { ripgrep, pattern, context, pace }
+  const search = { ripgrep, pattern, context, yieldIfBusy }
   const echoes = await findEchoes(entries, search)
   const eventHits = searchEvents(entries, search)
   const fileHits = ripgrep && searchFiles(ripgrep, sources.filter(({ spill }) => spill).map(({ spill }) => spill!.file), pattern, context)
   try {
     let upcoming = await fileHits?.next()
     for (const source of sources) {
-      await pace()
+      await yieldIfBusy()
       const { role, exchange } = source.origin ?? {}
       const echo = role !== 'dispatch' && exchange !== undefined && echoes.has(exchange)
       const hits: Iterable<LineHit> = source.entry ? (await eventHits.next()).value : []

@@ -1,8 +1,8 @@
 import type { SpillOwner } from '@dsh-context/shared'
 import type { Call } from '../call.ts'
 import type { Entry, Exchange } from '../history/entry.ts'
-import { forEachPaced, type Pace } from '../pace.ts'
-import type { Position } from '../page/cursor.ts'
+import { forEachYielding, type YieldIfBusy } from '@dsh-context/shared'
+import type { Position } from '../paging/cursor.ts'
 import { judgePointer, type Spill } from '../spills/access.ts'
 import { pointersOf } from '../spills/pointers.ts'
 
@@ -27,10 +27,10 @@ export interface Source {
 }
 
 /** Every event and every spill that one points at, newest first. */
-export async function listSources(entries: Entry[], asOf: number, pace: Pace): Promise<Source[]> {
+export async function listSources(entries: Entry[], asOf: number, yieldIfBusy: YieldIfBusy): Promise<Source[]> {
   const groups = new Map<Entry | Exchange, { first: Entry; members: Omit<Source, 'position' | 'group'>[] }>()
   const named = new Set<string>()
-  await forEachPaced(entries, pace, (entry) => {
+  await forEachYielding(entries, yieldIfBusy, (entry) => {
     if (entry.retrieval) return
     const key = entry.exchange && entry.role !== 'call' ? entry.exchange : entry
     const group = groups.get(key) ?? { first: entry, members: [] }
@@ -44,7 +44,7 @@ export async function listSources(entries: Entry[], asOf: number, pace: Pace): P
   })
   const newestFirst = [...groups.values()].toSorted(({ first: a }, { first: b }) => b.tick - a.tick || (a.shortId < b.shortId ? -1 : 1))
   const sources: Source[] = []
-  await forEachPaced(newestFirst, pace, (group) => {
+  await forEachYielding(newestFirst, yieldIfBusy, (group) => {
     const { tick, shortId } = group.first
     const ranked = group.members.toReversed().toSorted((a, b) => a.rank - b.rank)
     for (const [index, member] of ranked.entries()) sources.push({ group, position: [asOf - tick, parseInt(shortId, 16), index], ...member })

@@ -19,7 +19,7 @@ export async function oneSpill(call: Call, path: string, session: string | undef
 
 export async function everything(call: Call, session: string | undefined, pinned: number | undefined, ripgrep: Ripgrep | string): Promise<Target> {
   const { entries, asOf, notes, partial } = await readScope(call, session, pinned)
-  const sources = await listSources(entries, asOf, call.pace)
+  const sources = await listSources(entries, asOf, call.yieldIfBusy)
   if (typeof ripgrep === 'string') {
     notes.push(`Spill files were not searched, and the pattern was taken literally: ${ripgrep}.`)
     return { entries, sources, asOf, notes, partial: partial || sources.some(({ path }) => path) }

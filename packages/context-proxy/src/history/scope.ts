@@ -35,7 +35,7 @@ async function readWorkspace(call: Call, pinned: number | undefined): Promise<Sc
   const revisions = await revisionsOf(call, newest.map(({ id }) => id))
   const histories: History[] = []
   for (const { id } of newest) {
-    await call.pace()
+    await call.yieldIfBusy()
     if (deadline.aborted) break
     const history = await unlessAborted(read(call, id, revisions, deadline).catch(() => undefined), call.signal)
     if (history) histories.push(history)

@@ -1,6 +1,6 @@
 import type { Lookup, RawEvent } from '@dsh-context/shared'
 import type { LiveSession, Services, SessionQuery } from '../host.ts'
-import { forEachPaced, pacer } from '../pace.ts'
+import { forEachYielding, yielder } from '@dsh-context/shared'
 import { History } from './history.ts'
 
 const MAX_STORED_SESSIONS = 40
@@ -63,7 +63,7 @@ export class HistoryStore {
     // `readSession` copies the log three times on the event loop. Where the host shows the frozen original, borrow that.
     const log = Array.isArray(live?.events) ? Promise.resolve({ events: live.events }) : sessionQuery.readSession(id)
     held.ready = log.then(async ({ events }) => {
-      await forEachPaced(events, pacer(), (event) => held.history.append(event))
+      await forEachYielding(events, yielder(), (event) => held.history.append(event))
       for (const event of held.backlog!) held.history.append(event)
       held.backlog = undefined
     })

@@ -1,6 +1,6 @@
 import { citeEvent } from '@dsh-context/shared'
-import { charBoundary } from '../page/excerpt.ts'
-import { type Item, ItemPage, type Items, type Window } from '../page/items.ts'
+import { charBoundary } from '../paging/excerpt.ts'
+import { type Item, ItemPage, type Items, type Window } from '../paging/items.ts'
 import { type Entry, type Surface, surfaceAt } from './entry.ts'
 import type { History } from './history.ts'
 

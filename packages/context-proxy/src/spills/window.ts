@@ -1,6 +1,6 @@
 import type { FileHandle } from 'node:fs/promises'
 import { citeLines, type LineCitation } from '@dsh-context/shared'
-import { type Item, ItemPage, type Items, type Window } from '../page/items.ts'
+import { type Item, ItemPage, type Items, type Window } from '../paging/items.ts'
 import type { Spill } from './access.ts'
 import { openSpill, readAt } from './file.ts'
 

@@ -2,8 +2,8 @@
 import type { ReadFileLine, SearchLineMatch, ToolResultView } from '@deepseek-ai/dsh-tools'
 import { parseCitation } from '@dsh-context/shared'
 import { stripEscapes } from '../escapes.ts'
-import type { Items } from '../page/items.ts'
-import type { Matches } from '../page/matches.ts'
+import type { Items } from '../paging/items.ts'
+import type { Matches } from '../paging/matches.ts'
 
 interface Match {
   citation: string

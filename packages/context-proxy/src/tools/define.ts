@@ -1,8 +1,8 @@
 import type { ToolCallView, ToolDefinition, ToolResult, ToolResultView } from '@deepseek-ai/dsh-tools'
 import type * as z from 'zod'
 import type { Call, Plugin } from '../call.ts'
-import { pacer } from '../pace.ts'
-import { Cursor, tagOf } from '../page/cursor.ts'
+import { yielder } from '@dsh-context/shared'
+import { Cursor, tagOf } from '../paging/cursor.ts'
 import { parseArguments, withoutBlanks } from './arguments.ts'
 import { jsonSchemaOf } from './json-schema.ts'
 
@@ -42,7 +42,7 @@ export function defineTool<Args extends Paged, Result extends { next?: string }>
       const args = parseArguments<Args>(tool.parameters, { ...requests.get(tagOf(sent.cursor)), ...sent })
       const cursor = new Cursor([tool.name, { ...args, cursor: undefined, limit: undefined }], args.cursor)
       const caller = agent.session.header
-      const work = (signal: AbortSignal): Promise<Result> => tool.run({ ...plugin, caller, signal, pace: pacer(signal) }, args, cursor)
+      const work = (signal: AbortSignal): Promise<Result> => tool.run({ ...plugin, caller, signal, yieldIfBusy: yielder(signal) }, args, cursor)
       const result = await plugin.running.run(cancelled, plugin.config.timeoutMs, work)
       if (result.next) {
         requests.delete(cursor.tag)

@@ -5,10 +5,10 @@ import { type Admits, type Found, matchEntry } from '../history/match.ts'
 import { phrase } from '../history/phrase.ts'
 import { readScope } from '../history/scope.ts'
 import { describeEntry } from '../history/window.ts'
-import { forEachPaced } from '../pace.ts'
-import { compare, type Position } from '../page/cursor.ts'
-import { excerpt } from '../page/excerpt.ts'
-import { type Matches, matchesSchema, pageOfMatches } from '../page/matches.ts'
+import { forEachYielding } from '@dsh-context/shared'
+import { compare, type Position } from '../paging/cursor.ts'
+import { excerpt } from '../paging/excerpt.ts'
+import { type Matches, matchesSchema, pageOfMatches } from '../paging/matches.ts'
 import { pointersOf } from '../spills/pointers.ts'
 import { integer, listOf, needle, nextPage, word } from './arguments.ts'
 import { searchCard } from './cards.ts'
@@ -72,9 +72,9 @@ export const query: Tool<Args, Matches<Match>> = {
   presentResult: ({ text }, result) => searchCard('context_query', text, result),
 }
 
-async function findAll({ pace }: Call, entries: Entry[], wanted: RegExp | undefined, admits: Admits): Promise<Hit[]> {
+async function findAll({ yieldIfBusy }: Call, entries: Entry[], wanted: RegExp | undefined, admits: Admits): Promise<Hit[]> {
   const all: Hit[] = []
-  await forEachPaced(entries, pace, (entry) => {
+  await forEachYielding(entries, yieldIfBusy, (entry) => {
     const found = matchEntry(entry, wanted, admits)
     if (found) all.push({ ...found, entry })
   })

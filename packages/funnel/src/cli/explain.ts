@@ -1,6 +1,6 @@
-import type { Ruling } from '../curate/index.ts'
-import { renderRow } from '../curate/render.ts'
-import type { Presentation } from '../present.ts'
+import type { Ruling } from '../views/index.ts'
+import { renderRow } from '../text/rows.ts'
+import type { Presentation } from '../shorten.ts'
 
 /** The kind and the sizes, then the view with each line's number and reason beside it. */
 export function explain({ kind, why, thresholdChars }: Ruling, inputChars: number, shown: Presentation | undefined): string {

@@ -1,10 +1,10 @@
 import { pipeline } from 'node:stream/promises'
-import { newSpillFileName, type Rest } from '@dsh-context/shared'
+import { newSpillFileName, type FullTextLocation } from '@dsh-context/shared'
 import { type Config, settingsFor } from '../config.ts'
-import { rule } from '../curate/index.ts'
-import type { Output } from '../curate/types.ts'
+import { rule } from '../views/index.ts'
+import type { Output } from '../views/types.ts'
 import { adviceFor } from '../host/advice.ts'
-import { type Keeper, present } from '../present.ts'
+import { type SpillTarget, shorten } from '../shorten.ts'
 import { spillContent } from '../spill/source.ts'
 import { SpillStore } from '../spill/store.ts'
 import { explain } from './explain.ts'
@@ -26,7 +26,7 @@ async function run(args: string[]): Promise<void> {
   const parcel = { output, resultChars: text.length, closing: '\n' }
   const keeper = config.spill ? spillKeeper(config, output) : { planned: { at: 'nowhere' } as const }
   try {
-    const shown = await present(parcel, limits, keeper)
+    const shown = await shorten(parcel, limits, keeper)
     if (!shown && text.length > limits.maxChars && text.length > (await rule(output, limits)).thresholdChars) {
       throw new UsageError("--max-chars leaves no room beside the notice and the spill's path; raise it, or add --no-spill")
     }
@@ -45,14 +45,14 @@ function print(pieces: Iterable<string> | AsyncIterable<string | Uint8Array>): P
 }
 
 /** Each day's runs count as one session, so that retention can drop the old ones. */
-function spillKeeper(config: Config, output: Output): Keeper {
+function spillKeeper(config: Config, output: Output): SpillTarget {
   const store = new SpillStore(process.cwd(), config)
   const session = `cli-${new Date().toISOString().slice(0, 10)}`
   const name = newSpillFileName('view', output.text.length)
-  const planned: Rest = { at: 'spill', path: store.pathFor(session, name), advice: adviceFor((tool) => tool === 'bash', output, 'workspace') }
+  const planned: FullTextLocation = { at: 'spill', path: store.pathFor(session, name), advice: adviceFor((tool) => tool === 'bash', output, 'workspace') }
   return {
     planned,
-    async save(content): Promise<Rest> {
+    async save(content): Promise<FullTextLocation> {
       try {
         await store.save(session, name, content).finally(() => store.release())
         return planned

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { SPILL_FOLDER } from '@dsh-context/shared'
-import { counted } from '../curate/notes.ts'
+import { counted } from '../text/notes.ts'
 import { formatBytes } from '../figures.ts'
 import { type SessionSpills, totalBytes } from '../spill/survey.ts'
 import { UsageError } from './subcommand.ts'

@@ -1,5 +1,5 @@
-import type { Output } from '../curate/types.ts'
-import { EDITOR_ADVICE, READ_ADVICE } from './parcels/file.ts'
+import type { Output } from '../views/types.ts'
+import { EDITOR_ADVICE, READ_ADVICE } from './unwrap/file.ts'
 
 type Way = readonly [tool: string, advice: string]
 

@@ -1,9 +1,9 @@
 // Scanning megabytes takes turns from the host's event loop, and can make V8 grow its heap by over 100 MB. A thread does neither.
 import { once } from 'node:events'
 import { Worker } from 'node:worker_threads'
-import type { curate } from '../curate/index.ts'
-import { readWhole } from '../curate/text.ts'
-import type { Frame, Limits, Output, Text, View } from '../curate/types.ts'
+import type { curate } from '../views/index.ts'
+import { readWhole } from '../text/text.ts'
+import type { Frame, Limits, Output, Text, View } from '../views/types.ts'
 import type { Source } from '../spill/source.ts'
 
 export type SentText = string | { file: string; bytes: number }

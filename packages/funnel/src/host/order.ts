@@ -10,7 +10,7 @@ const HOST_CAPS: ReadonlySet<string> = new Set(['spill-policy', 'tool-fs-search'
  * Puts funnel where every other plugin's guard sees the whole text and has its say before anything is saved:
  * innermost in `tools/execute`, and outermost but for the host's caps in `tools/post-execute`.
  */
-export function takePlace(ctx: Context): void {
+export function reorderHooks(ctx: Context): void {
   const isOurs = (hook: Hook): boolean => hook.ctx.fiber === ctx.fiber
   const rank = (hook: Hook): number => (HOST_CAPS.has(hook.ctx.fiber.name) ? 0 : isOurs(hook) ? 1 : 2)
   hooksOf(ctx, 'tools/execute').sort((a, b) => Number(isOurs(a)) - Number(isOurs(b)))

@@ -3,15 +3,15 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Context } from '@deepseek-ai/cordis'
 import type { JsonValue, PostToolDecision, ToolExecution, ToolExecutionResult } from '@deepseek-ai/dsh-tools'
 import { type Config, type Settings, settingsFor } from '../config.ts'
-import { type Keeper, planView, present } from '../present.ts'
+import { type SpillTarget, planView, shorten } from '../shorten.ts'
 import { removeFile } from '../spill/retention.ts'
-import { fieldsOf } from './calls.ts'
+import { fieldsOf } from './call.ts'
 import { type Content, lengthOf, stockCharsOf, textIn } from './content.ts'
 import { curateInWorker } from './in-worker.ts'
-import { keeperFor } from './keeper.ts'
+import { spillTargetFor } from './spill-target.ts'
 import { hostCapBytes } from './order.ts'
-import { parcelOf, runsCommands } from './parcels/index.ts'
-import type { HostParcel, Received } from './parcels/types.ts'
+import { unwrap, runsCommands } from './unwrap/index.ts'
+import type { UnwrappedResult, Received } from './unwrap/types.ts'
 import { isLeftAlone, noteProgramCall } from './policy.ts'
 import { recover, type Recovery } from './recovery.ts'
 import type { Services } from './services.ts'
@@ -44,7 +44,7 @@ export class Pipeline {
   /** After the tool has run: puts what the host cut back into a direct call's value, where other plugins see it. */
   async executed(exec: ToolExecution, result: ToolExecutionResult): Promise<ToolExecutionResult> {
     if (result.isError || !runsCommands(exec.name) || !this.#isDue(exec, result, result.content)) return result
-    const plan = (parcel: HostParcel): ReturnType<typeof planView> =>
+    const plan = (parcel: UnwrappedResult): ReturnType<typeof planView> =>
       planView(parcel, this.#settingsOf(exec), this.#keeper(exec, parcel, result.content).planned, curateInWorker(exec.signal))
     const recovery = await this.#tasks.run(recover(receivedOf(exec, result.content, result.value, false), plan, exec.signal))
     if (!recovery) return result
@@ -75,14 +75,14 @@ export class Pipeline {
     const replaced = !('value' in decision) && !isDeepStrictEqual(content, result.content)
     const recovery = recoveries.get(exec)
     const intact = recovery && !replaced && isDeepStrictEqual(value, recovery.value) ? recovery : undefined
-    const parcel = intact?.parcel ?? parcelOf(receivedOf(exec, content, value, replaced))
+    const parcel = intact?.parcel ?? unwrap(receivedOf(exec, content, value, replaced))
     if (!parcel) return undefined
 
     const settings = this.#settingsOf(exec)
     const stock = recovery?.hostContent ?? content
-    let shown = await this.#tasks.run(present(parcel, settings, this.#keeper(exec, parcel, stock), intact?.view))
+    let shown = await this.#tasks.run(shorten(parcel, settings, this.#keeper(exec, parcel, stock), intact?.view))
     // Recovered text must not reach the model whole, and the host's own result would undo another plugin's change.
-    if (!shown && recovery && !intact) shown = await present(parcel, settings, this.#keeper(exec, parcel, stock, false))
+    if (!shown && recovery && !intact) shown = await shorten(parcel, settings, this.#keeper(exec, parcel, stock, false))
     return shown ? [{ type: 'text', text: shown.text }] : intact?.hostContent
   }
 
@@ -104,8 +104,8 @@ export class Pipeline {
     return settings
   }
 
-  #keeper(exec: ToolExecution, parcel: HostParcel, stock: Content, spill: boolean = this.#settingsOf(exec).spill): Keeper {
-    return keeperFor(parcel, {
+  #keeper(exec: ToolExecution, parcel: UnwrappedResult, stock: Content, spill: boolean = this.#settingsOf(exec).spill): SpillTarget {
+    return spillTargetFor(parcel, {
       exec,
       session: exec.agent!.session,
       spill,

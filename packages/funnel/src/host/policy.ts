@@ -1,5 +1,5 @@
 import type { ToolExecution, ToolExecutionResult } from '@deepseek-ai/dsh-tools'
-import { commandOf, fieldsOf, isRangedRead, isPureReadback, isReadback } from './calls.ts'
+import { commandOf, fieldsOf, isRangedRead, isPureReadback, isReadback } from './call.ts'
 
 /** Instructions, answers and reports: a model needs every word of them. */
 const VERBATIM_TOOLS =

@@ -1,16 +1,16 @@
 // The host keeps only the end of a long stream in a shell's value, and the whole stream in a file.
 import { basename } from 'node:path'
 import { CLIP_MARK, spillLayoutOf } from '@dsh-context/shared'
-import { MAX_WHOLE_CHARS, readWhole } from '../curate/text.ts'
-import type { Text, View } from '../curate/types.ts'
+import { MAX_WHOLE_CHARS, readWhole } from '../text/text.ts'
+import type { Text, View } from '../views/types.ts'
 import { entryAt } from '../spill/folder.ts'
 import { fileText } from '../spill/source.ts'
-import { captureOf, shellParcel, type Stream, type Streams } from './parcels/shell.ts'
-import type { HostParcel, Received } from './parcels/types.ts'
+import { captureOf, unwrapShell, type Stream, type Streams } from './unwrap/shell.ts'
+import type { UnwrappedResult, Received } from './unwrap/types.ts'
 
 export interface Recovery {
   /** The result with its complete streams. */
-  parcel: HostParcel
+  parcel: UnwrappedResult
   /** The value that lets other plugins see the recovered text before the model does. */
   value: object
   /** Planned ahead for large streams. Where they are too large for the value, it has just this view's lines added. */
@@ -24,14 +24,14 @@ const MATCHING_TAIL_CHARS = 8000
 /** Undefined where nothing was cut, nothing can be recovered, or `plan` finds that the result passes as it is. */
 export async function recover(
   received: Received,
-  plan: (parcel: HostParcel) => Promise<View | undefined>,
+  plan: (parcel: UnwrappedResult) => Promise<View | undefined>,
   signal: AbortSignal,
 ): Promise<Recovery | undefined> {
   const capture = captureOf(received)
   if (!capture.valueWith) return undefined
   const texts = await Promise.all(capture.streams.map((stream) => completeText(stream, signal)))
   if (!texts.some(Boolean)) return undefined
-  const parcel = shellParcel(received, capture, texts)
+  const parcel = unwrapShell(received, capture, texts)
   const view = parcel.resultChars > PLAN_AHEAD_BYTES ? await plan(parcel) : undefined
 
   if (parcel.resultChars <= MAX_WHOLE_CHARS) {

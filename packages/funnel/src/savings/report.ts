@@ -1,4 +1,4 @@
-import { counted } from '../curate/notes.ts'
+import { counted } from '../text/notes.ts'
 import { formatBytes, formatCount, table } from '../figures.ts'
 import { sum, type Tally, type ToolTally } from './tally.ts'
 

@@ -1,7 +1,7 @@
 // Savings are counted from the session log alone, so they survive a restart and need no event or file of their own.
 import { resolve } from 'node:path'
 import { dispatchOf, noticeOf, parseSpillFileName, type RawEvent, toolCallOf, toolInName, toolResultOf } from '@dsh-context/shared'
-import { type Fields, fieldsOf, fileReadBy, isRangedRead, isReadback } from '../host/calls.ts'
+import { type Fields, fieldsOf, fileReadBy, isRangedRead, isReadback } from '../host/call.ts'
 
 export interface ToolTally {
   results: number

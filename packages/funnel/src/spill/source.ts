@@ -1,9 +1,9 @@
 import { createReadStream } from 'node:fs'
 import { stat } from 'node:fs/promises'
 import { text as readAll } from 'node:stream/consumers'
-import { STDERR_LINE } from '../curate/lines.ts'
-import { CHUNK_CHARS, SAMPLE_CHARS, textOf } from '../curate/text.ts'
-import type { Output, Text } from '../curate/types.ts'
+import { STDERR_LINE } from '../text/lines.ts'
+import { CHUNK_CHARS, SAMPLE_CHARS, textOf } from '../text/text.ts'
+import type { Output, Text } from '../views/types.ts'
 
 export type Pieces = AsyncIterable<string | Uint8Array>
 

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { Scanner } from '../../src/curate/json/scanner.ts'
+import { Scanner } from '../../src/views/json/scanner.ts'
 import { curated, lines, python, viewOf } from '../curated.ts'
 
 const items = (count, more = () => ({})) => Array.from({ length: count }, (_, id) => ({ id, name: `user ${id}`, error: null, ...more(id) }))

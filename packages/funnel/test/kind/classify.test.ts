@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process'
 import { describe, expect, test } from 'vitest'
-import { classify } from '../../src/curate/kind/index.ts'
-import { LOG_LINES, RUN_MARKS } from '../../src/curate/kind/log-signs.ts'
-import { curate } from '../../src/curate/index.ts'
+import { classify } from '../../src/views/kind/index.ts'
+import { LOG_LINES, RUN_MARKS } from '../../src/views/kind/log-signs.ts'
+import { curate } from '../../src/views/index.ts'
 import { limitsOf, lines, outputOf, python, viewOf } from '../curated.ts'
 
 const kindOf = (text, facts) => classify(outputOf(text, facts)).kind

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { intentOf } from '../../src/curate/kind/command.ts'
+import { intentOf } from '../../src/views/kind/command.ts'
 
 test.each([
   ['cd app && CI=1 timeout 60s npx vitest run 2>&1', ['run']],

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { DEFAULT_KEEP_PATTERNS, keepPatternProblem, MAX_PATTERN_CHARS } from '../../src/curate/keep-patterns.ts'
+import { DEFAULT_KEEP_PATTERNS, keepPatternProblem, MAX_PATTERN_CHARS } from '../../src/views/keep-patterns.ts'
 import { buried, numbered, view } from './view.ts'
 
 const COUNTING = numbered(5000, String)

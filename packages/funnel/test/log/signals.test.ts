@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest'
-import { FORMS } from '../../src/curate/log/forms.ts'
-import { PREFIXES, prefixLength } from '../../src/curate/log/prefix.ts'
-import { Scanner } from '../../src/curate/log/scan.ts'
-import { SIGNALS } from '../../src/curate/log/signal-table.ts'
-import { keepMatcher } from '../../src/curate/keep-patterns.ts'
+import { FORMS } from '../../src/views/run/forms.ts'
+import { PREFIXES, prefixLength } from '../../src/views/run/prefix.ts'
+import { Scanner } from '../../src/views/run/scan.ts'
+import { SIGNALS } from '../../src/views/run/signal-table.ts'
+import { keepMatcher } from '../../src/views/keep-patterns.ts'
 
 const scan = (raw) => new Scanner(keepMatcher([]), 1000).scan(raw, 1)
 

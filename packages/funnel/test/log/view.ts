@@ -1,7 +1,7 @@
 import { Config, settingsFor } from '../../src/config.ts'
-import { selectLog } from '../../src/curate/log/index.ts'
-import { renderRows } from '../../src/curate/render.ts'
-import { textOf } from '../../src/curate/text.ts'
+import { selectLog } from '../../src/views/run/index.ts'
+import { renderRows } from '../../src/text/rows.ts'
+import { textOf } from '../../src/text/text.ts'
 
 /** The default maxChars, less a notice and an exit marker. */
 export const BUDGET = 3750

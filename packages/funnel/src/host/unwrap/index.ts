@@ -1,0 +1,26 @@
+import { SHELL_TOOLS } from '../call.ts'
+import { unwrapEditor, unwrapRead } from './file.ts'
+import { unwrapPlain } from './plain.ts'
+import { unwrapGlob, unwrapGrep } from './search.ts'
+import { captureOf, unwrapShell } from './shell.ts'
+import type { UnwrappedResult, Received } from './types.ts'
+import { unwrapWeb } from './web.ts'
+
+const UNWRAPPERS = new Map<string, (received: Received) => UnwrappedResult | undefined>([
+  ['read', unwrapRead],
+  ['str_replace_editor', unwrapEditor],
+  ['grep', unwrapGrep],
+  ['glob', unwrapGlob],
+  ['web_fetch', unwrapWeb],
+  ['web_search', unwrapWeb],
+])
+
+export function runsCommands(toolName: string): boolean {
+  return SHELL_TOOLS.has(toolName) || toolName === 'job_output'
+}
+
+/** Takes a result apart. Undefined means that its envelope is not the expected one, and it must pass unchanged. */
+export function unwrap(received: Received): UnwrappedResult | undefined {
+  if (runsCommands(received.name)) return unwrapShell(received, captureOf(received))
+  return (UNWRAPPERS.get(received.name) ?? unwrapPlain)(received)
+}

@@ -1,0 +1,117 @@
+import * as z from 'zod'
+import { textOf } from '../../text/text.ts'
+import type { Text } from '../../views/types.ts'
+import { stderrSeparator } from '../../spill/source.ts'
+import { commandOf, fieldsOf, isReadback } from '../call.ts'
+import { type Marked, splitMarkers } from './markers.ts'
+import type { UnwrappedResult, Received } from './types.ts'
+
+const Stream = z.object({ text: z.string(), truncated: z.boolean(), spillPath: z.string().optional() })
+const ShellValue = z.object({ stdout: Stream, stderr: Stream })
+
+export type Stream = z.output<typeof Stream>
+export type Streams = [stdout: Stream, stderr: Stream]
+
+/** A command's two streams as the host kept them, and its markers. */
+export interface Capture extends Omit<Marked, 'body'> {
+  streams: Streams
+  /** The host's words on what it cut, shown only while the cut stands. */
+  cutMarkers: string
+  /** The tool's value with other streams in it. Absent where the host would not render that as expected. */
+  valueWith?(streams: Streams): object
+}
+
+const JOB_CUT = /\n\[some output was dropped from memory; full output: (.*)\]/
+
+export function captureOf(received: Received): Capture {
+  const value = ShellValue.safeParse(received.value).data
+  const exact = value && !received.replaced ? captureFromValue(received, [value.stdout, value.stderr]) : undefined
+  if (exact) return exact
+  const { body, ...marked } = splitMarkers(received.text)
+  const capture: Capture = { ...marked, streams: splitStreams(body), cutMarkers: '', ...(value && { failed: hasFailed(received) }) }
+  if (value?.stdout.truncated || value?.stderr.truncated) return { ...capture, loss: 'beginning' }
+  return received.name === 'job_output' ? captureFromJob(received, capture) : capture
+}
+
+/** `recovered` holds the complete text of each stream that was read from the host's file. */
+export function unwrapShell(received: Received, capture: Capture, recovered: (Text | undefined)[] = []): UnwrappedResult {
+  const { name, args, text, value } = received
+  const { streams, heading, closing, cutMarkers, failed, loss } = capture
+  const stdout = recovered[0] ?? textOf(streams[0].text)
+  const stderr = recovered[1] ?? textOf(streams[1].text)
+  const stillCut = streams.some(({ truncated }, index) => truncated && !recovered[index])
+  const { label } = fieldsOf(fieldsOf(value).job)
+  return {
+    output: {
+      text: stdout,
+      stderr: stderr.length > 0 ? stderr : undefined,
+      command: commandOf(name, args) ?? (typeof label === 'string' ? label : undefined),
+      failed,
+      form: isReadback(name, args) ? 'readback' : undefined,
+    },
+    resultChars: Math.max(text.length, recovered.some(Boolean) ? stdout.length + stderr.length : 0),
+    heading,
+    closing: (stillCut ? cutMarkers : '') + closing,
+    loss: stillCut ? 'beginning' : loss,
+  }
+}
+
+/** The value says exactly where the output ends, so no line of the output can pass for a marker. */
+function captureFromValue(received: Received, streams: Streams): Capture | undefined {
+  const { text, value } = received
+  const cuts = streams.map(({ truncated, spillPath }) => (truncated ? `\n[output truncated; full output: ${spillPath ?? '(unavailable)'}]` : ''))
+  const body = joinStreams(streams[0].text + cuts[0], streams[1].text + cuts[1])
+  if (!text.startsWith(body)) return undefined
+  const status = text.slice(body.length).trim()
+  return {
+    streams,
+    heading: '',
+    cutMarkers: cuts.join(''),
+    closing: status && `\n${status}`,
+    failed: hasFailed(received),
+    valueWith: ([stdout, stderr]) => ({ ...fieldsOf(value), stdout, stderr }),
+  }
+}
+
+/** A job names the host's files only in its text. */
+function captureFromJob({ value, replaced }: Received, capture: Capture): Capture {
+  const [cutMarkers, listed] = JOB_CUT.exec(capture.closing) ?? []
+  if (cutMarkers === undefined || listed === undefined) return capture
+  if (replaced) return { ...capture, loss: 'beginning' }
+  const longest = Math.max(...capture.streams.map(({ text }) => text.length))
+  const withFile = ({ text }: Stream, label: string): Stream => {
+    const spillPath = listed.split(', ').find((path) => path.endsWith(`-${label}.log`))
+    return { text, spillPath, truncated: spillPath !== undefined || text.length === longest }
+  }
+  const closing = capture.closing.replace(cutMarkers, '')
+  const ownMarkers = closing.slice(0, closing.lastIndexOf('\n'))
+  return {
+    ...capture,
+    streams: [withFile(capture.streams[0], 'stdout'), withFile(capture.streams[1], 'stderr')],
+    cutMarkers,
+    closing,
+    valueWith: ([stdout, stderr]) => ({
+      ...fieldsOf(value),
+      text: joinStreams(stdout.text, stderr.text) + (stdout.truncated || stderr.truncated ? cutMarkers : '') + ownMarkers,
+    }),
+  }
+}
+
+function hasFailed({ value }: Received): boolean {
+  const { exitCode, timedOut } = fieldsOf(value)
+  return exitCode !== 0 || timedOut === true
+}
+
+function joinStreams(stdout: string, stderr: string): string {
+  return stderr === '' ? stdout : stdout + stderrSeparator(stdout) + stderr
+}
+
+function splitStreams(body: string): Streams {
+  const separator = stderrSeparator('')
+  const at = body.startsWith(separator) ? 0 : body.indexOf(`\n${separator}`) + 1
+  const stderr = body.startsWith(separator, at) ? body.slice(at + separator.length) : ''
+  return [
+    { text: stderr ? body.slice(0, at) : body, truncated: false },
+    { text: stderr, truncated: false },
+  ]
+}

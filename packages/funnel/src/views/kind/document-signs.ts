@@ -1,0 +1,65 @@
+import { anyOf } from '../run/any-of.ts'
+import { type Sample, shareOf } from './sample.ts'
+
+const DIFF_OPENING = /^(?:diff |--- |Index: |Only in |commit [0-9a-f]{7}|From [0-9a-f]{40} )/
+const HUNK = /^@@+ -\d/
+const DIFF_LINE = /^(?:[-+ \\]|@@|diff |index |Only in |Binary files |(?:new|old|deleted|similarity|rename|copy) |commit |(?:Author|Date|Merge|From|Subject):)/
+
+const STATEMENT = anyOf(
+  /^\s*(?:import|from \S+ import|export|package|using|use|#include|#define|require|module|namespace)[ (]\S/,
+  /^\s*(?:(?:pub|public|private|protected|static|async|final|abstract) )*(?:def|class|function|func|fn|fun|struct|enum|impl|interface|type|const|let|var|val|local) [\w({[<]/,
+  /^\s+(?:return|raise|throw|yield|assert|await)\b|^\s*(?:if|elif|else|for|while|try|except|with)\b.*(?::|then|do)$/,
+  /^\s*[$@]?[\w.[\]]+ (?:[-+|:]?=|<-) \S|^\s+[\w.]+\(.*[,()]$|^\s*(?:end|fi|done)$/,
+  /[{;]$|^\s*[})\]]+[,;]?$/,
+)
+const BLOCK_COMMENT = /^\s*\/[/*]|^\s+\*(?:[ /]|$)/
+const COMMENT_OR_BODY = /^(?:\s|#|--|@|"""|<)/
+
+const HIT = /^(?:(?:[A-Za-z]:)?[^\s:]*[./][^\s:]*(?::|-\d+-)|\d+[:-](?!\d\d[:-]\d)|--$)/
+const PATH = /^(?:[^\s:]*[/\\][^:]*:?|[^\s:]+\.[A-Za-z]\w{0,7})$|^[-dl][-rwxsStT]{9}|^[│| \u00a0]*[├└|`][─-]/
+const HEADING = /^#{1,6} \S|^(?:={4,}|-{4,}|~{4,})$/
+const OPTION = /^\s*--?[A-Za-z][\w-]*(?:[ ,=[]|$)/
+const SENTENCE = /^[A-Za-z*>-].*(?: [a-z]+){5}|[\u4e00-\u9fff]{4}[，。]/
+const MIN_TABLE_ROWS = 5
+
+export function opensAsDiff(sample: Sample): boolean {
+  return sample.slice(0, 5).some((line) => DIFF_OPENING.test(line))
+}
+
+export function isDiff(sample: Sample): boolean {
+  return opensAsDiff(sample) && shareOf(sample, HUNK) > 0 && shareOf(sample, DIFF_LINE) >= 0.9
+}
+
+/** Comments and docstrings can outnumber statements, so they are let be, but are no evidence. What opens with a lone bracket is data. */
+export function isSource(sample: Sample, minStatementShare: number): boolean {
+  if (/^[[{]$/.test(sample[0] ?? '')) return false
+  const code = sample.filter((line) => !BLOCK_COMMENT.test(line))
+  const others = code.filter((line) => !STATEMENT.test(line))
+  const foreign = others.filter((line) => !COMMENT_OR_BODY.test(line))
+  return others.length < (1 - minStatementShare) * code.length && foreign.length <= 0.25 * sample.length
+}
+
+export function isProse(sample: Sample): boolean {
+  return shareOf(sample, HEADING) > 0 && shareOf(sample, SENTENCE) >= 0.3
+}
+
+export function isUsage(sample: Sample): boolean {
+  return shareOf(sample, OPTION) >= 0.2
+}
+
+/** A row of column names, and as many separators or more in nearly every row after it. */
+export function isTable([header = '', ...rows]: Sample): boolean {
+  return [',', '\t', '|', ';'].some((separator) => {
+    const names = header.split(separator)
+    if (rows.length < MIN_TABLE_ROWS || names.length < 2 || names.some((name) => /^[\s["]*\d|[{=]|:\d/.test(name))) return false
+    return rows.filter((row) => row.split(separator).length >= names.length).length >= 0.9 * rows.length
+  })
+}
+
+export function isSearch(sample: Sample): boolean {
+  return shareOf(sample, HIT) >= 0.8
+}
+
+export function isListing(sample: Sample): boolean {
+  return shareOf(sample, PATH) >= 0.8
+}
