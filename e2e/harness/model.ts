@@ -3,25 +3,20 @@ import { once } from 'node:events'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
+import { type Answer, type Prompt, protocolAt } from './protocols.ts'
 
-export interface Message {
-  role: 'system' | 'user' | 'assistant' | 'tool'
-  content: string | null
-  tool_call_id?: string
-}
-
-/** One chat completion request, exactly as DSH sent it. */
-export interface ModelRequest {
+/** One request to the model. */
+export interface ModelRequest extends Prompt {
   sessionId: string
   purpose: 'turn' | 'compaction' | 'title'
-  messages: Message[]
-  tools?: { function: { name: string; description: string; parameters: unknown } }[]
 }
 
 export interface Call {
   name: string
   args: unknown
   id?: string
+  /** What the model says before the call. */
+  say?: string
 }
 
 /** What one agent has been sent so far. */
@@ -53,7 +48,7 @@ interface Actor {
 }
 
 /**
- * Serves chat completions on loopback. A session follows the entry of `others` whose key appears latest
+ * Serves the model on loopback. A session follows the entry of `others` whose key appears latest
  * in the user messages of its first request (a subagent's prompt, say), or else `script`.
  */
 export async function startModel(script: Script, others: Record<string, Script> = {}): Promise<ScriptedModel> {
@@ -74,10 +69,11 @@ export async function startModel(script: Script, others: Record<string, Script> 
   }
 
   async function answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
-    const request = await readRequest(incoming)
+    const protocol = protocolAt(incoming.url ?? '')
+    const request = requestOf(incoming, protocol.read(await json(incoming)))
     requests.push(request)
-    const reply = request.purpose === 'turn' ? await act(actorFor(request), request) : `A scripted ${request.purpose} reply.`
-    response.writeHead(200, { 'content-type': 'text/event-stream' }).end(asEvents(reply))
+    const reply = request.purpose === 'turn' ? await act(actorFor(request), request) : { text: `A scripted ${request.purpose} reply.`, calls: [] }
+    response.writeHead(200, { 'content-type': 'text/event-stream' }).end(protocol.write(reply))
   }
 
   const server = createServer((incoming, response) => {
@@ -97,13 +93,12 @@ export async function startModel(script: Script, others: Record<string, Script> 
   }
 }
 
-async function readRequest(incoming: IncomingMessage): Promise<ModelRequest> {
-  const { messages, tools } = (await json(incoming)) as ModelRequest
-  const purpose = incoming.headers['x-deepseek-harness-compact'] ? 'compaction' : tools ? 'turn' : 'title'
-  return { sessionId: String(incoming.headers['x-deepseek-harness-session-id']), purpose, messages, tools }
+function requestOf({ headers }: IncomingMessage, prompt: Prompt): ModelRequest {
+  const purpose = headers['x-deepseek-harness-compact'] ? 'compaction' : prompt.tools?.length ? 'turn' : 'title'
+  return { sessionId: String(headers['x-deepseek-harness-session-id']), purpose, ...prompt }
 }
 
-async function act(actor: Actor, request: ModelRequest): Promise<Call[] | string> {
+async function act(actor: Actor, request: ModelRequest): Promise<Answer> {
   const { conversation, script } = actor
   for (const id of actor.pending.splice(0)) {
     conversation.results.push(request.messages.findLast((message) => message.tool_call_id === id)?.content ?? '')
@@ -111,22 +106,10 @@ async function act(actor: Actor, request: ModelRequest): Promise<Call[] | string
   const step = Array.isArray(script) ? (script[conversation.requests.length] ?? 'Done.') : script
   conversation.requests.push(request)
   const reply = typeof step === 'function' ? await step(conversation) : step
-  if (typeof reply === 'string') return reply
+  if (typeof reply === 'string') return { text: reply, calls: [] }
   const calls = [reply].flat().map((each) => ({ ...each, id: each.id ?? `call_${randomUUID().slice(0, 13)}` }))
   actor.pending = calls.map(({ id }) => id)
-  return calls
-}
-
-function asEvents(reply: Call[] | string): string {
-  const choice =
-    typeof reply === 'string'
-      ? { delta: { content: reply }, finish_reason: 'stop' }
-      : { delta: { tool_calls: reply.map(asToolCall) }, finish_reason: 'tool_calls' }
-  return `data: ${JSON.stringify({ choices: [choice] })}\n\ndata: [DONE]\n\n`
-}
-
-function asToolCall({ id, name, args }: Call, index: number): object {
-  return { index, id, type: 'function', function: { name, arguments: JSON.stringify(args) } }
+  return { text: calls[0]?.say, calls }
 }
 
 export function call(name: string, args: unknown): Call {

@@ -4,7 +4,8 @@ import { globSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { pathToFileURL } from 'node:url'
-import { createHome, DSH_BIN, dshEnvironment, type Plugin } from './home.ts'
+import { createHome, dshEnvironment, type Plugin } from './home.ts'
+import { type Host, host as chosenHost, MIDDLE_HOST } from './host.ts'
 import { type Conversation, type ModelRequest, type Script, startModel } from './model.ts'
 import type { ResumeConfig } from './resume-plugin.ts'
 import { scratchFolder } from './scratch.ts'
@@ -14,6 +15,8 @@ export interface RunOptions {
   /** Scripts for subagents, keyed by a phrase of their prompts. */
   others?: Record<string, Script>
   task?: string
+  /** The one that `DSH_HOST` names, by default. */
+  host?: Host
   /** Installed into a new home, unless `home` is given. */
   plugins?: readonly Plugin[]
   home?: string
@@ -54,6 +57,15 @@ function plainLogs(home: string): object {
 /** Makes the host prune and summarize at about 20,000 tokens. */
 export const EARLY_COMPACTION = { id: 'compaction-basic', config: { thresholdRatio: 0.02, retainRatio: 0.002 } }
 
+/** Puts the `minimal` preset's shell, which keeps its state and returns plain text, in place of the usual one. */
+export const PERSISTENT_SHELL = [
+  { id: 'tool-bash', disabled: true },
+  { insert: ['dsh-terminal', 'dsh-terminal-bash', 'dsh-tool-bash-persistent'].map((id) => ({ id, name: `@deepseek-ai/${id}` })) },
+]
+
+/** The environment in which `run_code` is the model's only tool. */
+export const PROGRAMS_ONLY = { DSH_TOOLS_MODE: chosenHost.since('0.1.5') ? 'ptc' : 'code' }
+
 /** A patch row that loads the plugin in `file`. */
 export function insertPlugin(id: string, file: string, config: object = {}): object {
   return { insert: [{ id, name: pathToFileURL(file).href, config }] }
@@ -61,13 +73,19 @@ export function insertPlugin(id: string, file: string, config: object = {}): obj
 
 /** Runs one task through the real `dsh --profile headless`, against the scripted model. */
 export async function runDsh(options: RunOptions): Promise<Run> {
-  const { task = 'Do the scripted task.', home = createHome(options.plugins ?? []), workspace = scratchFolder('workspace') } = options
-  const rows = [plainLogs(home), ...(options.resume ? resumeRows({ sessionId: options.resume, command: options.command, task }) : []), ...(options.patch ?? [])]
+  const { host = chosenHost, task = 'Do the scripted task.', home = createHome(options.plugins ?? [], 'headless', host), workspace = scratchFolder('workspace') } = options
+  const rows = [
+    plainLogs(home),
+    // That wheel does not boot with this row.
+    ...(host.name === MIDDLE_HOST ? [{ id: 'session-title-llm', disabled: true }] : []),
+    ...(options.resume ? resumeRows({ sessionId: options.resume, command: options.command, task }) : []),
+    ...(options.patch ?? []),
+  ]
   const patch = join(scratchFolder('patch', { 'patch.yml': JSON.stringify(rows) }), 'patch.yml')
   const model = await startModel(options.script, options.others)
   try {
-    const [command = '', ...args] = [...(options.wrapper ?? []), process.execPath, DSH_BIN, '--profile', 'headless', '--patch', patch, task]
-    const env = { ...dshEnvironment(home, model.url), ...options.env }
+    const [command = '', ...args] = [...(options.wrapper ?? []), ...host.command, '--profile', 'headless', '--patch', patch, task]
+    const env = { ...dshEnvironment(home, model.url, host), ...options.env }
     const dsh = spawn(command, args, { cwd: workspace, env, stdio: ['ignore', 'pipe', 'pipe'], timeout: options.timeoutMs ?? RUN_TIMEOUT_MS })
     options.onSpawn?.(dsh)
     const [stdout, stderr] = await Promise.all([text(dsh.stdout), text(dsh.stderr), once(dsh, 'close')])
@@ -86,7 +104,7 @@ function resumeRows(config: ResumeConfig): object[] {
 
 /** The records that DSH stored for a session: its header, then its events. */
 export function readSessionLog({ home, sessionId }: Pick<Run, 'home' | 'sessionId'>): unknown[] {
-  const [file] = globSync(`sessions/**/${sessionId}/session.jsonl`, { cwd: home })
+  const [file] = globSync(`sessions/**/${sessionId}/session*.jsonl`, { cwd: home })
   if (!file) throw new Error(`No log of ${sessionId}`)
   return readFileSync(join(home, file), 'utf8').split('\n').slice(0, -1).map((line) => JSON.parse(line))
 }

@@ -1,13 +1,14 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
+import { CACHE } from './host.ts'
 
 export const REPO = resolve(import.meta.dirname, '../..')
 
 /** Test workers and child processes inherit the one scratch root, and the process that made it removes it. */
 export function scratchRoot(): string {
   if (!process.env.DSH_E2E_ROOT) {
-    const root = realpathSync(mkdtempSync(join(tmpdir(), 'dsh-e2e-')))
+    mkdirSync(CACHE, { recursive: true })
+    const root = realpathSync(mkdtempSync(join(CACHE, 'run-')))
     process.env.DSH_E2E_ROOT = root
     process.once('exit', () => rmSync(root, { recursive: true, force: true }))
   }

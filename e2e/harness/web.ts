@@ -2,7 +2,8 @@ import { spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { createInterface } from 'node:readline'
-import { DSH_BIN, dshEnvironment } from './home.ts'
+import { dshEnvironment } from './home.ts'
+import { host } from './host.ts'
 
 export interface WebHost {
   url: string
@@ -13,7 +14,8 @@ export interface WebHost {
 
 /** Starts the real `dsh web` on a free loopback port. */
 export async function startWeb(home: string, workspace: string, modelUrl: string): Promise<WebHost> {
-  const dsh = spawn(process.execPath, [DSH_BIN, 'web', '--no-open', '--port', '0'], {
+  const [program, ...first] = host.command
+  const dsh = spawn(program, [...first, 'web', '--no-open', '--port', '0'], {
     cwd: workspace,
     env: dshEnvironment(home, modelUrl),
     stdio: ['ignore', 'pipe', 'inherit'],

@@ -1,0 +1,33 @@
+// A view in the manual is a block that opens with ```text view=NAME. A test makes the real one and calls `expectInManual`.
+import { ok } from 'node:assert'
+import { globSync, readFileSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+
+const ROOT = resolve(import.meta.dirname, '../..')
+/** On a row of its own, this stands for rows that the manual leaves out. */
+const SKIPPED_ROWS = /^⋮\n/m
+
+export function manualPages(): Map<string, string> {
+  return new Map(globSync(['*.md', 'docs/*.md', 'packages/*/*.md'], { cwd: ROOT }).map((page) => [page, readFileSync(join(ROOT, page), 'utf8')]))
+}
+
+/** Without what differs from run to run: folders, ids, seqs and durations. */
+function steady(text: string): string {
+  return text
+    .replace(/[^\s"]*\.dsh-funnel\/[^\s":]+\.log/g, 'SPILL')
+    .replace(/session:[\w.-]+:\d+/g, 'CITATION')
+    .replace(/"seq":\d+/g, 'SEQ')
+    .replace(/\d+(?:\.\d+)? ?m?s\b|duration_ms:? [\d.]+/g, 'DURATION')
+    .replace(/[ \t]+$/gm, '')
+}
+
+/** Every block of that name must be `view`, but for rows that it marks as left out. `folder` stands there as /home/me/app. */
+export function expectInManual(name: string, view: string, folder?: string): void {
+  const blocks = [...manualPages().values()].flatMap((page) => [...page.matchAll(new RegExp(`^\`\`\`text view=${name}\\n([^]*?)^\`\`\`$`, 'gm'))])
+  const shown = folder ? view.replaceAll(folder, '/home/me/app') : view
+  ok(blocks.length > 0, `The manual has no view=${name}. It would be:\n${shown}`)
+  for (const [, block = ''] of blocks) {
+    const pieces = steady(block).split(SKIPPED_ROWS).map((piece) => piece.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'))
+    ok(new RegExp(`^${pieces.join('(?:.*\\n)+?')}$`).test(`${steady(shown).trimEnd()}\n`), `view=${name} in the manual is not what the code makes:\n${shown}`)
+  }
+}
