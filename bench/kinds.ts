@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs'
 import { gunzipSync } from 'node:zlib'
 import { Config, settingsFor } from '../packages/funnel/src/config.ts'
-import { curate, rule } from '../packages/funnel/src/views/index.ts'
+import { curate } from '../packages/funnel/src/views/index.ts'
 import { textOf } from '../packages/funnel/src/text/text.ts'
 import type { Output } from '../packages/funnel/src/views/types.ts'
 import { readLabelled } from './support/labelled-logs.ts'
@@ -26,11 +26,11 @@ function outputOf({ output, command, exitCode }: CommandRow): Output {
 }
 
 async function passesWhole(output: Output): Promise<boolean> {
-  return (await curate(output, limits, { resultChars: output.text.length, reservedChars: 0 })) === undefined
+  return (await curate(output, limits, { resultChars: output.text.length, reservedChars: 0 })).view === undefined
 }
 
 async function isLog(output: Output): Promise<boolean> {
-  return (await rule(output, limits)).kind === 'log'
+  return (await curate(output, limits, { resultChars: 0, reservedChars: 0 })).kind === 'log'
 }
 
 async function report(label: string, outputs: Output[], test: (output: Output) => Promise<boolean>, target?: number): Promise<void> {

@@ -38,7 +38,7 @@ export async function readLabelled(): Promise<Labelled | undefined> {
 export function funnelAt(maxChars: number): (log: string) => Promise<string> {
   const limits = settingsFor(Config.parse({ maxChars }))
   return async (log) => {
-    const view = await curate({ text: textOf(log), failed: true }, limits, { resultChars: log.length, reservedChars: RESERVED_CHARS })
+    const { view } = await curate({ text: textOf(log), failed: true }, limits, { resultChars: log.length, reservedChars: RESERVED_CHARS })
     return view ? renderRows(view.rows) : log
   }
 }

@@ -48,7 +48,8 @@ test('any view keeps its cap, is well-formed, quotes in order and has true gaps'
   const property = fc.asyncProperty(fc.oneof(text, text, json), facts, config, fc.nat(220), async (input, known, settings, reservedChars) => {
     const limits = limitsOf(settings)
     const resultChars = input.length + (known.stderr?.length ?? 0)
-    const view = await curate(outputOf(input, known), limits, { resultChars, reservedChars })
+    const curation = await curate(outputOf(input, known), limits, { resultChars, reservedChars })
+    const view = curation.view && { ...curation.view, kind: curation.kind, why: curation.why }
     if (!view) return resultChars <= limits.sourceMaxChars
     kinds.add(view.kind)
     const cap = { log: 1, document: 2, source: 4, json: view.why.includes('source') ? 4 : 2 }[view.kind] * limits.maxChars

@@ -21,8 +21,9 @@ export async function curated(text: string, facts: Facts = {}, config = {}) {
   return { ...view, text: renderRows(view.rows, facts.gutter) }
 }
 
-export function viewOf(text: string, facts: Facts = {}, config = {}) {
-  return curate(outputOf(text, facts), limitsOf(config), { resultChars: text.length + (facts.stderr?.length ?? 0), reservedChars: 0 })
+export async function viewOf(text: string, facts: Facts = {}, config = {}) {
+  const { view, kind, why } = await curate(outputOf(text, facts), limitsOf(config), { resultChars: text.length + (facts.stderr?.length ?? 0), reservedChars: 0 })
+  return view && { ...view, kind, why }
 }
 
 export const python = (functions: number) =>

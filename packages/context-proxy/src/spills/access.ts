@@ -3,7 +3,7 @@ import { constants, type Stats } from 'node:fs'
 import { access, lstat, realpath } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { basename, dirname, resolve } from 'node:path'
-import { citedPath, hostSessionFolderName, spillLayoutOf } from '@dsh-context/shared'
+import { citedPath, hostSessionFolderName, isSpillOfWorkspace, spillLayoutOf } from '@dsh-context/shared'
 import type { Call } from '../call.ts'
 import { findSession } from '../history/access.ts'
 import { readScope } from '../history/scope.ts'
@@ -58,7 +58,7 @@ async function livesAmongSpills(call: Call, workspace: string, file: string, isN
   const root = dirname(folder)
   switch (spillLayoutOf(file)) {
     case 'funnel':
-      return dirname(root) === workspace
+      return isSpillOfWorkspace(file, call.caller.cwd ?? '', workspace)
     case 'host-spill':
       return (await isSpillStoreRoot(call, root)) && !!(await findSession(call, (id) => hostSessionFolderName(id) === basename(folder)))
     case 'host-stream':

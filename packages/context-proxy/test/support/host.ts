@@ -66,7 +66,7 @@ export class Host {
 
   /** Writes a file in funnel's layout. */
   spill(content: string | Buffer, workspace: string = this.workspace): string {
-    const file = join(workspace, SPILL_FOLDER, sessionFolderName('any'), newSpillFileName('bash', 1))
+    const file = join(workspace, SPILL_FOLDER, sessionFolderName('any'), newSpillFileName('bash', 1, 'call'))
     mkdirSync(dirname(file), { recursive: true })
     writeFileSync(file, content)
     return file

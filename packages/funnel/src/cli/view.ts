@@ -1,7 +1,6 @@
 import { pipeline } from 'node:stream/promises'
 import { newSpillFileName, type FullTextLocation } from '@dsh-context/shared'
 import { type Config, settingsFor } from '../config.ts'
-import { rule } from '../views/index.ts'
 import type { Output } from '../views/types.ts'
 import { adviceFor } from '../host/advice.ts'
 import { type SpillTarget, shorten } from '../shorten.ts'
@@ -26,12 +25,10 @@ async function run(args: string[]): Promise<void> {
   const parcel = { output, resultChars: text.length, closing: '\n' }
   const keeper = config.spill ? spillKeeper(config, output) : { planned: { at: 'nowhere' } as const }
   try {
-    const shown = await shorten(parcel, limits, keeper)
-    if (!shown && text.length > limits.maxChars && text.length > (await rule(output, limits)).thresholdChars) {
-      throw new UsageError("--max-chars leaves no room beside the notice and the spill's path; raise it, or add --no-spill")
-    }
-    if (options.explain) return await print([explain(await rule(output, limits), text.length, shown)])
-    if (shown) return await print([shown.text])
+    const { curation, text: shown } = await shorten(parcel, limits, keeper)
+    if (!curation && text.length > limits.maxChars) throw new UsageError("--max-chars leaves no room beside the notice and the spill's path; raise it, or add --no-spill")
+    if (options.explain && curation) return await print([explain(curation, text.length, shown)])
+    if (shown) return await print([shown])
   } catch (error) {
     if (!(error instanceof SpillError)) throw error
     console.error(`dsh-funnel: the text cannot be saved, so it passes whole (add --no-spill for a view): ${error.message}`)
@@ -48,7 +45,7 @@ function print(pieces: Iterable<string> | AsyncIterable<string | Uint8Array>): P
 function spillKeeper(config: Config, output: Output): SpillTarget {
   const store = new SpillStore(process.cwd(), config)
   const session = `cli-${new Date().toISOString().slice(0, 10)}`
-  const name = newSpillFileName('view', output.text.length)
+  const name = newSpillFileName('view', output.text.length, session)
   const planned: FullTextLocation = { at: 'spill', path: store.pathFor(session, name), advice: adviceFor((tool) => tool === 'bash', output, 'workspace') }
   return {
     planned,

@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { Worker } from 'node:worker_threads'
 import type { curate } from '../views/index.ts'
 import { readWhole } from '../text/text.ts'
-import type { Frame, Limits, Output, Text, View } from '../views/types.ts'
+import type { Curation, Frame, Limits, Output, Text } from '../views/types.ts'
 import type { Source } from '../spill/source.ts'
 
 export type SentText = string | { file: string; bytes: number }
@@ -27,8 +27,8 @@ export function curateInWorker(signal: AbortSignal): typeof curate {
     const job: Job = { facts, text: await send(text), stderr: stderr && (await send(stderr)), limits, frame }
     const worker = new Worker(ENTRY, { workerData: job, resourceLimits: HEAP, execArgv: [] })
     try {
-      const [view] = await once(worker, 'message', { signal })
-      return view as View | undefined
+      const [curation] = await once(worker, 'message', { signal })
+      return curation as Curation
     } finally {
       await worker.terminate()
     }

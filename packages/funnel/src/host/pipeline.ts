@@ -82,8 +82,8 @@ export class Pipeline {
     const stock = recovery?.hostContent ?? content
     let shown = await this.#tasks.run(shorten(parcel, settings, this.#keeper(exec, parcel, stock), intact?.view))
     // Recovered text must not reach the model whole, and the host's own result would undo another plugin's change.
-    if (!shown && recovery && !intact) shown = await shorten(parcel, settings, this.#keeper(exec, parcel, stock, false))
-    return shown ? [{ type: 'text', text: shown.text }] : intact?.hostContent
+    if (!shown?.text && recovery && !intact) shown = await shorten(parcel, settings, this.#keeper(exec, parcel, stock, false))
+    return shown?.text ? [{ type: 'text', text: shown.text }] : intact?.hostContent
   }
 
   /** A decision cannot carry both a value and a view, so a new value stands wherever a UI card is drawn from it. */

@@ -2,7 +2,7 @@
 import { basename } from 'node:path'
 import { CLIP_MARK, spillLayoutOf } from '@dsh-context/shared'
 import { MAX_WHOLE_CHARS, readWhole } from '../text/text.ts'
-import type { Text, View } from '../views/types.ts'
+import type { Curation, Text } from '../views/types.ts'
 import { entryAt } from '../spill/folder.ts'
 import { fileText } from '../spill/source.ts'
 import { captureOf, unwrapShell, type Stream, type Streams } from './unwrap/shell.ts'
@@ -14,7 +14,7 @@ export interface Recovery {
   /** The value that lets other plugins see the recovered text before the model does. */
   value: object
   /** Planned ahead for large streams. Where they are too large for the value, it has just this view's lines added. */
-  view?: View
+  view?: Curation
 }
 
 /** From here on a view is worth the start of a thread. */
@@ -24,7 +24,7 @@ const MATCHING_TAIL_CHARS = 8000
 /** Undefined where nothing was cut, nothing can be recovered, or `plan` finds that the result passes as it is. */
 export async function recover(
   received: Received,
-  plan: (parcel: UnwrappedResult) => Promise<View | undefined>,
+  plan: (parcel: UnwrappedResult) => Promise<Curation | undefined>,
   signal: AbortSignal,
 ): Promise<Recovery | undefined> {
   const capture = captureOf(received)
@@ -42,9 +42,9 @@ export async function recover(
     return { parcel, view, value: capture.valueWith((await Promise.all(whole)) as Streams) }
   }
 
-  if (!view) return undefined
+  if (!view?.view) return undefined
   // Should a plugin replace this text, the gaps' numbers would fit no file, so they are left out.
-  const excerpt = view.rows.map((row) => (row.type === 'gap' ? CLIP_MARK : row.text)).join('\n')
+  const excerpt = view.view.rows.map((row) => (row.type === 'gap' ? CLIP_MARK : row.text)).join('\n')
   const first = texts.findIndex(Boolean)
   const streams = capture.streams.map((stream, index) => (index === first ? { ...stream, text: `${excerpt}\n${CLIP_MARK}\n${stream.text}` } : stream))
   return { parcel, view, value: capture.valueWith(streams as Streams) }

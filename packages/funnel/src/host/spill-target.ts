@@ -33,7 +33,7 @@ export function spillTargetFor({ file, loss, output }: UnwrappedResult, keeping:
   if (isPureReadback(exec.name, fieldsOf(exec.arguments))) return { planned: { at: 'earlier spill', stockChars } }
   if (!keeping.spill) return { planned: { at: 'nowhere', loss, stockChars } }
 
-  const fileName = newSpillFileName(exec.name, stockChars)
+  const fileName = newSpillFileName(exec.name, stockChars, exec.callId)
   const store = workspaces.storeFor(session)
   const path = store?.pathFor(session.header.id, fileName) ?? fileName
   const planned: FullTextLocation = { at: 'spill', path, loss, advice: adviceFor(hasTool, output, 'workspace') }

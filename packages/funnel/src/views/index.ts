@@ -7,10 +7,10 @@ import { selectLog } from './run/index.ts'
 import { note } from '../text/notes.ts'
 import { withStderr } from './parts.ts'
 import { renderRows } from '../text/rows.ts'
-import type { Frame, Kind, Limits, Output, Row, Selection, View } from './types.ts'
+import type { Curation, Frame, Kind, Limits, Output, Row, Selection } from './types.ts'
 
 /** What an output is taken for, and what follows from that. */
-export interface Ruling {
+interface Ruling {
   kind: Kind
   why: string
   /** A result this long or shorter passes whole. */
@@ -22,18 +22,17 @@ export interface Ruling {
 const THRESHOLDS = { log: 'maxChars', document: 'documentMaxChars', source: 'sourceMaxChars' } as const satisfies Record<Verdict['kind'], keyof Limits>
 const JSON_WHY = { log: 'JSON that mostly holds a log', document: 'parses as JSON', source: 'JSON that mostly holds source code' }
 
-/** The view of an output, or undefined where it should pass whole. */
-export async function curate(output: Output, limits: Limits, frame: Frame): Promise<View | undefined> {
-  if (frame.resultChars <= limits.maxChars) return undefined
+export async function curate(output: Output, limits: Limits, frame: Frame): Promise<Curation> {
   const ruling = await rule(output, limits)
-  if (frame.resultChars <= ruling.thresholdChars) return undefined
+  const { kind, why, thresholdChars } = ruling
+  if (frame.resultChars <= thresholdChars) return { kind, why, thresholdChars }
   const budgetChars = Math.max(limits.maxChars, Math.floor(ruling.thresholdChars / 2)) - frame.reservedChars
   const selection = await select(output, ruling, limits, budgetChars)
   const rows = renderRows(selection.rows, output.gutter).length <= budgetChars ? selection.rows : oneGap(selection.totalLines, budgetChars)
-  return { ...selection, rows, kind: ruling.kind, why: ruling.why }
+  return { kind, why, thresholdChars, view: { ...selection, rows } }
 }
 
-export async function rule(output: Output, limits: Limits): Promise<Ruling> {
+async function rule(output: Output, limits: Limits): Promise<Ruling> {
   const verdict = classify(output)
   const json = await readJson(output, verdict)
   const thresholdChars = limits[THRESHOLDS[json?.mostly ?? verdict.kind]]

@@ -48,6 +48,8 @@ export interface LineRow {
   number: number
   text: string
   why: string
+  /** Part of the line is left out, so the notice does not count it as kept. */
+  clipped?: boolean
 }
 
 /** Lines left out, with an optional count of what they hold. */
@@ -70,10 +72,13 @@ export interface Selection {
   spillText?: string
 }
 
-export interface View extends Selection {
+/** What an output was taken for, and its view. It has none if it is no longer than its threshold. */
+export interface Curation {
   kind: Kind
   /** Why this kind was chosen. */
   why: string
+  thresholdChars: number
+  view?: Selection
 }
 
 /** What surrounds the rows in the result. */

@@ -2,8 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { describe, expect, test } from 'vitest'
 import { classify } from '../../src/views/kind/index.ts'
 import { LOG_LINES, RUN_MARKS } from '../../src/views/kind/log-signs.ts'
-import { curate } from '../../src/views/index.ts'
-import { limitsOf, lines, outputOf, python, viewOf } from '../curated.ts'
+import { lines, outputOf, python, viewOf } from '../curated.ts'
 
 const kindOf = (text, facts) => classify(outputOf(text, facts)).kind
 const scatter = (n) => (n * 7919) % 1000
@@ -84,9 +83,4 @@ test.each([
 ])('a %s passes whole up to its threshold, and not one character more', async (kind, text, threshold) => {
   expect(await viewOf(text.slice(0, threshold))).toBeUndefined()
   expect((await viewOf(text.slice(0, threshold + 1)))?.kind).toBe(kind)
-})
-
-test('a result within maxChars is not looked at', async () => {
-  const untouchable = new Proxy({}, { get: () => expect.unreachable() })
-  expect(await curate(untouchable, limitsOf(), { resultChars: 4000, reservedChars: 0 })).toBeUndefined()
 })

@@ -1,7 +1,7 @@
 import { CLIP_MARK } from '@dsh-context/shared'
 import { textOf } from '../../text/text.ts'
 import type { Output } from '../../views/types.ts'
-import { splitClipped } from './markers.ts'
+import { splitClipped } from '@dsh-context/shared'
 import { unwrapPlain } from './plain.ts'
 import type { UnwrappedResult, Received } from './types.ts'
 

@@ -3,7 +3,7 @@ import { textOf } from '../../text/text.ts'
 import type { Text } from '../../views/types.ts'
 import { stderrSeparator } from '../../spill/source.ts'
 import { commandOf, fieldsOf, isReadback } from '../call.ts'
-import { type Marked, splitMarkers } from './markers.ts'
+import { type Marked, splitMarkers } from '@dsh-context/shared'
 import type { UnwrappedResult, Received } from './types.ts'
 
 const Stream = z.object({ text: z.string(), truncated: z.boolean(), spillPath: z.string().optional() })

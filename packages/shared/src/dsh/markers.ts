@@ -1,5 +1,5 @@
 // The lines that DSH's shells and editor put around an output. Newer hosts add `[stopped: …]` and `[still running after …]`.
-import type { Loss } from '@dsh-context/shared'
+import type { Loss } from '../notice.ts'
 
 const CLOSING_LINE =
   /^(?:\[(?:exit code: |killed by signal: |timed out after |sandbox: |status: |stopped: |still running after |shell exited|shell killed by |output truncated|some output was dropped).*\]|The persistent \w+ shell was reset; .*)$/
