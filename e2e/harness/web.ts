@@ -1,23 +1,41 @@
-import { spawn } from 'node:child_process'
+import { execFileSync, spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
+import { existsSync } from 'node:fs'
+import { basename, join } from 'node:path'
 import { createInterface } from 'node:readline'
-import { dshEnvironment } from './home.ts'
-import { host } from './host.ts'
+import { dshEnvironment, dshPlugin } from './home.ts'
+import { type Host, host as chosenHost, NEWEST_HOST } from './host.ts'
+import { insertPlugin } from './run.ts'
+import { scratchFolder } from './scratch.ts'
+import { MISPLACED_PACKAGES } from './web-repair.ts'
+
+export type Preset = 'standard' | 'minimal' | 'ptc'
 
 export interface WebHost {
+  /** Opens the page, and logs in where the host asks for that. */
   url: string
-  /** Calls the API that the browser uses. */
-  request<Value>(method: string, payload: object): Promise<Value>
+  /** Starts a session in the workspace and gives its id, without waiting for the turn to end. */
+  startSession(prompt: string, preset?: Preset): Promise<string>
+  prompt(sessionId: string, text: string): Promise<void>
   stop(): Promise<void>
 }
 
-/** Starts the real `dsh web` on a free loopback port. */
-export async function startWeb(home: string, workspace: string, modelUrl: string): Promise<WebHost> {
+export interface WebOptions {
+  host?: Host
+  env?: NodeJS.ProcessEnv
+}
+
+/** Calls the API that the browser uses. */
+type Request = <Value>(namespace: string, method: string, request: object) => Promise<Value>
+
+/** Starts the real `dsh web` on a free loopback port, with `workspace` in its list. */
+export async function startWeb(home: string, workspace: string, modelUrl: string, { host = chosenHost, env }: WebOptions = {}): Promise<WebHost> {
+  if (host.name === NEWEST_HOST) repairWheel(home, host)
   const [program, ...first] = host.command
   const dsh = spawn(program, [...first, 'web', '--no-open', '--port', '0'], {
     cwd: workspace,
-    env: dshEnvironment(home, modelUrl),
+    env: { ...dshEnvironment(home, modelUrl, host), ...env },
     stdio: ['ignore', 'pipe', 'inherit'],
   })
   const closed = once(dsh, 'close')
@@ -25,20 +43,55 @@ export async function startWeb(home: string, workspace: string, modelUrl: string
     dsh.kill()
     await closed
   }
-  for await (const line of createInterface({ input: dsh.stdout })) {
-    const url = /http:\/\/\S+/.exec(line)?.[0]
-    if (url) return { url, stop, request: (method, payload) => request(url, method, payload) }
+  try {
+    for await (const line of createInterface({ input: dsh.stdout })) {
+      const url = /http:\/\/\S+/.exec(line)?.[0]
+      if (url) return { url, stop, ...(await sessionsIn(workspace, await connect(url, host), host)) }
+    }
+    throw new Error('dsh web ended before it served anything')
+  } catch (error) {
+    await stop()
+    throw error
   }
-  throw new Error('dsh web ended before it served anything')
 }
 
-async function request<Value>(url: string, method: string, payload: object): Promise<Value> {
-  const response = await fetch(`${url}/api/${method}`, {
-    method: 'POST',
-    headers: { 'content-type': 'application/json' },
-    body: JSON.stringify({ type: 'client-request', rpcId: randomUUID(), method, payload }),
-  })
-  const { result } = (await response.json()) as { result: { ok: boolean; value: Value } }
-  if (!result.ok) throw new Error(`${method}: ${JSON.stringify(result)}`)
-  return result.value
+async function sessionsIn(path: string, request: Request, host: Host): Promise<Pick<WebHost, 'startSession' | 'prompt'>> {
+  const { workspace } = await request<{ workspace: { workspaceId: string } }>('workspace', 'create', { path })
+  async function prompt(sessionId: string, text: string): Promise<void> {
+    await request('session', 'prompt', { requestId: randomUUID(), sessionId, mode: 'queue', content: [{ type: 'text', text }] })
+  }
+  async function startSession(text: string, preset: Preset = 'standard'): Promise<string> {
+    const agentPreset = preset === 'ptc' && !host.since('0.1.5') ? 'code' : preset
+    const { sessionId } = await request<{ sessionId: string }>('session', 'create', { workspaceId: workspace.workspaceId, agentPreset })
+    await prompt(sessionId, text)
+    return sessionId
+  }
+  return { startSession, prompt }
+}
+
+async function connect(url: string, host: Host): Promise<Request> {
+  // Newer hosts trade the URL's token for a cookie.
+  const login = await fetch(url, { redirect: 'manual' })
+  const cookie = login.headers.getSetCookie().map((header) => header.split(';')[0]).join('; ')
+  return async <Value>(namespace: string, name: string, request: object): Promise<Value> => {
+    const [method, payload] = host.since('0.1.5') ? [`${namespace}/${name}`, { args: { request } }] : [`${namespace}.${name}`, request]
+    const response = await fetch(new URL(`/api/${method}`, url), {
+      method: 'POST',
+      headers: { 'content-type': 'application/json', cookie },
+      body: JSON.stringify({ type: 'client-request', rpcId: randomUUID(), method, payload }),
+    })
+    const { result } = (await response.json()) as { result: { ok: boolean; value: Value } }
+    if (!result.ok) throw new Error(`${method}: ${JSON.stringify(result)}`)
+    return result.value
+  }
+}
+
+function repairWheel(home: string, host: Host): void {
+  const names = MISPLACED_PACKAGES.map((path) => basename(path))
+  if (names.every((name) => existsSync(join(home, 'profiles/web/node_modules/@deepseek-ai', name)))) return
+  const to = scratchFolder('repair')
+  const patch = scratchFolder('patch', { 'patch.yml': JSON.stringify([insertPlugin('copy', join(import.meta.dirname, 'web-repair.ts'), { to })]) })
+  const [program, ...first] = host.command
+  execFileSync(program, [...first, '--profile', 'headless', '--patch', join(patch, 'patch.yml'), 'Copy.'], { cwd: to, env: dshEnvironment(patch, undefined, host), stdio: 'pipe' })
+  dshPlugin(home, 'web', ['add', ...names.map((name) => `file:${join(to, name)}`)], host)
 }
