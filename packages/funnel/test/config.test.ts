@@ -45,3 +45,19 @@ test.each([
 ])('%j is refused by the name of its key', (given, key) => {
   expect(Config.safeParse(given).error.message).toContain(key)
 })
+
+test.each([
+  ['terraform *', 'terraform plan -out ../plans/next', true],
+  ['terraform *', 'cd infra && TF_LOG=1 Terraform  plan | tee log', true],
+  ['./gradlew *', './gradlew test\n', true],
+  ['{npm,pnpm} test*', 'pnpm test', true],
+  ['terraform *', "echo 'run terraform plan'", false],
+  ['terraform *', 'cat terraform plan', false],
+])('the command glob %j against %j: %s', (glob, command, matches) => {
+  expect(settingsFor(Config.parse({ commands: { [glob]: { enabled: false } } }), 'bash', command).enabled).toBe(matches ? false : undefined)
+})
+
+test("a command's override outranks its tool's", () => {
+  const config = Config.parse({ commands: { 'make *': { maxChars: 9000 } }, tools: { bash: { maxChars: 2000, keepHead: 1 } } })
+  expect(settingsFor(config, 'bash', 'make all')).toMatchObject({ maxChars: 9000, keepHead: 1 })
+})
