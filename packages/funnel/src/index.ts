@@ -1,12 +1,12 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { serviceLookup } from '@dsh-context/shared'
+import { followJobs, serviceLookup } from '@dsh-context/shared'
 import type { Config } from './config.ts'
 import { funnelCommand } from './host/command.ts'
-import { reorderHooks } from './host/order.ts'
-import { Pipeline } from './host/pipeline.ts'
+import { Hooks } from './host/hooks.ts'
+import { canReorderHooks } from './host/order.ts'
 import type { Services, Session } from './host/services.ts'
+import { SessionStores } from './host/session-stores.ts'
 import { Tasks } from './host/tasks.ts'
-import { Workspaces } from './host/workspaces.ts'
 
 export { Config } from './config.ts'
 export const name = 'dsh-funnel'
@@ -15,29 +15,23 @@ export const inject = ['tools']
 export function apply(ctx: Context, config: Config): void {
   const services: Services = serviceLookup(ctx)
   const tasks = new Tasks((error) => ctx.logger.warn(`${name}: ${String(error)}`))
-  const workspaces = new Workspaces(services, config, tasks)
-  const pipeline = new Pipeline(ctx, config, services, workspaces, tasks)
-  ctx.effect(() => () => workspaces.close())
+  const stores = new SessionStores(services, config, tasks)
+  ctx.effect(() => () => stores.close())
 
-  ctx.on(
-    'tools/pre-execute',
-    (_exec, next) => {
-      reorderHooks(ctx)
-      return next()
-    },
-    { prepend: true },
-  )
-  ctx.on('tools/execute', async (exec, next) => pipeline.executed(exec, await next()))
-  ctx.on('tools/post-execute', async (exec, result, next) => pipeline.decided(exec, result, await next()))
-  ctx.on('tools/result', (exec, result) => void pipeline.finished(exec, result))
-
-  const enter = async (session: Session): Promise<unknown> => workspaces.storeFor(session)
+  const enter = async (session: Session): Promise<unknown> => stores.storeFor(session)
   for (const session of services('sessions')?.list() ?? []) void tasks.run(enter(session))
   ctx.on('session/created', (session) => void tasks.run(enter(session)))
-  ctx.on('session/disposed', (session) => void tasks.run(workspaces.leave(session)))
+  ctx.on('session/disposed', (session) => void tasks.run(stores.leave(session)))
 
+  if (canReorderHooks(ctx)) new Hooks(ctx, config, services, stores, tasks).listen()
+  else tasks.warn("this DSH gives no way to run after other plugins' guards, so results are left as they are and nothing is saved")
+
+  ctx.inject(['jobs'], (scope) => {
+    const scoped: Services = serviceLookup(scope)
+    followJobs(scoped('jobs')!)
+  })
   ctx.inject(['commands'], (scope) => {
     const scoped: Services = serviceLookup(scope)
-    scoped('commands')?.register(funnelCommand(services))
+    scoped('commands')?.register(funnelCommand(services, (session) => stores.folderBytes(session)))
   })
 }

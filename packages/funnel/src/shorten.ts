@@ -1,9 +1,9 @@
 import { formatNotice, type FullTextLocation } from '@dsh-context/shared'
-import { curate } from './views/index.ts'
+import { type SpillContent, spillContent } from './spill/source.ts'
 import { renderRows } from './text/rows.ts'
 import { textOf } from './text/text.ts'
+import { curate } from './views/index.ts'
 import type { Curation, Limits, Output } from './views/types.ts'
-import { type SpillContent, spillContent } from './spill/source.ts'
 
 /** A result taken apart: the output to curate, and the text around it that must survive exactly. */
 export interface FramedOutput {
@@ -18,8 +18,8 @@ export interface FramedOutput {
 
 /** Keeps what a view leaves out. */
 export interface SpillTarget {
-  /** Where that will be if all goes as planned. The notice's room is reserved for it. */
-  planned: FullTextLocation
+  /** Each place where that may end up, the likeliest first. The notice gets room for the longest. */
+  locations: [FullTextLocation, ...FullTextLocation[]]
   /** Absent where nothing is to be written. Resolves to where the text really is, or throws. */
   save?(content: SpillContent): Promise<FullTextLocation>
 }
@@ -35,27 +35,25 @@ export interface Shortened {
 const MIN_ROWS_CHARS = 32
 const IMITATED_STATUS = /^\[(?:exit code|killed by signal): /
 
-/** The view of a parcel, or undefined where it passes whole. */
-export async function planView(parcel: FramedOutput, limits: Limits, rest: FullTextLocation, curator: typeof curate = curate): Promise<Curation | undefined> {
-  const { output, resultChars, opening = '', heading = '', closing = '' } = parcel
-  // An output has no more lines than characters.
-  const mostLines = output.text.length + (output.stderr?.length ?? 0) + 1
-  const notices = [false, true].map((shape) => formatNotice({ keptLines: mostLines, totalLines: mostLines, shape, rest }).length)
-  const reservedChars = opening.length + Math.max(...notices) + '\n'.length + heading.length + Math.max(closing.length, 1)
-  if (reservedChars + MIN_ROWS_CHARS > limits.maxChars) return undefined
-  return curator(output, limits, { resultChars, reservedChars })
+/** The way from a result to its view: find the room, curate, save the whole text, and put the notice above the rows. */
+export async function shorten(result: FramedOutput, limits: Limits, target: SpillTarget, curator: typeof curate = curate): Promise<Shortened> {
+  const reservedChars = roomAroundRows(result, target)
+  if (reservedChars + MIN_ROWS_CHARS > limits.maxChars) return {}
+
+  const curation = await curator(result.output, limits, { resultChars: result.resultChars, reservedChars })
+  if (!curation.view) return { curation }
+
+  const { spillText } = curation.view
+  const whole = spillText === undefined ? result.output : { ...result.output, text: textOf(spillText) }
+  const location = target.save ? await target.save(await spillContent(whole)) : target.locations[0]
+  return { curation, text: assemble(result, curation, location) }
 }
 
-/** Curates a parcel, saves the rest and words the notice. Undefined means that the result passes whole. */
-export async function shorten(parcel: FramedOutput, limits: Limits, keeper: SpillTarget, planned?: Curation): Promise<Shortened> {
-  let curation = planned ?? (await planView(parcel, limits, keeper.planned))
-  if (!curation?.view) return { curation }
-  const { spillText } = curation.view
-  const original = spillText === undefined ? parcel.output : { ...parcel.output, text: textOf(spillText) }
-  const rest = keeper.save ? await keeper.save(await spillContent(original)) : keeper.planned
-  // A fallback store's longer path takes room from the rows.
-  if (rest !== keeper.planned) curation = await planView(parcel, limits, rest)
-  return { curation, text: curation?.view && assemble(parcel, curation, rest) }
+function roomAroundRows({ output, opening = '', heading = '', closing = '' }: FramedOutput, { locations }: SpillTarget): number {
+  // An output has no more lines than characters.
+  const mostLines = output.text.length + (output.stderr?.length ?? 0) + 1
+  const notices = locations.flatMap((rest) => [false, true].map((shape) => formatNotice({ keptLines: mostLines, totalLines: mostLines, shape, rest }).length))
+  return opening.length + Math.max(...notices) + '\n'.length + heading.length + Math.max(closing.length, 1)
 }
 
 function assemble({ output, opening = '', heading = '', closing = '' }: FramedOutput, { kind, view }: Curation, rest: FullTextLocation): string {

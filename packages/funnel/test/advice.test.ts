@@ -15,5 +15,5 @@ test.each([
   ['one huge line', ['bash', 'read'], 'cut -c A-B', oneLine],
   ['a log inside JSON', ['bash', 'read'], 'read with offset and limit', JSON.stringify({ log })],
 ])('for %s, an agent with %j is told to use %s', (_, tools, advice, text) => {
-  expect(adviceFor((tool) => tools.includes(tool), outputOf(text), 'workspace')).toBe(advice)
+  expect(adviceFor((tool) => tools.includes(tool), outputOf(text), 'own folder')).toBe(advice)
 })

@@ -16,7 +16,7 @@ beforeEach(() => void (cwd = mkdtempSync(join(tmpdir(), 'funnel cli '))))
 afterEach(() => rmSync(cwd, { recursive: true }))
 
 function run(args, input = '') {
-  const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...args], { cwd, input, env: { ...process.env, TMPDIR: cwd } })
+  const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...args], { cwd, input, env: { ...process.env, TMPDIR: cwd, DSH_HOME: cwd } })
   return { status, bytes: stdout, stdout: String(stdout), stderr: String(stderr) }
 }
 
@@ -96,7 +96,7 @@ test.each([
 test("a budget that the spill's path alone would fill is refused", () => {
   const deep = join(cwd, 'x'.repeat(150))
   mkdirSync(deep)
-  const { status, stderr } = spawnSync(process.execPath, [CLI, 'view', '--max-chars', '256'], { cwd: deep, input: log, encoding: 'utf8' })
+  const { status, stderr } = spawnSync(process.execPath, [CLI, 'view', '--max-chars', '256', '--spill-dir', deep], { cwd, input: log, encoding: 'utf8' })
   expect([status, stderr]).toEqual([2, expect.stringContaining('no room')])
 })
 

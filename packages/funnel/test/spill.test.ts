@@ -1,24 +1,27 @@
 import { spawnSync } from 'node:child_process'
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs'
+import { homedir, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterEach, beforeEach, expect, test } from 'vitest'
 import { CHUNK_CHARS, textOf } from '../src/text/text.ts'
 import { leaseName } from '../src/spill/lease.ts'
-import { sweep } from '../src/spill/retention.ts'
+import { spillFoldersFor } from '../src/spill/folder.ts'
 import { spillContent } from '../src/spill/source.ts'
 import { SpillStore } from '../src/spill/store.ts'
 
 const ROOMY = { spillMaxBytes: 2 ** 30, spillMaxDays: 30 }
 const FILE = '0123abcd-1-bash.log'
-let workspace, root
+let workspace, home, root
 
 beforeEach(() => {
   workspace = mkdtempSync(join(tmpdir(), 'funnel-spill-'))
-  root = join(workspace, '.dsh-funnel')
+  home = join(workspace, 'home')
+  root = spillFoldersFor(undefined, home, workspace).own
 })
 afterEach(() => rmSync(workspace, { recursive: true }))
 
+const storeOf = (retention, spillDir, folder = workspace) => new SpillStore(spillFoldersFor(spillDir, home, folder), retention)
+const sweep = (retention, signal) => storeOf(retention).root.sweep(retention, signal)
 const content = (text, stderr) => spillContent({ text: textOf(text), stderr: stderr && textOf(stderr) })
 
 function oldSession(name, days, more = () => {}) {
@@ -32,42 +35,43 @@ function oldSession(name, days, more = () => {}) {
 test('a spill holds both streams exactly, with an emoji across the edge of a chunk', async () => {
   const stdout = `${'a'.repeat(CHUNK_CHARS - 1)}😀`
   const both = await content(stdout, '错误')
-  const saved = readFileSync(await new SpillStore(workspace, ROOMY).save('s', FILE, both))
+  const saved = readFileSync(await storeOf(ROOMY).save('0000000e', FILE, both))
   expect(saved.toString()).toBe(`${stdout}\n[stderr]\n错误`)
   expect(both.bytes).toBe(saved.length)
 })
 
 test('a spill is never overwritten', async () => {
-  const store = new SpillStore(workspace, ROOMY)
-  const path = await store.save('s', FILE, await content('first'))
-  await expect(store.save('s', FILE, await content('second'))).rejects.toThrow('EEXIST')
+  const store = storeOf(ROOMY)
+  const path = await store.save('0000000e', FILE, await content('first'))
+  await expect(store.save('0000000e', FILE, await content('second'))).rejects.toThrow('EEXIST')
   expect(readFileSync(path, 'utf8')).toBe('first')
 })
 
 test('a .gitignore that came with a repository is made to ignore everything', async () => {
+  root = join(workspace, '.dsh-funnel')
   mkdirSync(root)
   writeFileSync(join(root, '.gitignore'), '*\n!*.log')
-  await new SpillStore(workspace, ROOMY).save('s', FILE, await content('text'))
+  await storeOf(ROOMY, '.dsh-funnel').save('0000000e', FILE, await content('text'))
   expect(readFileSync(join(root, '.gitignore'), 'utf8')).toBe('*\n!*.log\n*\n')
 })
 
 test('sessions in use share the quota, also when they write at once', async () => {
   const tight = { ...ROOMY, spillMaxBytes: 250 }
   const hundred = await content('x'.repeat(100))
-  const store = new SpillStore(workspace, tight)
-  const saves = await Promise.allSettled(['a', 'b', 'c'].map((session) => store.save(session, FILE, hundred)))
+  const store = storeOf(tight)
+  const saves = await Promise.allSettled(['0000000a', '0000000b', '0000000c'].map((session) => store.save(session, FILE, hundred)))
   expect(saves.filter(({ status }) => status === 'fulfilled')).toHaveLength(2)
-  await expect(new SpillStore(workspace, tight).save('d', FILE, hundred)).rejects.toThrow('spillMaxBytes')
+  await expect(storeOf(tight).save('0000000d', FILE, hundred)).rejects.toThrow('spillMaxBytes')
   await store.release()
-  await expect(new SpillStore(workspace, tight).save('d', FILE, hundred)).resolves.toContain(FILE)
+  await expect(storeOf(tight).save('0000000d', FILE, hundred)).resolves.toContain(FILE)
 })
 
 test('one session counts what another has just written', async () => {
-  const [a, b] = [0, 1].map(() => new SpillStore(workspace, { ...ROOMY, spillMaxBytes: 250 }))
+  const [a, b] = [0, 1].map(() => storeOf({ ...ROOMY, spillMaxBytes: 250 }))
   const hundred = await content('x'.repeat(100))
-  await a.save('a', FILE, hundred)
-  await b.save('b', FILE, hundred)
-  await expect(a.save('a', `f${FILE.slice(1)}`, hundred)).rejects.toThrow('spillMaxBytes')
+  await a.save('0000000a', FILE, hundred)
+  await b.save('0000000b', FILE, hundred)
+  await expect(a.save('0000000a', `f${FILE.slice(1)}`, hundred)).rejects.toThrow('spillMaxBytes')
 })
 
 test('retention drops what is too old, then the longest idle, and only files of our layout', async () => {
@@ -79,8 +83,7 @@ test('retention drops what is too old, then the longest idle, and only files of 
   oldSession('0000000b', 1)
   oldSession('0000000c', 2)
   oldSession('not-ours', 99)
-  const { dropped } = await sweep(root, { ...ROOMY, spillMaxBytes: 100 })
-  expect(dropped.map(({ name }) => name)).toEqual(['0000000a', '0000000c'])
+  await sweep({ ...ROOMY, spillMaxBytes: 100 })
   expect(readdirSync(root)).toEqual(['0000000a', '0000000b', 'not-ours'])
   expect(readdirSync(join(root, '0000000a'))).toEqual(['ffffffff-1-link.log', 'notes.txt'])
 })
@@ -91,6 +94,51 @@ test('a lease shields its session until its process ends', async () => {
   const live = leaseName('0000000a', '00000000')
   mkdirSync(join(root, live))
   mkdirSync(join(root, leaseName('0000000b', '00000000').replace(`-${process.pid}-`, `-${ended}-`)))
-  await sweep(root, ROOMY)
+  await sweep(ROOMY)
   expect(readdirSync(root)).toEqual(['0000000a', live])
+})
+
+test('the quota covers all workspaces, and a workspace with no spills left loses its folder', async () => {
+  const tight = { ...ROOMY, spillMaxBytes: 150 }
+  oldSession('0000000a', 2)
+  const path = await storeOf(tight, undefined, '/another').save('0000000b', FILE, await content('x'.repeat(100)))
+  await sweep(tight)
+  expect([root, path].map(existsSync)).toEqual([false, true])
+})
+
+test('a sweep remembers the sizes of idle sessions until their folders change', async () => {
+  oldSession('0000000a', 2, (folder) => {
+    for (let n = 1000; n < 1200; n++) writeFileSync(join(folder, `0000${n}-1-bash.log`), 'x')
+  })
+  const { root: counted } = storeOf(ROOMY)
+  expect(await counted.bytes()).toBe(300)
+  writeFileSync(join(root, '0000000a', FILE), '')
+  expect(await counted.bytes()).toBe(300)
+  rmSync(join(root, '0000000a', FILE))
+  expect(await counted.bytes()).toBe(200)
+})
+
+test('a session whose removal was stopped is still too old for the next sweep', async () => {
+  oldSession('0000000a', 31)
+  await expect(sweep(ROOMY, AbortSignal.abort())).rejects.toThrow()
+  await sweep(ROOMY)
+  expect(existsSync(root)).toBe(false)
+})
+
+test.each([
+  ['.dsh-funnel', /^\/app\/\.dsh-funnel$/, true],
+  ['./tmp/spills/', /^\/app\/tmp\/spills\/w\w{8}$/, true],
+  ['../spills', /^\/spills\/w\w{8}$/, false],
+  ['~/spills', new RegExp(`^${homedir()}/spills/w\\w{8}$`), false],
+])('spillDir %s is understood', (spillDir, own, inWorkspace) => {
+  expect(spillFoldersFor(spillDir, '/dsh', '/app')).toMatchObject({ own: expect.stringMatching(own), inWorkspace })
+})
+
+test('a symlink in the workspace does not lead a spill or a sweep out of it', async () => {
+  oldSession('0000000a', 31)
+  symlinkSync(home, join(workspace, 'tmp'))
+  const store = storeOf(ROOMY, 'tmp/.dsh-funnel')
+  await expect(store.save('0000000e', FILE, await content('text'))).rejects.toThrow('not a folder')
+  await store.root.sweep(ROOMY)
+  expect(readdirSync(root)).toEqual(['0000000a'])
 })

@@ -1,5 +1,7 @@
 export * from './citation.ts'
+export * from './dsh/cap.ts'
 export * from './dsh/events.ts'
+export * from './dsh/jobs.ts'
 export * from './dsh/markers.ts'
 export * from './dsh/paths.ts'
 export * from './dsh/services.ts'

@@ -1,17 +1,19 @@
 import { parseArgs } from 'node:util'
-import { type Retention, sweep } from '../spill/retention.ts'
+import { pastRetention, removeSpills, type Retention } from '../spill/retention.ts'
 import { configFrom, numberFlags } from './config-flags.ts'
+import { describeSpills, findSpills, PLACE_HELP, PLACE_OPTIONS } from './spills.ts'
 import type { Subcommand } from './subcommand.ts'
-import { describeSpills, spillRootOf } from './workspace.ts'
 
 const HELP = `Usage: dsh-funnel clean [OPTIONS] [WORKSPACE]
 
 Removes the spills of WORKSPACE, or of the current folder, that are past
-retention. Those of a session that a running DSH has open always stay.
+retention, also those that 0.1.0 left in WORKSPACE/.dsh-funnel. Those of a
+session that a running DSH has open always stay.
 
   --all                 remove them however new they are
   --dry-run             only say what would be removed
-  --spill-max-days N    the plugin's spillMaxDays, if you changed it (30)
+${PLACE_HELP}
+  --spill-max-days N    its spillMaxDays (30)
   --spill-max-bytes N   its spillMaxBytes (1073741824)`
 
 export const clean: Subcommand = { summary: 'remove the spills that are past retention, or all of them', help: HELP, run }
@@ -23,10 +25,14 @@ async function run(args: string[]): Promise<void> {
   const { values, positionals } = parseArgs({
     args,
     allowPositionals: true,
-    options: { ...numberFlags(RETENTION_KEYS), all: { type: 'boolean' }, 'dry-run': { type: 'boolean' } },
+    options: { ...PLACE_OPTIONS, ...numberFlags(RETENTION_KEYS), all: { type: 'boolean' }, 'dry-run': { type: 'boolean' } },
   })
   const config = configFrom(values, RETENTION_KEYS)
-  const { dropped, kept } = await sweep(spillRootOf(positionals), values.all ? KEEP_NOTHING : config, values['dry-run'])
+  const { sessions, lapsedLeases } = await findSpills(values, positionals)
+  const dropped = pastRetention(sessions, values.all ? KEEP_NOTHING : config)
+  const gone = new Set(dropped)
+  const kept = sessions.filter((session) => !gone.has(session))
+  if (!values['dry-run']) await removeSpills(dropped, lapsedLeases)
   console.log(`${values['dry-run'] ? 'Would free' : 'Freed'} ${describeSpills(dropped)}.`)
   if (kept.length > 0) console.log(`Kept ${describeSpills(kept)}, ${values.all ? 'which a running DSH has open' : 'within retention or in use'}.`)
 }

@@ -1,15 +1,17 @@
 import { parseArgs } from 'node:util'
 import { parseSpillFileName } from '@dsh-context/shared'
 import { formatBytes, formatCount, table } from '../figures.ts'
-import { type SessionSpills, survey, totalBytes } from '../spill/survey.ts'
+import { type SpillFile, totalBytes } from '../spill/survey.ts'
+import { describeSpills, findSpills, PLACE_HELP, PLACE_OPTIONS } from './spills.ts'
 import type { Subcommand } from './subcommand.ts'
-import { describeSpills, spillRootOf } from './workspace.ts'
 
-const HELP = `Usage: dsh-funnel stats [--json] [WORKSPACE]
+const HELP = `Usage: dsh-funnel stats [OPTIONS] [WORKSPACE]
 
-Reports on the spills of WORKSPACE, or of the current folder, by tool and by session.
+Reports on the spills of WORKSPACE, or of the current folder, by tool and by
+session, also on those that 0.1.0 left in WORKSPACE/.dsh-funnel.
 
-  --json   print one JSON object`
+  --json                print one JSON object
+${PLACE_HELP}`
 
 export const stats: Subcommand = { summary: "report on a workspace's spills", help: HELP, run }
 
@@ -19,9 +21,9 @@ interface Usage {
 }
 
 async function run(args: string[]): Promise<void> {
-  const { values, positionals } = parseArgs({ args, allowPositionals: true, options: { json: { type: 'boolean' } } })
-  const folder = spillRootOf(positionals)
-  const found = (await survey(folder)).sessions.toReversed()
+  const { values, positionals } = parseArgs({ args, allowPositionals: true, options: { ...PLACE_OPTIONS, json: { type: 'boolean' } } })
+  const { folder, oldFolder, sessions: oldestFirst } = await findSpills(values, positionals)
+  const found = oldestFirst.toReversed()
   const files = found.flatMap((session) => session.files)
   const tools = byTool(files)
   const sessions = found.map(({ name, lastUsedMs, inUse, ...session }) => ({
@@ -30,9 +32,9 @@ async function run(args: string[]): Promise<void> {
     lastUsed: new Date(lastUsedMs).toISOString(),
     inUse,
   }))
-  if (values.json) return console.log(JSON.stringify({ folder, ...usageOf(files), tools, sessions }, undefined, 2))
+  if (values.json) return console.log(JSON.stringify({ folder, oldFolder, ...usageOf(files), tools, sessions }, undefined, 2))
 
-  console.log(`${folder}: ${describeSpills(found)}`)
+  console.log(`${folder}${oldFolder ? ` and ${oldFolder}` : ''}: ${describeSpills(found)}`)
   if (files.length === 0) return
   const toolRows = tools.map((each) => [each.tool, ...cellsOf(each)])
   const sessionRows = sessions.map((each) => [each.session, each.inUse ? 'in use' : each.lastUsed.slice(0, 10), ...cellsOf(each)])
@@ -40,7 +42,7 @@ async function run(args: string[]): Promise<void> {
   console.log(['', ...table([['session', 'last used', 'spills', 'size'], ...sessionRows], 2)].join('\n'))
 }
 
-function byTool(files: SessionSpills['files']): ({ tool: string } & Usage)[] {
+function byTool(files: SpillFile[]): ({ tool: string } & Usage)[] {
   const tools = new Map<string, Usage>()
   for (const { name, bytes } of files) {
     const tool = parseSpillFileName(name)?.tool ?? 'unknown'
@@ -50,7 +52,7 @@ function byTool(files: SessionSpills['files']): ({ tool: string } & Usage)[] {
   return [...tools].map(([tool, usage]) => ({ tool, ...usage })).toSorted((a, b) => b.bytes - a.bytes)
 }
 
-function usageOf(files: SessionSpills['files']): Usage {
+function usageOf(files: SpillFile[]): Usage {
   return { files: files.length, bytes: totalBytes(files) }
 }
 

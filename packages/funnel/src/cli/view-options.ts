@@ -14,7 +14,8 @@ export interface ViewOptions {
 export const VIEW_HELP = `Usage: dsh-funnel view [OPTIONS] [FILE]
 
 Prints what a model would see of FILE, or of standard input. Text within its
-threshold comes out unchanged. Longer text is saved under ./.dsh-funnel/.
+threshold comes out unchanged. Longer text is saved under .dsh-funnel/ in
+the DSH home.
 
 What the host would know:
   --exit-code N            the exit status of the command that printed the text
@@ -28,6 +29,7 @@ The plugin's config keys:
   --keep-tail N            lines kept from its end (25)
   --keep-patterns REGEX    lines to keep; repeat the option for more patterns
   --max-line-chars N       a log's longer lines are clipped (1000)
+  --spill-dir PATH         where to save the text instead
   --no-spill               save nothing
 
   --explain                say which kind was chosen, and why each line was kept
@@ -43,6 +45,7 @@ export function parseViewOptions(args: string[]): ViewOptions {
     options: {
       ...numberFlags(NUMBER_KEYS),
       'keep-patterns': { type: 'string', multiple: true },
+      'spill-dir': { type: 'string' },
       'no-spill': { type: 'boolean' },
       'exit-code': { type: 'string' },
       command: { type: 'string' },
@@ -52,7 +55,7 @@ export function parseViewOptions(args: string[]): ViewOptions {
   if (positionals.length > 1) throw new UsageError(`view takes one file, but got ${positionals.length}`)
   const exitCode = wholeNumber(values, 'exit-code')
   return {
-    config: configFrom(values, NUMBER_KEYS, { keepPatterns: values['keep-patterns'], spill: !values['no-spill'] }),
+    config: configFrom(values, NUMBER_KEYS, { keepPatterns: values['keep-patterns'], spillDir: values['spill-dir'], spill: !values['no-spill'] }),
     file: positionals[0] === '-' ? undefined : positionals[0],
     command: values.command,
     failed: exitCode === undefined ? undefined : exitCode !== 0,

@@ -1,9 +1,10 @@
 import { pipeline } from 'node:stream/promises'
-import { newSpillFileName, type FullTextLocation } from '@dsh-context/shared'
+import { newSpillFileName, type FullTextLocation, sessionFolderName } from '@dsh-context/shared'
 import { type Config, settingsFor } from '../config.ts'
 import type { Output } from '../views/types.ts'
 import { adviceFor } from '../host/advice.ts'
 import { type SpillTarget, shorten } from '../shorten.ts'
+import { dshHomeFromEnvironment, spillFoldersFor } from '../spill/folder.ts'
 import { spillContent } from '../spill/source.ts'
 import { SpillStore } from '../spill/store.ts'
 import { explain } from './explain.ts'
@@ -22,10 +23,10 @@ async function run(args: string[]): Promise<void> {
   const text = await readInput(file)
   // A file's name says what it holds only where no command is said to have printed it.
   const output: Output = { text, command, failed, path: command === undefined && !failed ? file : undefined }
-  const parcel = { output, resultChars: text.length, closing: '\n' }
-  const keeper = config.spill ? spillKeeper(config, output) : { planned: { at: 'nowhere' } as const }
+  const framed = { output, resultChars: text.length, closing: '\n' }
+  const target: SpillTarget = config.spill ? spillTarget(config, output) : { locations: [{ at: 'nowhere' }] }
   try {
-    const { curation, text: shown } = await shorten(parcel, limits, keeper)
+    const { curation, text: shown } = await shorten(framed, limits, target)
     if (!curation && text.length > limits.maxChars) throw new UsageError("--max-chars leaves no room beside the notice and the spill's path; raise it, or add --no-spill")
     if (options.explain && curation) return await print([explain(curation, text.length, shown)])
     if (shown) return await print([shown])
@@ -42,13 +43,13 @@ function print(pieces: Iterable<string> | AsyncIterable<string | Uint8Array>): P
 }
 
 /** Each day's runs count as one session, so that retention can drop the old ones. */
-function spillKeeper(config: Config, output: Output): SpillTarget {
-  const store = new SpillStore(process.cwd(), config)
-  const session = `cli-${new Date().toISOString().slice(0, 10)}`
+function spillTarget(config: Config, output: Output): SpillTarget {
+  const store = new SpillStore(spillFoldersFor(config.spillDir, dshHomeFromEnvironment(), process.cwd()), config)
+  const session = sessionFolderName(`cli-${new Date().toISOString().slice(0, 10)}`)
   const name = newSpillFileName('view', output.text.length, session)
-  const planned: FullTextLocation = { at: 'spill', path: store.pathFor(session, name), advice: adviceFor((tool) => tool === 'bash', output, 'workspace') }
+  const planned: FullTextLocation = { at: 'spill', path: store.pathFor(session, name), advice: adviceFor((tool) => tool === 'bash', output, 'own folder') }
   return {
-    planned,
+    locations: [planned],
     async save(content): Promise<FullTextLocation> {
       try {
         await store.save(session, name, content).finally(() => store.release())

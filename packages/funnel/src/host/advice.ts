@@ -16,12 +16,12 @@ const SHELLS: readonly Way[] = [
 const READ_LINE_CHARS = 2000
 
 /** The best way to a spill among the tools that an agent has. */
-export function adviceFor(has: (tool: string) => boolean, output: Output, where: 'workspace' | 'host store'): string | undefined {
+export function adviceFor(has: (tool: string) => boolean, output: Output, where: 'own folder' | 'host store'): string | undefined {
   const contextTools = CONTEXT_TOOLS.filter(has)
   return contextTools.length > 0 ? contextTools.join(', ') : waysTo(output, where).find(([tool]) => has(tool))?.[1]
 }
 
-function waysTo({ text, stderr }: Output, where: 'workspace' | 'host store'): readonly Way[] {
+function waysTo({ text, stderr }: Output, where: 'own folder' | 'host store'): readonly Way[] {
   // The file tools refuse what is not UTF-8 text.
   if ([text, stderr].some((each) => each && /[\0\uFFFD]/.test(each.head.slice(0, -1) + each.tail.slice(3)))) return SHELLS
   // A sandboxed shell may not see the host's temp folder.

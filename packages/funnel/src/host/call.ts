@@ -1,12 +1,17 @@
-// What a tool call asks for, read from its name and arguments alone.
-import { SPILL_FOLDER, spillLayoutOf } from '@dsh-context/shared'
+// What a tool call asks for, read from its name and arguments.
+import { isWorkspaceFolderName, SPILL_FOLDER, spillLayoutOf } from '@dsh-context/shared'
 import { pipelinesOf } from '../text/shell.ts'
 
 export type Fields = Record<string, unknown>
 
 export const SHELL_TOOLS: ReadonlySet<string> = new Set(['bash', 'pwsh'])
 
-const READERS = /^(?:cd|cat|sed|head|tail|grep|egrep|fgrep|rg|awk|jq|cut|sort|uniq|nl|tac|tr|wc|echo|get-content|select-string|select-object)$/i
+/** Programs that print nothing but what they read. The first argument of one that is `SCRIPTED` is its pattern or script. */
+const READER = /^(?:cat|head|tail|cut|sort|uniq|nl|tac|wc|get-content|select-object)$/i
+const SCRIPTED = /^(?:sed|[ef]?grep|rg|awk|jq|select-string)$/i
+const SILENT = /^(?:cd|echo|tr)$/i
+const ASSIGNMENT = /^(\w+)=(['"]?)([^]*)\2$/
+const OPTION_OR_COUNT = /^(?:-|\+?[\d,-]+$)/
 
 export function fieldsOf(given: unknown): Fields {
   return typeof given === 'object' && given !== null ? (given as Fields) : {}
@@ -24,26 +29,55 @@ export function isRangedRead(name: string, args: Fields): boolean {
   return range !== undefined && range !== null
 }
 
-export function commandOf(name: string, args: Fields): string | undefined {
-  return SHELL_TOOLS.has(name) && typeof args.command === 'string' ? args.command : undefined
+/** The shell command that a call runs, or that the job in its `value` does. */
+export function commandOf(name: string, args: Fields, value?: unknown): string | undefined {
+  const command = SHELL_TOOLS.has(name) ? args.command : name === 'job_output' ? fieldsOf(fieldsOf(value).job).label : undefined
+  return typeof command === 'string' ? command : undefined
 }
 
-/** Whether a call fetches text back from a spill or from the session's history. */
+/** The job of a `job_output` result, or of a command that outlived its timeout. */
+export function jobIdOf(value: unknown): string | undefined {
+  const { jobId, job } = fieldsOf(value)
+  const id = jobId ?? fieldsOf(job).id
+  return typeof id === 'string' ? id : undefined
+}
+
+/** Whether a call only fetches text back from spills or from the session's history, so that its output can be had again. */
 export function isReadback(name: string, args: Fields): boolean {
   if (/^(?:context|session)_/.test(name)) return true
-  const words = commandOf(name, args)?.split(/[\s'"<>|;&()]+/) ?? [fileReadBy(name, args) ?? '']
-  // After an option, the folder's name is more likely there to be excluded.
-  const namesFolder = (word: string, index: number): boolean =>
-    word.split(/[\\/]/).includes(SPILL_FOLDER) && ![word, words[index - 1]].some((each) => /^[-!]/.test(each ?? ''))
-  return words.some((word, index) => spillLayoutOf(word) !== undefined || namesFolder(word, index))
+  const command = commandOf(name, args)
+  const paths = command === undefined ? [fileReadBy(name, args) ?? ''] : filesPrintedBy(command)
+  return paths !== undefined && paths.length > 0 && paths.every(isAmongSpills)
 }
 
-/** A readback that runs nothing else, so that its output can be had again at no risk. */
-export function isPureReadback(name: string, args: Fields): boolean {
-  return isReadback(name, args) && onlyReads(commandOf(name, args) ?? '')
+function isAmongSpills(path: string): boolean {
+  const names = path.split(/[\\/]/)
+  return spillLayoutOf(path) !== undefined || (!names.includes('..') && names.some((name) => name === SPILL_FOLDER || isWorkspaceFolderName(name)))
 }
 
-function onlyReads(command: string): boolean {
-  const programs = pipelinesOf(command).flat().flatMap(({ words }) => words.find((word) => !/^\w+=/.test(word)) ?? [])
-  return !/\$\(|`/.test(command) && programs.every((program) => READERS.test(program))
+/** Undefined where the command may print anything but the text of the files that it names. */
+function filesPrintedBy(command: string): string[] | undefined {
+  if (/\$\(|`|</.test(command.replace(/'[^']*'/g, ''))) return undefined
+  const variables = new Map<string, string>()
+  const files: string[] = []
+  for (const pipeline of pipelinesOf(command)) {
+    for (const [position, { words }] of pipeline.entries()) {
+      const start = words.findIndex((word) => !ASSIGNMENT.test(word))
+      if (start < 0) for (const [, variable, , value] of words.map((word) => ASSIGNMENT.exec(word)!)) variables.set(variable!, value!)
+      const [program = '', ...rest] = start < 0 ? [] : words.slice(start)
+      if (start < 0 || (SILENT.test(program) && !/[$*{]/.test(rest.join('')))) continue
+      if (!READER.test(program) && !SCRIPTED.test(program)) return undefined
+      const operands = (SCRIPTED.test(program) ? withoutScript(rest) : rest).filter((word) => !OPTION_OR_COUNT.test(word))
+      // With no file, `grep -r` reads the current folder.
+      if (operands.length === 0 && position === 0) return undefined
+      files.push(...operands.map((word) => word.replace(/\$\{?(\w+)\}?/g, (written, variable: string) => variables.get(variable) ?? written)))
+    }
+  }
+  return files
+}
+
+/** `grep -A 3 500 FILE` has two words that look like counts, and the last is its pattern. */
+function withoutScript(words: string[]): string[] {
+  const script = words.findIndex((word, at) => !word.startsWith('-') && !(/^\d+$/.test(word) && /^-[ABCm]$/.test(words[at - 1] ?? '')))
+  return words.filter((_, at) => at !== script)
 }

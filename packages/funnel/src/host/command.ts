@@ -1,11 +1,8 @@
-import { join } from 'node:path'
-import { SPILL_FOLDER } from '@dsh-context/shared'
 import { report } from '../savings/report.ts'
 import { tally } from '../savings/tally.ts'
-import { survey, totalBytes } from '../spill/survey.ts'
-import { type Command, type Services, workspaceOf } from './services.ts'
+import { type Command, type Services, type Session, workspaceOf } from './services.ts'
 
-export function funnelCommand(services: Services): Command {
+export function funnelCommand(services: Services, folderBytes: (session: Session) => Promise<number>): Command {
   return {
     name: 'funnel',
     description: 'Show what dsh-funnel has saved in this session',
@@ -13,8 +10,8 @@ export function funnelCommand(services: Services): Command {
       const history = services('sessionQuery')
       if (!history) return { kind: 'error', text: 'The figures come from the session log, and this DSH has no sessionQuery service to read it.' }
       const workspace = workspaceOf(services, session).path
-      const [{ events }, { sessions }] = await Promise.all([history.readSession(session.header.id), survey(join(workspace, SPILL_FOLDER))])
-      return { kind: 'success', text: report(tally(events, workspace), totalBytes(sessions)) }
+      const [{ events }, bytes] = await Promise.all([history.readSession(session.header.id), folderBytes(session)])
+      return { kind: 'success', text: report(tally(events, workspace), bytes) }
     },
   }
 }

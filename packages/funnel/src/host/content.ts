@@ -11,9 +11,3 @@ export function textIn(content: Content): string {
 export function lengthOf(content: Content): number {
   return content.reduce((sum, block) => sum + (block.type === 'text' ? block.text.length : 0), 0)
 }
-
-/** How many characters of `content` the host would send by itself, given its cap in bytes. */
-export function stockCharsOf(content: Content, capBytes: number | undefined): number {
-  if (capBytes === undefined) return lengthOf(content)
-  return Buffer.from(textIn(content).slice(0, Math.min(capBytes, lengthOf(content)))).subarray(0, capBytes).toString().length
-}

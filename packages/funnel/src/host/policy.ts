@@ -1,5 +1,5 @@
 import type { ToolExecution, ToolExecutionResult } from '@deepseek-ai/dsh-tools'
-import { commandOf, fieldsOf, isRangedRead, isPureReadback, isReadback } from './call.ts'
+import { commandOf, fieldsOf, isRangedRead, isReadback } from './call.ts'
 
 /** Instructions, answers and reports: a model needs every word of them. */
 const VERBATIM_TOOLS =
@@ -11,7 +11,7 @@ const relaying = new WeakMap<symbol, boolean>()
 
 /** Where the only tool is `run_code`, a skill or a slice of a spill reaches the model as a program's output. */
 export function noteProgramCall(program: symbol, exec: ToolExecution, result: ToolExecutionResult): void {
-  const verbatim = isVerbatim(exec, result) || isPureReadback(exec.name, fieldsOf(exec.arguments))
+  const verbatim = isVerbatim(exec, result) || isReadback(exec.name, fieldsOf(exec.arguments))
   relaying.set(program, (relaying.get(program) ?? true) && verbatim)
 }
 

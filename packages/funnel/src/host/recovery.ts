@@ -1,58 +1,64 @@
 // The host keeps only the end of a long stream in a shell's value, and the whole stream in a file.
 import { basename } from 'node:path'
-import { CLIP_MARK, spillLayoutOf } from '@dsh-context/shared'
-import { MAX_WHOLE_CHARS, readWhole } from '../text/text.ts'
-import type { Curation, Text } from '../views/types.ts'
+import { CLIP_MARK, spillLayoutOf, type WholeStream } from '@dsh-context/shared'
 import { entryAt } from '../spill/folder.ts'
 import { fileText } from '../spill/source.ts'
-import { captureOf, unwrapShell, type Stream, type Streams } from './unwrap/shell.ts'
-import type { UnwrappedResult, Received } from './unwrap/types.ts'
+import { MAX_WHOLE_CHARS, readWhole, textOf } from '../text/text.ts'
+import type { Curation, Text } from '../views/types.ts'
+import { captureOf, type Stream, type Streams, unwrapShell } from './unwrap/shell.ts'
+import type { Received, UnwrappedResult } from './unwrap/types.ts'
 
 export interface Recovery {
   /** The result with its complete streams. */
-  parcel: UnwrappedResult
+  whole: UnwrappedResult
   /** The value that lets other plugins see the recovered text before the model does. */
   value: object
-  /** Planned ahead for large streams. Where they are too large for the value, it has just this view's lines added. */
-  view?: Curation
+  /** Made ahead for streams that are too large for the value, which then has just this view's lines added. */
+  curation?: Curation
 }
 
-/** From here on a view is worth the start of a thread. */
-const PLAN_AHEAD_BYTES = 2 ** 20
 const MATCHING_TAIL_CHARS = 8000
 
 /** Undefined where nothing was cut, nothing can be recovered, or `plan` finds that the result passes as it is. */
 export async function recover(
   received: Received,
-  plan: (parcel: UnwrappedResult) => Promise<Curation | undefined>,
+  jobStreams: WholeStream[] | undefined,
   signal: AbortSignal,
+  plan: (whole: UnwrappedResult) => Promise<Curation | undefined>,
 ): Promise<Recovery | undefined> {
-  const capture = captureOf(received)
-  if (!capture.valueWith) return undefined
-  const texts = await Promise.all(capture.streams.map((stream) => completeText(stream, signal)))
+  const capture = captureOf(received, jobStreams)
+  const { streams, valueWith } = capture
+  if (!valueWith) return undefined
+  const texts = await Promise.all(streams.map((stream, index) => (stream.truncated ? wholeText(stream, jobStreams?.[index], signal) : undefined)))
   if (!texts.some(Boolean)) return undefined
-  const parcel = unwrapShell(received, capture, texts)
-  const view = parcel.resultChars > PLAN_AHEAD_BYTES ? await plan(parcel) : undefined
+  const whole = unwrapShell(received, capture, texts)
 
-  if (parcel.resultChars <= MAX_WHOLE_CHARS) {
-    const whole = capture.streams.map(async (stream, index) => {
+  if (whole.resultChars <= MAX_WHOLE_CHARS) {
+    const complete = streams.map(async (stream, index) => {
       const text = texts[index]
       return text ? { text: await readWhole(text), truncated: false } : stream
     })
-    return { parcel, view, value: capture.valueWith((await Promise.all(whole)) as Streams) }
+    return { whole, value: valueWith((await Promise.all(complete)) as Streams) }
   }
 
-  if (!view?.view) return undefined
+  const curation = await plan(whole)
+  if (!curation?.view) return undefined
   // Should a plugin replace this text, the gaps' numbers would fit no file, so they are left out.
-  const excerpt = view.view.rows.map((row) => (row.type === 'gap' ? CLIP_MARK : row.text)).join('\n')
+  const excerpt = curation.view.rows.map((row) => (row.type === 'gap' ? CLIP_MARK : row.text)).join('\n')
   const first = texts.findIndex(Boolean)
-  const streams = capture.streams.map((stream, index) => (index === first ? { ...stream, text: `${excerpt}\n${CLIP_MARK}\n${stream.text}` } : stream))
-  return { parcel, view, value: capture.valueWith(streams as Streams) }
+  const excerpted = streams.map((stream, index) => (index === first ? { ...stream, text: `${excerpt}\n${CLIP_MARK}\n${stream.text}` } : stream))
+  return { whole, curation, value: valueWith(excerpted as Streams) }
+}
+
+async function wholeText(stream: Stream, ofJob: WholeStream | undefined, signal: AbortSignal): Promise<Text | undefined> {
+  if (!ofJob) return namedFile(stream, signal)
+  if (ofJob.file !== undefined && (await entryAt(ofJob.file))) return fileText(ofJob.file, { signal })
+  return ofJob.text === undefined ? undefined : textOf(ofJob.text)
 }
 
 /** A job's output could name any path, so the file must be one of this process's streams and hold the stream's end near its own. */
-async function completeText({ text, truncated, spillPath }: Stream, signal: AbortSignal): Promise<Text | undefined> {
-  if (!truncated || text === '' || spillPath === undefined || spillLayoutOf(spillPath) !== 'host-stream') return undefined
+async function namedFile({ text, spillPath }: Stream, signal: AbortSignal): Promise<Text | undefined> {
+  if (text === '' || spillPath === undefined || spillLayoutOf(spillPath) !== 'host-stream') return undefined
   if (!basename(spillPath).includes(`-${process.pid}-`) || !(await entryAt(spillPath))?.isFile()) return undefined
   const complete = await fileText(spillPath, { signal })
   // Either end may lie inside a character, a line break is added before a marker, and a running job may have printed more since.

@@ -1,68 +1,80 @@
-import { isAbsolute } from 'node:path'
+import { isAbsolute, join } from 'node:path'
 import { text as readAll } from 'node:stream/consumers'
 import type { ToolExecution } from '@deepseek-ai/dsh-tools'
-import { newSpillFileName, type FullTextLocation } from '@dsh-context/shared'
+import { callCheck, type FullTextLocation, hostSessionFolderName, newSpillFileName, sessionFolderName } from '@dsh-context/shared'
 import type { SpillTarget } from '../shorten.ts'
 import type { SpillContent } from '../spill/source.ts'
 import { adviceFor } from './advice.ts'
-import { fieldsOf, isPureReadback } from './call.ts'
+import { fieldsOf, isReadback } from './call.ts'
+import type { Services } from './services.ts'
+import type { SessionStores } from './session-stores.ts'
 import type { UnwrappedResult } from './unwrap/types.ts'
-import type { Services, Session } from './services.ts'
-import type { Workspaces } from './workspaces.ts'
 
-export interface Keeping {
+export interface SpillOptions {
   exec: ToolExecution
-  session: Session
   spill: boolean
+  /** Where no store takes the text, the view says so rather than give way to the whole result. */
+  mustShorten: boolean
   stockChars: number
   services: Services
-  workspaces: Workspaces
+  stores: SessionStores
   hasTool(name: string): boolean
   warn(error: unknown): void
-  /** Told of each file written to the workspace. */
+  /** Told of each file written to funnel's own folder. */
   onSpill(path: string): void
 }
 
 /** The host's store takes one string, and never deletes it. */
 const HOST_STORE_MAX_BYTES = 8 * 2 ** 20
+/** As long as the random id that the host's store puts before a file's name. */
+const HOST_FILE_ID = '000000000000'
 
-/** Decides where the rest of one result goes: the file it came from, the workspace, the host's store, or nowhere. */
-export function spillTargetFor({ file, loss, output }: UnwrappedResult, keeping: Keeping): SpillTarget {
-  const { exec, session, stockChars, workspaces, hasTool } = keeping
-  if (file) return { planned: { at: 'file', ...file, stockChars } }
-  if (isPureReadback(exec.name, fieldsOf(exec.arguments))) return { planned: { at: 'earlier spill', stockChars } }
-  if (!keeping.spill) return { planned: { at: 'nowhere', loss, stockChars } }
+/** Decides where the rest of one result is: in the file it came from, funnel's folder, the host's store, or nowhere. */
+export function spillTargetFor({ file, loss, output }: UnwrappedResult, options: SpillOptions): SpillTarget {
+  const { exec, stockChars, stores, hasTool } = options
+  const nowhere: FullTextLocation = { at: 'nowhere', loss, call: { stockChars, check: callCheck(exec.callId) } }
+  if (file) return { locations: [{ at: 'file', ...file, stockChars }] }
+  if (isReadback(exec.name, fieldsOf(exec.arguments))) return { locations: [{ at: 'earlier spill', stockChars }] }
+  if (!options.spill) return { locations: [nowhere] }
 
+  const { session } = exec.agent!
+  const sessionFolder = sessionFolderName(session.header.id)
   const fileName = newSpillFileName(exec.name, stockChars, exec.callId)
-  const store = workspaces.storeFor(session)
-  const path = store?.pathFor(session.header.id, fileName) ?? fileName
-  const planned: FullTextLocation = { at: 'spill', path, loss, advice: adviceFor(hasTool, output, 'workspace') }
+  const store = stores.storeFor(session)
+  const hostStore = options.services('spillStore')
+  const inOwnFolder = (path: string): FullTextLocation => ({ at: 'spill', path, loss, advice: adviceFor(hasTool, output, 'own folder') })
+  const inHostStore = (path: string): FullTextLocation => ({ at: 'spill', path, loss, advice: adviceFor(hasTool, output, 'host store') })
 
-  async function saveWithHost(content: SpillContent): Promise<FullTextLocation> {
-    const hostStore = keeping.services('spillStore')
-    if (!hostStore || content.bytes > HOST_STORE_MAX_BYTES) throw new Error(`no store takes ${content.bytes} bytes`)
+  async function saveHere(content: SpillContent): Promise<FullTextLocation | undefined> {
+    if (!store) return undefined
+    const path = await store.save(sessionFolder, fileName, content, exec.signal).finally(() => stores.sweepSoon(store))
+    options.onSpill(path)
+    return inOwnFolder(path)
+  }
+
+  async function saveWithHost(content: SpillContent): Promise<FullTextLocation | undefined> {
+    if (!hostStore || content.bytes > HOST_STORE_MAX_BYTES) return undefined
     const { locator, retrievalHint } = await hostStore.saveText({
       owner: { sessionId: session.header.id },
-      source: { toolName: exec.name, callId: exec.callId, label: 'result' },
+      source: { kind: 'tool', toolName: exec.name, callId: exec.callId, label: 'result' },
       suggestedName: fileName,
       content: await readAll(content.pieces()),
     })
-    return { at: 'spill', path: locator, loss, advice: isAbsolute(locator) ? adviceFor(hasTool, output, 'host store') : retrievalHint }
+    return isAbsolute(locator) ? inHostStore(locator) : { at: 'spill', path: locator, loss, advice: retrievalHint }
   }
 
   async function save(content: SpillContent): Promise<FullTextLocation> {
-    if (!store) return saveWithHost(content)
-    try {
-      keeping.onSpill(await store.save(session.header.id, fileName, content, exec.signal))
-      return planned
-    } catch (error) {
-      exec.signal.throwIfAborted()
-      keeping.warn(error)
-      return await saveWithHost(content)
-    } finally {
-      workspaces.sweepSoon(store)
+    for (const attempt of [saveHere, saveWithHost]) {
+      const location = await attempt(content).catch((error: unknown) => {
+        exec.signal.throwIfAborted()
+        options.warn(error)
+      })
+      if (location) return location
     }
+    if (options.mustShorten) return nowhere
+    throw new Error(`no store takes ${content.bytes} bytes`)
   }
 
-  return { planned, save }
+  const hostPath = join(hostStore?.root ?? '', hostSessionFolderName(session.header.id), `${HOST_FILE_ID}-${fileName}`)
+  return { locations: [inOwnFolder(store?.pathFor(sessionFolder, fileName) ?? ''), inHostStore(hostPath)], save }
 }

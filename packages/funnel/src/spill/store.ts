@@ -1,72 +1,65 @@
 import { randomBytes } from 'node:crypto'
 import { open, utimes, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { SPILL_FOLDER, sessionFolderName } from '@dsh-context/shared'
-import { ensureFolder, ensureIgnored, isRealFolder } from './folder.ts'
+import { ensureFolder, isReachable, isRealFolder, prepareFolders, removeFile, removeIfEmpty, type SpillFolders } from './folder.ts'
 import { leaseName } from './lease.ts'
-import { Quota } from './quota.ts'
-import { removeFile, removeIfEmpty, type Retention, sweep } from './retention.ts'
+import type { Retention } from './retention.ts'
+import { SpillRoot } from './root.ts'
 import type { SpillContent } from './source.ts'
-import { totalBytes } from './survey.ts'
 
-/** One workspace's spill folder, as one holder uses it. Other holders and processes may share the folder. */
+/** One workspace's spills, as one holder uses them. Other holders and processes may share the folder. A session goes by its folder's name. */
 export class SpillStore {
-  readonly root: string
+  readonly root: SpillRoot
+  readonly folders: SpillFolders
   readonly #retention: Retention
   readonly #holder: string = randomBytes(4).toString('hex')
   readonly #leased = new Set<string>()
 
-  constructor(workspace: string, retention: Retention) {
-    this.root = join(workspace, SPILL_FOLDER)
+  constructor(folders: SpillFolders, retention: Retention) {
+    this.root = SpillRoot.of(folders)
+    this.folders = folders
     this.#retention = retention
   }
 
-  pathFor(sessionId: string, fileName: string): string {
-    return join(this.root, sessionFolderName(sessionId), fileName)
+  pathFor(session: string, fileName: string): string {
+    return join(this.folders.own, session, fileName)
   }
 
   /** Writes a new, complete file, or throws and leaves none. */
-  async save(sessionId: string, fileName: string, content: SpillContent, signal?: AbortSignal): Promise<string> {
-    await ensureFolder(this.root)
-    await ensureIgnored(this.root)
-    await this.#lease(sessionId)
-    return Quota.of(this.root).spend(content.bytes, this.#retention.spillMaxBytes, async () => {
-      await ensureFolder(this.pathFor(sessionId, ''))
-      return writeNew(this.pathFor(sessionId, fileName), content, signal)
+  async save(session: string, fileName: string, content: SpillContent, signal?: AbortSignal): Promise<string> {
+    await this.#lease(session)
+    return this.root.spend(content.bytes, this.#retention.spillMaxBytes, async () => {
+      await ensureFolder(join(this.folders.own, session))
+      return writeNew(this.pathFor(session, fileName), content, signal)
     })
   }
 
-  /** Shields what a session has spilled before from retention, until it is released. */
-  async hold(sessionId: string): Promise<void> {
-    if (await this.#hasSpills(sessionId)) await this.#lease(sessionId)
+  /** Shields what a session has spilled before, here or in 0.1.0's place, until it is released. */
+  async hold(session: string): Promise<void> {
+    const { own, old } = this.folders
+    if ((await isRealFolder(join(own, session))) || (await isRealFolder(join(old, session)))) await this.#lease(session)
   }
 
   /** Ends this holder's leases, which starts their sessions' idle time. */
   async release(): Promise<void> {
+    const { base, own } = this.folders
     const now = new Date()
-    for (const sessionId of this.#leased) {
-      this.#leased.delete(sessionId)
-      if (await this.#hasSpills(sessionId)) await utimes(this.pathFor(sessionId, ''), now, now)
-      if (await isRealFolder(this.root)) await removeIfEmpty(this.#leasePath(sessionId))
+    for (const session of this.#leased) {
+      this.#leased.delete(session)
+      if (!(await isReachable(base, own))) continue
+      if (await isRealFolder(join(own, session))) await utimes(join(own, session), now, now)
+      await removeIfEmpty(this.#leasePath(session))
     }
   }
 
-  async sweep(): Promise<void> {
-    const { kept } = await sweep(this.root, this.#retention)
-    Quota.of(this.root).holdsAtLeast(totalBytes(kept.filter(({ inUse }) => inUse)))
+  async #lease(session: string): Promise<void> {
+    await prepareFolders(this.folders)
+    await ensureFolder(this.#leasePath(session))
+    this.#leased.add(session)
   }
 
-  async #hasSpills(sessionId: string): Promise<boolean> {
-    return (await isRealFolder(this.root)) && isRealFolder(this.pathFor(sessionId, ''))
-  }
-
-  async #lease(sessionId: string): Promise<void> {
-    await ensureFolder(this.#leasePath(sessionId))
-    this.#leased.add(sessionId)
-  }
-
-  #leasePath(sessionId: string): string {
-    return join(this.root, leaseName(sessionFolderName(sessionId), this.#holder))
+  #leasePath(session: string): string {
+    return join(this.folders.own, leaseName(session, this.#holder))
   }
 }
 

@@ -1,16 +1,31 @@
-// The lines that DSH's shells and editor put around an output. Newer hosts add `[stopped: …]` and `[still running after …]`.
+// The lines that DSH puts around an output, and its words for what it has cut.
 import type { Loss } from '../notice.ts'
+import { hostFileKindOf } from './paths.ts'
 
-const CLOSING_LINE =
-  /^(?:\[(?:exit code: |killed by signal: |timed out after |sandbox: |status: |stopped: |still running after |shell exited|shell killed by |output truncated|some output was dropped).*\]|The persistent \w+ shell was reset; .*)$/
-const FAILURE_LINE = /^\[(?:exit code: -?[1-9]|killed by|timed out|stopped: |shell killed|shell exited: code -?[1-9]|status: (?:failed|killed|\w+, exit code: -?[1-9]))/m
+/** The words with which each closing line opens. From `[stopped` on they are 0.2's. */
+const CLOSING_LINE = new RegExp(
+  String.raw`^(?:\[(?:exit code: |killed by signal: |timed out after |sandbox: |status: |shell exited|shell killed by |output truncated|some output was dropped|` +
+    String.raw`stopped: |still running after |Command finished with exit code |Command timed out or OOM).*\]|` +
+    String.raw`The persistent \w+ shell was reset; .*|The command keeps running in the background\. .*)$`,
+)
+const FAILURE_LINE =
+  /^\[(?:(?:exit code:|shell exited: code|Command finished with exit code) -?[1-9]|killed by|timed out|Command timed out|stopped: |shell killed|status: (?:failed|killed|\w+, exit code: -?[1-9]))/m
 const UNFINISHED_LINE = /^\[(?:still running|status: (?:running|stopping))/m
 const TIMEOUT_OPENING = /^Your command timed out after \d+ seconds[^\n]{0,200}\n/
 const LOST_BEGINNING = /^<response clipped><NOTE>The beginning [^<]{0,300}<\/NOTE>\n/
 const CLIPPED_END = /<response clipped><NOTE>To save on context [^<]{0,300}<\/NOTE>\n?$/
 
+/** After a job's output, where some of it is no longer in memory. It lists the stream files. */
+export const JOB_CUT = /\n\[some output was dropped from memory; full output: (.*)\]/
+/** After the hits or paths of a search that the host has capped. */
+export const SEARCH_CUT = /\n\n\([^\n]*(?:could not be saved|result stored at)[^\n]*\)$/
+/** A line that the host puts where it has cut a stream, a job's output or a whole result, or has pruned one. */
+export const HOST_CUT_LINE = /^(?:\[output truncated; |\[some output was dropped |\[\.\.\. tool result middle pruned |\[\.\.\.\]$|\(Omitted \d+ bytes\. )/
+const NAMES_STREAMS = /^\[(?:output truncated|some output was dropped from memory); full output: (.*)\]$/gm
+const NAMES_STORED = /^\([^\n]{0,200}? result stored at: (.+?[\\/]session-[0-9a-f]{12}[\\/][\w.~-]+)\. /gm
+
 /** Imitations in the output gain no more room than this. */
-const MAX_CLOSING_LINES = 5
+const MAX_CLOSING_LINES = 6
 const MAX_MARKER_CHARS = 700
 
 export interface Marked {
@@ -19,6 +34,21 @@ export interface Marked {
   closing: string
   failed?: boolean
   loss?: Loss
+}
+
+/** What follows a command's stream that the host has cut. */
+export function streamCutMarker(file: string | undefined): string {
+  return `\n[output truncated; full output: ${file ?? '(unavailable)'}]`
+}
+
+export function jobCutMarker(files: string[]): string {
+  return `\n[some output was dropped from memory; full output: ${files.join(', ')}]`
+}
+
+/** The files in which, by a result's words, the host has the whole text. Any tool can print such words, so each is a claim to be checked. */
+export function hostFilesNamedIn(result: string): string[] {
+  const streams = [...result.matchAll(NAMES_STREAMS)].flatMap(([, list]) => list!.split(/(?<=\.log), /))
+  return [...streams, ...[...result.matchAll(NAMES_STORED)].map(([, path]) => path!)].filter(hostFileKindOf)
 }
 
 /** Takes the markers off a shell's result by their wording, for where no value tells them from the output. */

@@ -1,9 +1,9 @@
+import { JOB_CUT, jobCutMarker, type Marked, splitMarkers, streamCutMarker, type WholeStream } from '@dsh-context/shared'
 import * as z from 'zod'
 import { textOf } from '../../text/text.ts'
 import type { Text } from '../../views/types.ts'
 import { stderrSeparator } from '../../spill/source.ts'
-import { commandOf, fieldsOf, isReadback } from '../call.ts'
-import { type Marked, splitMarkers } from '@dsh-context/shared'
+import { commandOf, fieldsOf, isReadback, jobIdOf } from '../call.ts'
 import type { UnwrappedResult, Received } from './types.ts'
 
 const Stream = z.object({ text: z.string(), truncated: z.boolean(), spillPath: z.string().optional() })
@@ -21,16 +21,15 @@ export interface Capture extends Omit<Marked, 'body'> {
   valueWith?(streams: Streams): object
 }
 
-const JOB_CUT = /\n\[some output was dropped from memory; full output: (.*)\]/
-
-export function captureOf(received: Received): Capture {
+/** `jobStreams` are what the host's job service has of the result's job. */
+export function captureOf(received: Received, jobStreams?: WholeStream[]): Capture {
   const value = ShellValue.safeParse(received.value).data
   const exact = value && !received.replaced ? captureFromValue(received, [value.stdout, value.stderr]) : undefined
   if (exact) return exact
   const { body, ...marked } = splitMarkers(received.text)
   const capture: Capture = { ...marked, streams: splitStreams(body), cutMarkers: '', ...(value && { failed: hasFailed(received) }) }
   if (value?.stdout.truncated || value?.stderr.truncated) return { ...capture, loss: 'beginning' }
-  return received.name === 'job_output' ? captureFromJob(received, capture) : capture
+  return jobIdOf(received.value) === undefined ? capture : captureFromJob(received, capture, jobStreams)
 }
 
 /** `recovered` holds the complete text of each stream that was read from the host's file. */
@@ -40,26 +39,26 @@ export function unwrapShell(received: Received, capture: Capture, recovered: (Te
   const stdout = recovered[0] ?? textOf(streams[0].text)
   const stderr = recovered[1] ?? textOf(streams[1].text)
   const stillCut = streams.some(({ truncated }, index) => truncated && !recovered[index])
-  const { label } = fieldsOf(fieldsOf(value).job)
+  const isUndecoded = streams.some((stream, index) => !recovered[index] && stream.text.includes('\uFFFD'))
   return {
     output: {
       text: stdout,
       stderr: stderr.length > 0 ? stderr : undefined,
-      command: commandOf(name, args) ?? (typeof label === 'string' ? label : undefined),
+      command: commandOf(name, args, value),
       failed,
       form: isReadback(name, args) ? 'readback' : undefined,
     },
     resultChars: Math.max(text.length, recovered.some(Boolean) ? stdout.length + stderr.length : 0),
     heading,
     closing: (stillCut ? cutMarkers : '') + closing,
-    loss: stillCut ? 'beginning' : loss,
+    loss: stillCut ? 'beginning' : (loss ?? (isUndecoded ? 'bytes' : undefined)),
   }
 }
 
 /** The value says exactly where the output ends, so no line of the output can pass for a marker. */
 function captureFromValue(received: Received, streams: Streams): Capture | undefined {
   const { text, value } = received
-  const cuts = streams.map(({ truncated, spillPath }) => (truncated ? `\n[output truncated; full output: ${spillPath ?? '(unavailable)'}]` : ''))
+  const cuts = streams.map(({ truncated, spillPath }) => (truncated ? streamCutMarker(spillPath) : ''))
   const body = joinStreams(streams[0].text + cuts[0], streams[1].text + cuts[1])
   if (!text.startsWith(body)) return undefined
   const status = text.slice(body.length).trim()
@@ -73,26 +72,27 @@ function captureFromValue(received: Received, streams: Streams): Capture | undef
   }
 }
 
-/** A job names the host's files only in its text. */
-function captureFromJob({ value, replaced }: Received, capture: Capture): Capture {
-  const [cutMarkers, listed] = JOB_CUT.exec(capture.closing) ?? []
+/** A job's streams come as one text. A command that has just been moved to the background may lack its beginning without a word. */
+function captureFromJob({ name, value, replaced }: Received, capture: Capture, jobStreams: WholeStream[] | undefined): Capture {
+  const key = name === 'job_output' ? 'text' : 'output'
+  const files = key === 'output' ? (jobStreams?.flatMap(({ file }) => file ?? []) ?? []) : []
+  const [cutMarkers, listed] = JOB_CUT.exec(capture.closing) ?? JOB_CUT.exec(files.length > 0 ? jobCutMarker(files) : '') ?? []
   if (cutMarkers === undefined || listed === undefined) return capture
   if (replaced) return { ...capture, loss: 'beginning' }
   const longest = Math.max(...capture.streams.map(({ text }) => text.length))
   const withFile = ({ text }: Stream, label: string): Stream => {
     const spillPath = listed.split(', ').find((path) => path.endsWith(`-${label}.log`))
-    return { text, spillPath, truncated: spillPath !== undefined || text.length === longest }
+    return { text, spillPath, truncated: jobStreams !== undefined || spillPath !== undefined || text.length === longest }
   }
-  const closing = capture.closing.replace(cutMarkers, '')
-  const ownMarkers = closing.slice(0, closing.lastIndexOf('\n'))
+  const otherMarkers = splitMarkers(String(fieldsOf(value)[key])).closing.replace(cutMarkers, '')
   return {
     ...capture,
     streams: [withFile(capture.streams[0], 'stdout'), withFile(capture.streams[1], 'stderr')],
     cutMarkers,
-    closing,
+    closing: capture.closing.replace(cutMarkers, ''),
     valueWith: ([stdout, stderr]) => ({
       ...fieldsOf(value),
-      text: joinStreams(stdout.text, stderr.text) + (stdout.truncated || stderr.truncated ? cutMarkers : '') + ownMarkers,
+      [key]: joinStreams(stdout.text, stderr.text) + (stdout.truncated || stderr.truncated ? cutMarkers : '') + otherMarkers,
     }),
   }
 }

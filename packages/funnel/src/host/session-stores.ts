@@ -1,0 +1,95 @@
+import { setTimeout } from 'node:timers/promises'
+import { sessionFolderName } from '@dsh-context/shared'
+import type { Config } from '../config.ts'
+import { dshHomeFromEnvironment, type SpillFolders, spillFoldersFor } from '../spill/folder.ts'
+import { SpillRoot } from '../spill/root.ts'
+import { SpillStore } from '../spill/store.ts'
+import { type Services, type Session, workspaceOf } from './services.ts'
+import type { Tasks } from './tasks.ts'
+
+/** A burst of spills shares one sweep. */
+const SWEEP_DELAY_MS = 1000
+/** How long a sweep may keep the host from exiting. */
+const SWEEP_GRACE_MS = 200
+
+/** The spill stores of the sessions that this host serves, and their upkeep in the background. */
+export class SessionStores {
+  readonly #services: Services
+  readonly #config: Config
+  readonly #tasks: Tasks
+  /** Each session has a store of its own, so that its leases end with it. */
+  readonly #stores = new Map<Session, { store: SpillStore; held: Promise<unknown> }>()
+  readonly #sweeps = new Map<SpillRoot, Promise<unknown>>()
+  readonly #closing = new AbortController()
+  readonly #graceOver = new AbortController()
+  #closed = false
+
+  constructor(services: Services, config: Config, tasks: Tasks) {
+    this.#services = services
+    this.#config = config
+    this.#tasks = tasks
+  }
+
+  /** Undefined where `spillDir` is in a workspace to which the session may not write. */
+  storeFor(session: Session): SpillStore | undefined {
+    const store = this.#stores.get(session)?.store ?? new SpillStore(this.#foldersOf(session), this.#config)
+    if (store.folders.inWorkspace && !workspaceOf(this.#services, session).writable) return undefined
+    if (this.#stores.has(session)) return store
+    this.#stores.set(session, { store, held: this.#tasks.run(this.#hold(session, store)) })
+    this.sweepSoon(store)
+    return store
+  }
+
+  /** The size of the whole spill folder. */
+  folderBytes(session: Session): Promise<number> {
+    return SpillRoot.of(this.#foldersOf(session)).bytes()
+  }
+
+  sweepSoon(store: SpillStore): void {
+    // A call that outlives the plugin has nobody else to end its lease.
+    if (this.#closed) return void this.#tasks.run(store.release())
+    const { root } = store
+    if (this.#sweeps.has(root) || !root.isSweepDue(this.#config)) return
+    const sweep = async (): Promise<void> => {
+      try {
+        do {
+          // Unloading ends the wait, not the sweep.
+          await setTimeout(SWEEP_DELAY_MS, undefined, { signal: this.#closing.signal }).catch(() => {})
+          await Promise.all([...this.#stores.values()].map(({ held }) => held))
+          await root.sweep(this.#config, this.#graceOver.signal)
+        } while (root.isSweepDue(this.#config))
+      } catch (error) {
+        if (!this.#graceOver.signal.aborted) throw error
+      }
+    }
+    this.#sweeps.set(root, this.#tasks.run(sweep()).finally(() => this.#sweeps.delete(root)))
+  }
+
+  async leave(session: Session): Promise<void> {
+    const known = this.#stores.get(session)
+    if (!known) return
+    await known.held
+    // A sweep that is due still counts this session as in use.
+    await this.#sweeps.get(known.store.root)
+    this.#stores.delete(session)
+    await known.store.release()
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort()
+    AbortSignal.timeout(SWEEP_GRACE_MS).addEventListener('abort', () => this.#graceOver.abort())
+    await this.#tasks.settled()
+    this.#closed = true
+    await Promise.all([...this.#stores.keys()].map((session) => this.#tasks.run(this.leave(session))))
+  }
+
+  #foldersOf(session: Session): SpillFolders {
+    const home = this.#services('dshHomePath')?.() ?? dshHomeFromEnvironment()
+    return spillFoldersFor(this.#config.spillDir, home, workspaceOf(this.#services, session).path)
+  }
+
+  async #hold(session: Session, store: SpillStore): Promise<void> {
+    const ids = [session.header.id, session.header.parentSession ?? []].flat()
+    for (const id of ids) await store.hold(sessionFolderName(id))
+  }
+}

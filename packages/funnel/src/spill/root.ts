@@ -1,0 +1,67 @@
+import { yielder } from '@dsh-context/shared'
+import type { SpillFolders } from './folder.ts'
+import { pastRetention, removeSpills, type Retention } from './retention.ts'
+import { survey, totalBytes, workspaceFolders } from './survey.ts'
+
+const SWEEP_EVERY_MS = 3_600_000
+/** What other processes write comes to light only in a sweep, so one is due after this share of the quota. */
+const SWEEP_EVERY_SHARE = 1 / 16
+
+const roots = new Map<string, SpillRoot>()
+
+/** This process's running count of a spill folder, across workspaces. It spares a spill any look at the files before it. */
+export class SpillRoot {
+  readonly #folders: SpillFolders
+  #swept?: { atMs: number; bytes: number } & Retention
+  #bytesSinceSweep = 0
+  /** What retention cannot free, because its sessions are in use. */
+  #heldBytes = 0
+  #writingBytes = 0
+
+  private constructor(folders: SpillFolders) {
+    this.#folders = folders
+  }
+
+  static of(folders: SpillFolders): SpillRoot {
+    const root = roots.get(folders.root) ?? new SpillRoot(folders)
+    roots.set(folders.root, root)
+    return root
+  }
+
+  /** Runs `write` if its bytes fit beside those of the sessions in use, and throws if not. */
+  async spend<Result>(bytes: number, maxBytes: number, write: () => Promise<Result>): Promise<Result> {
+    const fits = (): boolean => this.#heldBytes + this.#writingBytes + bytes <= maxBytes
+    if (!fits()) this.#heldBytes = totalBytes((await survey(await workspaceFolders(this.#folders), { yieldIfBusy: yielder(), onlyInUse: true })).sessions)
+    if (!fits()) throw new Error(`the sessions in use would exceed spillMaxBytes (${maxBytes})`)
+    this.#writingBytes += bytes
+    try {
+      return await write()
+    } finally {
+      this.#writingBytes -= bytes
+      this.#heldBytes += bytes
+      this.#bytesSinceSweep += bytes
+    }
+  }
+
+  isSweepDue({ spillMaxBytes, spillMaxDays }: Retention): boolean {
+    const swept = this.#swept
+    if (swept?.spillMaxBytes !== spillMaxBytes || swept.spillMaxDays !== spillMaxDays || Date.now() - swept.atMs > SWEEP_EVERY_MS) return true
+    return this.#bytesSinceSweep > Math.min(Math.max(0, spillMaxBytes - swept.bytes), spillMaxBytes * SWEEP_EVERY_SHARE)
+  }
+
+  /** A sweep that `signal` stops has remembered what it measured, so the next one gets further. */
+  async sweep({ spillMaxBytes, spillMaxDays }: Retention, signal?: AbortSignal): Promise<void> {
+    const counted = this.#bytesSinceSweep
+    const { sessions, lapsedLeases } = await survey(await workspaceFolders(this.#folders), { yieldIfBusy: yielder(signal), remember: true })
+    const dropped = pastRetention(sessions, { spillMaxBytes, spillMaxDays })
+    await removeSpills(dropped, lapsedLeases, signal)
+    this.#swept = { atMs: Date.now(), bytes: totalBytes(sessions) - totalBytes(dropped), spillMaxBytes, spillMaxDays }
+    this.#bytesSinceSweep -= counted
+    this.#heldBytes = Math.max(this.#heldBytes, totalBytes(sessions.filter(({ inUse }) => inUse)))
+  }
+
+  /** The size of the whole folder, as it is now. */
+  async bytes(): Promise<number> {
+    return totalBytes((await survey(await workspaceFolders(this.#folders), { yieldIfBusy: yielder(), remember: true })).sessions)
+  }
+}
