@@ -2,6 +2,9 @@
 
 export const CLIP_MARK = '[…]'
 
+/** Opens every row that funnel wrote itself, gaps and the notice apart: a digest, a count, an outline's entry. */
+export const OWN_ROW_MARK = '» '
+
 /** Opens a row of an outline, before the number of the line that it stands for. */
 export const OUTLINE_MARK = '@'
 /** Opens the heading of an outline that counts what is left out. */

@@ -1,7 +1,13 @@
+import { OWN_ROW_MARK } from '@dsh-context/shared'
 import type { Row } from '../views/types.ts'
 
 export function note(text: string): Row {
   return { type: 'note', text }
+}
+
+/** A row in funnel's own words. It must not go on as `path:12` or `path: text`, which would read as a source location. */
+export function ownRow(text: string): Row {
+  return note(OWN_ROW_MARK + text)
 }
 
 /** The room that notes take, each with its line break. */

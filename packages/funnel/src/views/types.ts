@@ -28,6 +28,10 @@ export interface Output {
   gutter?: (line: number) => string
   /** Lines after this one may be counted but not quoted, even in part: no guard plugin has seen them. */
   lastQuotableLine?: number
+  /** Runs of lines that the model has seen, in order. The view of a run shows each as a gap with its note. */
+  seen?: Gap[]
+  /** `Selection.failures` of the last view of the same command. */
+  previousFailures?: string[]
 }
 
 export interface Limits {
@@ -70,6 +74,8 @@ export interface Selection {
   totalLines: number
   /** Set where the rows' line numbers refer to another rendering of `Output.text` (JSON with its strings unescaped), to be spilled in its place. */
   spillText?: string
+  /** What tells a run's failures apart, whatever their order, line numbers and timings. Absent where it is no run, or they are too many to list. */
+  failures?: string[]
 }
 
 /** What an output was taken for, and its view. It has none if it is no longer than its threshold. */
