@@ -1,64 +1,54 @@
+import { numberSchema, numberWithDefault, section } from '@dsh-context/shared/config/schema'
 import picomatch from 'picomatch'
-import * as z from 'zod'
-import { DEFAULT_KEEP_PATTERNS, keepPatternProblem } from './views/keep-patterns.ts'
-import { DEFAULT_HEAD_LINES, DEFAULT_TAIL_LINES } from './views/run/fill.ts'
+import * as z from 'zod/mini'
+import { FIELDS } from './fields.ts'
 import { pipelinesOf } from './text/shell.ts'
+import { DEFAULT_KEEP_PATTERNS, keepPatternProblem } from './views/keep-patterns.ts'
 import type { Limits } from './views/types.ts'
 
-const MIN_BUDGET_CHARS = 256
-const MIN_LINE_CHARS = 20
 const MAX_KEEP_PATTERNS = 100
 const MAX_GLOB_CHARS = 200
 /** A glob sees no more of a command than this. */
 const MAX_MATCHED_CHARS = 1000
-const DOCUMENT_FACTOR = 4
-const SOURCE_FACTOR = 8
 
-const budget = z.int().min(MIN_BUDGET_CHARS, `must be at least ${MIN_BUDGET_CHARS}, to leave room for the notice`)
-
-const keepPattern = z.string().superRefine((source, ctx) => {
-  const problem = keepPatternProblem(source)
-  if (problem) ctx.addIssue({ code: 'custom', message: `the pattern ${problem}` })
-})
-
-/** A lone pattern needs no list, and an empty row of a list says nothing. */
-const keepPatterns = z.preprocess(
-  (given) => [given].flat().filter((row) => row !== null && row !== ''),
-  z.array(keepPattern).max(MAX_KEEP_PATTERNS),
+const keepPattern = z.string().check(
+  z.superRefine((source, ctx) => {
+    const problem = keepPatternProblem(source)
+    if (problem) ctx.addIssue({ code: 'custom', message: `the pattern ${problem}` })
+  }),
 )
 
-/** YAML gives null for a key with nothing after it, which means the same as leaving the key out. */
-function section<Shape extends z.ZodRawShape>(shape: Shape): z.ZodPreprocess<z.ZodObject<Shape, z.core.$strict>> {
-  return z.preprocess((given) => {
-    if (typeof given !== 'object' || Array.isArray(given)) return given ?? {}
-    return Object.fromEntries(Object.entries(given ?? {}).map(([key, value]) => [key, value ?? undefined]))
-  }, z.strictObject(shape))
-}
+/** A lone pattern needs no list, and an empty row of a list says nothing. */
+const keepPatterns = z.pipe(
+  z.transform((given: unknown): unknown => [given].flat().filter((row) => row !== null && row !== '')),
+  z.array(keepPattern).check(z.maxLength(MAX_KEEP_PATTERNS)),
+)
 
 const viewKeys = {
-  maxChars: budget.optional(),
-  documentMaxChars: budget.optional(),
-  sourceMaxChars: budget.optional(),
-  keepHead: z.int().min(0).optional(),
-  keepTail: z.int().min(0).optional(),
-  keepPatterns: keepPatterns.optional(),
-  maxLineChars: z.int().min(MIN_LINE_CHARS).optional(),
-  spill: z.boolean().optional(),
+  maxChars: z.optional(numberSchema(FIELDS.maxChars)),
+  documentMaxChars: z.optional(numberSchema(FIELDS.documentMaxChars)),
+  sourceMaxChars: z.optional(numberSchema(FIELDS.sourceMaxChars)),
+  keepHead: z.optional(numberSchema(FIELDS.keepHead)),
+  keepTail: z.optional(numberSchema(FIELDS.keepTail)),
+  keepPatterns: z.optional(keepPatterns),
+  maxLineChars: z.optional(numberSchema(FIELDS.maxLineChars)),
+  spill: z.optional(z.boolean()),
 }
 
-const overrides = z.record(z.string().min(1).max(MAX_GLOB_CHARS), section({ enabled: z.boolean().optional(), ...viewKeys })).default({})
+const globKey = z.string().check(z.minLength(1), z.maxLength(MAX_GLOB_CHARS))
+const overrides = z.prefault(z.record(globKey, section({ enabled: z.optional(z.boolean()), ...viewKeys })), {})
 
 export const Config = section({
   ...viewKeys,
-  maxChars: budget.default(4000),
-  keepHead: viewKeys.keepHead.default(DEFAULT_HEAD_LINES),
-  keepTail: viewKeys.keepTail.default(DEFAULT_TAIL_LINES),
-  keepPatterns: keepPatterns.default([...DEFAULT_KEEP_PATTERNS]),
-  maxLineChars: viewKeys.maxLineChars.default(1000),
-  spill: z.boolean().default(true),
-  spillDir: z.string().trim().transform((path) => path || undefined).optional(),
-  spillMaxBytes: z.int().positive().default(2 ** 30),
-  spillMaxDays: z.number().positive().default(30),
+  maxChars: numberWithDefault(FIELDS.maxChars),
+  keepHead: numberWithDefault(FIELDS.keepHead),
+  keepTail: numberWithDefault(FIELDS.keepTail),
+  keepPatterns: z._default(keepPatterns, [...DEFAULT_KEEP_PATTERNS]),
+  maxLineChars: numberWithDefault(FIELDS.maxLineChars),
+  spill: z.prefault(z.boolean(), FIELDS.spill.default),
+  spillDir: z.optional(z.pipe(z.string(), z.transform((path) => path.trim() || undefined))),
+  spillMaxBytes: numberWithDefault(FIELDS.spillMaxBytes),
+  spillMaxDays: numberWithDefault(FIELDS.spillMaxDays),
   tools: overrides,
   commands: overrides,
 })
@@ -79,7 +69,8 @@ export function settingsFor(config: Config, toolName?: string, command?: string)
     if (layer !== config && layer.maxChars !== undefined) merged.documentMaxChars = merged.sourceMaxChars = layer.maxChars
     Object.assign(merged, Object.fromEntries(Object.entries(layer).filter(([, value]) => value !== undefined)))
   }
-  const { maxChars, documentMaxChars = DOCUMENT_FACTOR * maxChars, sourceMaxChars = SOURCE_FACTOR * maxChars } = merged as Config
+  const { maxChars } = merged as Config
+  const { documentMaxChars = FIELDS.documentMaxChars.timesMaxChars * maxChars, sourceMaxChars = FIELDS.sourceMaxChars.timesMaxChars * maxChars } = merged
   return { ...(merged as Settings), documentMaxChars: Math.max(maxChars, documentMaxChars), sourceMaxChars: Math.max(maxChars, sourceMaxChars) }
 }
 
