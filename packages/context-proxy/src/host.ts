@@ -12,15 +12,12 @@ export interface SessionHeader {
 export interface LiveSession {
   header: SessionHeader
   /** The seq that the next event will get. */
-  seq?: number
-  /** The frozen log that `sessionQuery` clones its answers from. Newer hosts hide it. */
-  events?: readonly RawEvent[]
+  seq: number
 }
 
 export interface SessionQuery {
   /** Newest first. */
   listSessions(signal?: AbortSignal): Promise<{ header: SessionHeader }[]>
-  readSession(id: string): Promise<{ events: readonly RawEvent[] }>
 }
 
 export interface Child {
@@ -45,7 +42,6 @@ export interface Services {
   sessionQuery: SessionQuery
   subprocess: Subprocess
   sessions: { get(id: string): LiveSession | undefined; list(): LiveSession[] }
-  sessionPersistence: { listSnapshots?(signal?: AbortSignal): Promise<{ header: SessionHeader; revision: unknown }[]> }
   spillStore: { root?: string }
 }
 

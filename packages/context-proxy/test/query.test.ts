@@ -71,8 +71,8 @@ const step = fc.record({
   surface: fc.constantFrom(undefined, 'current', 'shadowed', 'log-only'),
 })
 
-test.each([false, true])("answers stay sessionQuery's across appends and compactions (session.events hidden: %s)", async (hideEvents) => {
-  const { host } = await setUp({ hideEvents })
+test("answers stay sessionQuery's across appends and compactions", async () => {
+  const { host } = await setUp()
   const sessionQuery = host.ctx.get('sessionQuery')
   const property = fc.asyncProperty(fc.array(step, { minLength: 10, maxLength: 40 }), async (steps) => {
     const [log, reader] = [host.session(), host.session()]

@@ -10,7 +10,7 @@ async function withStoredSession(config?) {
   await save('decision one')
   await setTimeout(2)
   const reader = await setUp({ store, config, workspace: writer.host.workspace })
-  return { ...reader, save, storedId: writer.log.session.id, sessionQuery: Object.getPrototypeOf(reader.host.ctx.get('sessionQuery')) }
+  return { ...reader, save, storedId: writer.log.session.id, persistence: Object.getPrototypeOf(reader.host.ctx.get('sessionPersistence')) }
 }
 
 test('a workspace search covers the 20 newest sessions, oldest match first, and says so', async () => {
@@ -34,8 +34,8 @@ test('what a fork inherited is one match in the workspace, and equal messages of
 })
 
 test('a stored session is read once, and again only when another process has added to it', async () => {
-  const { query, save, storedId, sessionQuery } = await withStoredSession()
-  const reads = vi.spyOn(sessionQuery, 'readSession')
+  const { query, save, storedId, persistence } = await withStoredSession()
+  const reads = vi.spyOn(persistence, 'inspect')
   const [{ citation }] = (await query({ text: 'decision', session: storedId })).matches
   for (const session of ['workspace', citation.split(':')[1], storedId.slice(8, 16)]) expect((await query({ text: 'decision', session })).total).toBe(1)
   expect(reads).toHaveBeenCalledTimes(1)
@@ -45,8 +45,8 @@ test('a stored session is read once, and again only when another process has add
 })
 
 test('a workspace search that runs out of time answers with what it has, marked as partial', async () => {
-  const { log, query, storedId, sessionQuery } = await withStoredSession({ timeoutMs: 3000 })
-  const reads = vi.spyOn(sessionQuery, 'readSession').mockReturnValue(new Promise(() => {}))
+  const { log, query, storedId, persistence } = await withStoredSession({ timeoutMs: 3000 })
+  const reads = vi.spyOn(persistence, 'inspect').mockReturnValue(new Promise(() => {}))
   log.user('decision of mine')
   const found = await query({ text: 'decision', session: 'workspace' })
   expect(found).toMatchObject({ total: 1, totalIsLowerBound: true, note: expect.stringContaining('Partial: 1 of 2') })
@@ -55,8 +55,8 @@ test('a workspace search that runs out of time answers with what it has, marked 
 })
 
 test('a live session is read on its first call only, parallel calls included, and let go with its last reader', async () => {
-  const { host, log } = await setUp({ hideEvents: true })
-  const reads = vi.spyOn(Object.getPrototypeOf(host.ctx.get('sessionQuery')), 'readSession')
+  const { host, log } = await setUp()
+  const reads = vi.spyOn(log.session, 'events', 'get')
   const child = () => host.session({ parentSession: log.session.id })
   const ask = (caller) => host.ask(caller, 'context_query', { text: 'rule', session: 'parent' })
   log.user('rule one')

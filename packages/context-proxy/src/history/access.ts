@@ -1,10 +1,12 @@
 // Which sessions a caller may read. `sessionQuery` itself authorizes nothing.
-import { shortSessionId } from '@dsh-context/shared'
+import { sessionFolderName } from '@dsh-context/shared'
 import type { Call } from '../call.ts'
 import type { SessionHeader, SessionQuery } from '../host.ts'
 import { unlessAborted } from '../stop.ts'
 
 const MIN_PREFIX_CHARS = 8
+/** In a citation, an event's fingerprint follows it. */
+const SHORT_ID = /^([0-9a-f]{8})(?:[0-9a-f]{8})?$/i
 const OWN = /^(?:self|current|own|this)$/i
 
 export function requireSessionQuery({ service }: Call): SessionQuery {
@@ -31,7 +33,8 @@ export async function namedSession(call: Call, name: string | undefined): Promis
   if (name === undefined || OWN.test(name)) return call.caller
   const given = name.toLowerCase() === 'parent' ? call.caller.parentSession : name.replace(/^session:([^:]+)(?::\d+)?$/, '$1')
   if (given === undefined) throw new Error('This session has no parent. Leave session out, or try session "workspace".')
-  const header = await findSession(call, (id) => id === given || shortSessionId(id) === given.toLowerCase() || startsUuid(id, given))
+  const shortId = SHORT_ID.exec(given)?.[1]?.toLowerCase()
+  const header = await findSession(call, (id) => id === given || sessionFolderName(id) === shortId || startsUuid(id, given))
   // The same words for another workspace's session as for an unknown one, so that neither can be told from the other.
   if (!header) throw new Error('No such session in this workspace. Search with session "workspace", and use a citation from there.')
   return header

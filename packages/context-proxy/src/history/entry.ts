@@ -5,17 +5,37 @@ export type Surface = (typeof SURFACES)[number]
 
 export const TEXT_TYPES = ['user/message', 'assistant/message', 'tool/call', 'tool/result', 'tool/code-dispatch', 'todo/write', 'turn/end']
 
+/** What an entry knows of its session. */
+export interface HistoryFacts {
+  sessionId: string
+  /** How many calls the model has made, those of this plugin's tools apart. */
+  calls: number
+}
+
 /** An event that has text. */
 export interface Entry {
+  history: HistoryFacts
   shortId: string
   seq: number
+  /** Its seq before any upgrade of DSH renumbered the log. */
+  formerSeq: number
+  /** One of `TEXT_TYPES`, whatever this host calls it. */
   type: string
+  time: number
+  /** Of its message or call, if it has one. */
+  id: string
+  /** How many earlier events have the same type, time and id. */
+  twins: number
+  /** `calls` of its history when it was logged. */
+  callsSoFar: number
   /** Its time, made to rise strictly within the session. It orders events across sessions, and a fork's copy has the same. */
   tick: number
   /** Verbatim. */
   text: string
   onSurface: boolean
   shadowedAt?: number
+  /** A message that the user wrote, and not one that the host sent in that role. */
+  fromUser?: boolean
   /** Of a tool's event. */
   role?: 'call' | 'dispatch' | 'result' | 'relog'
   exchange?: Exchange

@@ -1,14 +1,17 @@
 import {
   assistantMessageOf,
   dispatchOf,
+  FormerNumbering,
+  idOf,
+  isFromUser,
   plainTextOf,
   type RawEvent,
-  shortSessionId,
+  sessionFolderName,
   surfaceChangeOf,
   toolCallOf,
   toolResultOf,
 } from '@dsh-context/shared'
-import type { Entry, Exchange } from './entry.ts'
+import type { Entry, Exchange, HistoryFacts } from './entry.ts'
 
 const RETRIEVAL_TOOLS = new Set(['context_query', 'context_slice', 'context_grep'])
 export const TICKS_PER_MS = 1000
@@ -16,30 +19,41 @@ export const TICKS_PER_MS = 1000
 type Content = Pick<Entry, 'text'> & Partial<Entry>
 
 /** The events of one session that have text, kept up to date one event at a time. */
-export class History {
+export class History implements HistoryFacts {
+  readonly sessionId: string
+  /** The digest that also names the session's spill folder. Ids themselves can share a long prefix. */
   readonly shortId: string
   readonly entries: Entry[] = []
   nextSeq = 0
   lastTick = 0
+  calls = 0
+  #numbering = new FormerNumbering()
+  /** How many of the latest entries, which share a time, have each type and id. */
+  #sameTime = new Map<string, number>()
   #exchanges = new Map<string, Exchange>()
   /** What the model sees now, in order. A message without text has no entry, but can bound a replacement. */
   #surface: { seq: number; entry?: Entry }[] = []
 
   constructor(sessionId: string) {
-    this.shortId = shortSessionId(sessionId)
+    this.sessionId = sessionId
+    this.shortId = sessionFolderName(sessionId)
+  }
+
+  get isRenumbered(): boolean {
+    return this.#numbering.isRenumbered
   }
 
   /** An event out of sequence is ignored, which leaves `nextSeq` to show that the history is behind. */
   append(event: RawEvent): void {
     if (event.seq !== this.nextSeq) return
     this.nextSeq++
+    const formerSeq = this.#numbering.seqOf(event)
     const content = this.#contentOf(event)
     const change = surfaceChangeOf(event)
     if (!content.text && !change) return
     const tick = (this.lastTick = Math.max(this.lastTick + 1, event.time * TICKS_PER_MS))
-    const { seq, type } = event
-    const entry = content.text ? { ...content, shortId: this.shortId, seq, type, tick, onSurface: change !== undefined } : undefined
-    if (entry) this.#add(entry)
+    const { seq } = event
+    const entry = content.text ? this.#add(event, content, formerSeq) : undefined
     if (change === 'append') this.#surface.push({ seq, entry })
     else if (change) {
       const first = this.#surface.findLastIndex((node) => node.seq === change.firstSeq)
@@ -55,11 +69,47 @@ export class History {
     return this.entries.findLastIndex((entry) => entry.seq < seq) + 1
   }
 
-  #add(entry: Entry): void {
+  #add(event: RawEvent, content: Content, formerSeq: number): Entry {
+    const { role, exchange } = content
+    const [type, id] = [content.type ?? event.type, idOf(event)]
+    if (role === 'call' && !content.retrieval) this.calls++
+    // Every key is named, so that all entries have one shape: they are then small, and quick to scan.
+    const entry: Entry = {
+      history: this,
+      shortId: this.shortId,
+      seq: event.seq,
+      formerSeq,
+      type,
+      time: event.time,
+      id,
+      twins: this.#twinsOf(type, event.time, id),
+      callsSoFar: exchange?.call?.callsSoFar ?? this.calls,
+      tick: this.lastTick,
+      text: content.text,
+      onSurface: surfaceChangeOf(event) !== undefined,
+      shadowedAt: undefined,
+      fromUser: isFromUser(event),
+      role,
+      exchange,
+      tool: content.tool,
+      retrieval: content.retrieval,
+      arguments: content.arguments,
+      label: content.label,
+      prose: content.prose,
+      requests: content.requests,
+      readable: undefined,
+    }
     this.entries.push(entry)
-    if (!entry.exchange) return
-    if (entry.role === 'call') entry.exchange.call = entry
-    else entry.exchange.outputs.push(entry)
+    if (role === 'call') exchange!.call = entry
+    else exchange?.outputs.push(entry)
+    return entry
+  }
+
+  #twinsOf(type: string, time: number, id: string): number {
+    if (this.entries.at(-1)?.time !== time) this.#sameTime.clear()
+    const twins = this.#sameTime.get(type + id) ?? 0
+    this.#sameTime.set(type + id, twins + 1)
+    return twins
   }
 
   #contentOf(event: RawEvent): Content {
@@ -86,7 +136,7 @@ export class History {
     if (RETRIEVAL_TOOLS.has(dispatch.name)) exchange.retrieved.push(dispatch.text ?? dispatch.arguments)
     if (dispatch.text === undefined) return { text: '' }
     const text = `${dispatch.name}\n${dispatch.arguments}\n${dispatch.text}`
-    return { ...ofTool(dispatch.name), text, role: 'dispatch', arguments: dispatch.arguments, exchange }
+    return { ...ofTool(dispatch.name), type: 'tool/code-dispatch', text, role: 'dispatch', arguments: dispatch.arguments, exchange }
   }
 
   #replacedBy(event: RawEvent): Entry | undefined {

@@ -1,3 +1,4 @@
+import { readRevisions } from '@dsh-context/shared'
 import type { Call } from '../call.ts'
 import type { SessionHeader } from '../host.ts'
 import { unlessAborted } from '../stop.ts'
@@ -65,7 +66,8 @@ function merge(entries: Entry[]): Entry[] {
 }
 
 async function read(call: Call, id: string, revisions: Map<string, unknown>, signal: AbortSignal): Promise<History> {
-  const reading = call.histories.read(requireSessionQuery(call), id, call.caller.id, revisions.get(id)).catch((error: Error) => {
+  requireSessionQuery(call)
+  const reading = call.histories.read(id, call.caller.id, revisions.get(id)).catch((error: Error) => {
     throw new Error(`The session could not be read (${error.message}). Try again, or another session.`, { cause: error })
   })
   return unlessAborted(reading, signal)
@@ -73,7 +75,6 @@ async function read(call: Call, id: string, revisions: Map<string, unknown>, sig
 
 /** Another process may add to a stored session. Without a revision to tell by, it is read anew. */
 async function revisionsOf({ service, signal }: Call, ids: string[]): Promise<Map<string, unknown>> {
-  if (ids.every((id) => service('sessions')?.get(id))) return new Map()
-  const snapshots = await service('sessionPersistence')?.listSnapshots?.(signal).catch(() => undefined)
-  return new Map(snapshots?.map(({ header, revision }) => [header.id, revision]))
+  const stored = ids.filter((id) => !service('sessions')?.get(id))
+  return stored.length === 0 ? new Map() : readRevisions({ get: service }, stored, signal).catch(() => new Map())
 }

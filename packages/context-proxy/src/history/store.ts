@@ -1,6 +1,5 @@
-import type { Lookup, RawEvent } from '@dsh-context/shared'
-import type { LiveSession, Services, SessionQuery } from '../host.ts'
-import { forEachYielding, yielder } from '@dsh-context/shared'
+import { forEachYielding, type Lookup, type RawEvent, readEvents, yielder } from '@dsh-context/shared'
+import type { LiveSession, Services } from '../host.ts'
 import { History } from './history.ts'
 
 const MAX_STORED_SESSIONS = 40
@@ -25,10 +24,10 @@ export class HistoryStore {
     this.#service = service
   }
 
-  async read(sessionQuery: SessionQuery, id: string, readerId: string, revision?: unknown): Promise<History> {
+  async read(id: string, readerId: string, revision?: unknown): Promise<History> {
     const live = this.#service('sessions')?.get(id)
     let held = this.#held.get(id)
-    if (!held || !isCurrent(held, live, revision)) held = this.#load(sessionQuery, id, live, revision)
+    if (!held || !isCurrent(held, live, revision)) held = this.#load(id, live, revision)
     held.readers.add(readerId)
     this.#keep(id, held)
     try {
@@ -58,11 +57,9 @@ export class HistoryStore {
     }
   }
 
-  #load(sessionQuery: SessionQuery, id: string, live: LiveSession | undefined, revision: unknown): Held {
+  #load(id: string, live: LiveSession | undefined, revision: unknown): Held {
     const held: Held = { history: new History(id), ready: Promise.resolve(), backlog: [], live, revision, readers: new Set() }
-    // `readSession` copies the log three times on the event loop. Where the host shows the frozen original, borrow that.
-    const log = Array.isArray(live?.events) ? Promise.resolve({ events: live.events }) : sessionQuery.readSession(id)
-    held.ready = log.then(async ({ events }) => {
+    held.ready = readEvents({ get: this.#service }, id).then(async (events) => {
       await forEachYielding(events, yielder(), (event) => held.history.append(event))
       for (const event of held.backlog!) held.history.append(event)
       held.backlog = undefined
@@ -82,5 +79,5 @@ export class HistoryStore {
 function isCurrent(held: Held, live: LiveSession | undefined, revision: unknown): boolean {
   if (held.live !== live) return false
   if (!live) return revision !== undefined && revision === held.revision
-  return held.backlog !== undefined || (live.seq ?? held.history.nextSeq) === held.history.nextSeq
+  return held.backlog !== undefined || live.seq === held.history.nextSeq
 }

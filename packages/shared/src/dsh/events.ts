@@ -1,6 +1,6 @@
-// The one file that knows how DSH lays out its session events, on 0.1.0 and on newer hosts.
+// The one file that knows how DSH lays out its session events, on 0.1.0 and on newer hosts. Browsers load it too, so it imports nothing.
 
-/** An event of a session's log, as `sessionQuery.readSession` and `session/event` give it. */
+/** An event of a session's log, as `readEvents` and `session/event` give it. */
 export interface RawEvent {
   type: string
   seq: number
@@ -39,6 +39,7 @@ export interface AssistantMessage {
   /** Its prose and its calls, in order. */
   text: string
   prose: string
+  reasoning: string
   calls: ToolCall[]
 }
 
@@ -51,19 +52,27 @@ interface Block {
   id?: string
   name?: string
   arguments?: unknown
-  toolCallId?: string
   content?: Block[]
+}
+
+interface Source {
+  kind?: string
+  callId?: string
 }
 
 interface Data extends Block {
   callId?: string
   rootCallId?: string
-  parentCallId?: string
-  message?: Block & { source?: { callId?: string } }
+  subCallId?: string
+  source?: Source
+  message?: Block & { source?: Source }
   error?: { name?: string; code?: string }
   todos?: { status?: string; content?: string }[]
   reason?: { kind?: string; error?: { message?: string } }
 }
+
+/** A program's call as it starts and as it ends. DSH 0.1.0 says `code`, and later hosts `ptc`. */
+const DISPATCH = /^tool\/(?:code|ptc)-dispatch(-start)?$/
 
 function dataOf(event: RawEvent): Data {
   return (event.data ?? {}) as Data
@@ -85,6 +94,7 @@ function textOf(blocks: Block[]): string {
   return joined(
     blocks.map((block) => {
       if (block.type === 'tool-call') return joined([block.name, argumentsOf(block)])
+      // Before 0.2, a result's blocks are wrapped in one more.
       if (block.type === 'tool-result') return textOf(blocksOf(block))
       return block.type === 'text' ? block.text : ''
     }),
@@ -99,27 +109,24 @@ export function toolCallOf(event: RawEvent): ToolCall | undefined {
 
 export function toolResultOf(event: RawEvent): ToolResult | undefined {
   if (event.type !== 'tool/result') return undefined
-  const { message, error, callId } = dataOf(event)
-  const blocks = blocksOf(message)
-  // Newer hosts put the blocks straight in the message, without this wrapper.
-  const result = blocks.find(({ type }) => type === 'tool-result') ?? message
+  const { message, error } = dataOf(event)
   return {
-    callId: result?.toolCallId ?? message?.source?.callId ?? callId ?? '',
-    text: textOf(blocks),
+    callId: message?.source?.callId ?? '',
+    text: textOf(blocksOf(message)),
     errorLabel: joined([error?.name, error?.code]),
     relogged: typeof surfaceChangeOf(event) === 'object',
   }
 }
 
 export function dispatchOf(event: RawEvent): Dispatch | undefined {
-  const settled = event.type === 'tool/code-dispatch'
-  if (!settled && event.type !== 'tool/code-dispatch-start') return undefined
+  const [dispatch, start] = DISPATCH.exec(event.type) ?? []
+  if (!dispatch) return undefined
   const data = dataOf(event)
   return {
-    rootCallId: data.rootCallId ?? data.parentCallId ?? '',
+    rootCallId: data.rootCallId ?? '',
     name: data.name ?? '',
     arguments: argumentsOf(data),
-    text: settled ? textOf(blocksOf(data)) : undefined,
+    text: start ? undefined : textOf(blocksOf(data)),
   }
 }
 
@@ -130,6 +137,7 @@ export function assistantMessageOf(event: RawEvent): AssistantMessage | undefine
   return {
     text: textOf(blocks),
     prose: textOf(blocks.filter(({ type }) => type === 'text')),
+    reasoning: joined(blocks.map(({ type, text }) => (type === 'reasoning' ? text : ''))),
     calls: calls.map((block) => ({ callId: block.id ?? '', name: block.name ?? '', arguments: argumentsOf(block) })),
   }
 }
@@ -142,6 +150,17 @@ export function plainTextOf(event: RawEvent): string {
   if (event.type !== 'turn/end') return ''
   const { kind = '', error } = data.reason ?? {}
   return ['error', 'aborted', 'max-tokens', 'interrupted'].includes(kind) ? joined([kind, error?.message]) : ''
+}
+
+/** Whether a `user/message` is the user's own. The host also sends context, instructions and summaries in that role. */
+export function isFromUser(event: RawEvent): boolean {
+  return event.type === 'user/message' && ['user', 'user-question-reply'].includes(dataOf(event).source?.kind ?? '')
+}
+
+/** The id of the event's message or call, which an upgrade of the log keeps. Empty for an event that has neither. */
+export function idOf(event: RawEvent): string {
+  const { message, id, subCallId, callId } = dataOf(event)
+  return message?.id ?? id ?? subCallId ?? callId ?? ''
 }
 
 /** Undefined for an event that is only logged, and never sent to the model. */

@@ -1,0 +1,69 @@
+// Makes the citation of an event, and finds the event again, even after an upgrade of DSH has renumbered its log.
+import { createHash } from 'node:crypto'
+import { citeEvent, type EventCitation, forEachYielding } from '@dsh-context/shared'
+import type { Call } from '../call.ts'
+import { namedSession } from './access.ts'
+import { type Entry, readableText, unescapeJson } from './entry.ts'
+import type { History } from './history.ts'
+import { readHistory } from './scope.ts'
+
+const FINGERPRINT_DIGITS = 8
+const QUOTED_CHARS = 60
+
+export function citationOf(entry: Entry): string {
+  return citeEvent(entry.shortId, entry.seq, fingerprintOf(entry))
+}
+
+/** The cited session, and the seq that the cited event has in it today. */
+export async function findCited(call: Call, cited: EventCitation): Promise<{ history: History; seq: number }> {
+  const history = await readHistory(call, await namedSession(call, cited.session))
+  if (cited.fingerprint) return { history, seq: (await findByFingerprint(call, history, cited)).seq }
+  return { history, seq: history.isRenumbered ? await findByNumber(call, history, cited) : cited.seq }
+}
+
+/** Made of what an upgrade leaves alone. Two events with the same text differ in their ids or times. */
+function fingerprintOf({ type, time, id, twins }: Entry): string {
+  return createHash('sha256').update(`${type} ${time} ${id} ${twins}`).digest('hex').slice(0, FINGERPRINT_DIGITS)
+}
+
+async function findByFingerprint(call: Call, history: History, { seq, fingerprint }: EventCitation): Promise<Entry> {
+  const likely = history.entries.filter((entry) => entry.seq === seq || entry.formerSeq === seq)
+  const found = likely.filter((entry) => fingerprintOf(entry) === fingerprint)
+  if (found.length > 0) return found[0]!
+  await forEachYielding(history.entries, call.yieldIfBusy, (entry) => fingerprintOf(entry) === fingerprint && found.push(entry))
+  if (found.length === 1) return found[0]!
+  throw new Error('That citation names no event of its session. Copy it whole, or find the event again with context_query.')
+}
+
+/** A number alone may be from before the upgrade or after it. The result that handed it out tells which, by what it quoted. */
+async function findByNumber(call: Call, history: History, { session, seq }: EventCitation): Promise<number> {
+  const logs = new Set([history, await readHistory(call, call.caller)])
+  const answers = [...logs].flatMap(({ entries }) => entries.filter(({ retrieval, role }) => retrieval && role !== 'call'))
+  const current = history.entries.find((entry) => entry.seq === seq)
+  const quote = await latestQuote(call, answers, citeEvent(history.shortId, seq))
+  // A bare seq is today's, unless only an older answer can have given it.
+  if (!session && (quote === undefined || (current && (await latestQuote(call, answers, citationOf(current))) !== undefined))) return seq
+  const candidates = history.entries.filter((entry) => entry.seq === seq || entry.formerSeq === seq)
+  const fitting = candidates.filter((entry) => quote === undefined || holds(entry, quote))
+  if (fitting.length === 1) return fitting[0]!.seq
+  const choices = fitting.map((entry) => `${citationOf(entry)} (${entry.type}, ${JSON.stringify(entry.text.slice(0, QUOTED_CHARS).toWellFormed())})`)
+  const advice = choices.length > 0 ? `It may mean ${choices.join(' or ')}. Cite one of those.` : 'Find the event again with context_query.'
+  throw new Error(`An upgrade of DSH has renumbered that session, and this citation has only a number. ${advice}`)
+}
+
+/** The text that the latest of these answers gave with a citation. Empty if it gave none that can be read. */
+async function latestQuote(call: Call, answers: Entry[], citation: string): Promise<string | undefined> {
+  const item = new RegExp(String.raw`"citation":"${citation}"(?:[^{}]*?"text":"((?:[^"\\]|\\.){0,300}))?`)
+  let quote: string | undefined
+  await forEachYielding(answers, call.yieldIfBusy, ({ text }) => {
+    const found = item.exec(text)
+    if (found) quote = unescapeJson(found[1] ?? '')
+  })
+  return quote
+}
+
+/** A quote may have been cut at either end, even inside an escape, and may have had its colour codes removed. */
+function holds(entry: Entry, quote: string): boolean {
+  const line = quote.replace(/^…|(?:…|\\u\w*)$/g, '').trim().split('\n')[0]!
+  return [entry.text, readableText(entry), unescapeJson(entry.text)].some((text) => text.includes(line))
+}

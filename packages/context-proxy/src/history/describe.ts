@@ -1,0 +1,72 @@
+// What a match or a slice says about an event, beside its text.
+import { stripEscapes } from '../escapes.ts'
+import * as z from 'zod'
+import type { Call } from '../call.ts'
+import { excerpt } from '../paging/excerpt.ts'
+import { citationOf } from './citations.ts'
+import { type Entry, readableText, type Surface, surfaceAt } from './entry.ts'
+
+const CALL_CHARS = 80
+const RESULT_START_CHARS = 200
+/** The arguments that say most about a call, the best first. */
+const TELLING_ARGUMENTS = ['command', 'pattern', 'file_path', 'path', 'url', 'query', 'description']
+const MINUTE_MS = 60_000
+const TIME_UNITS = [
+  { unit: 'days', ms: 24 * 60 * MINUTE_MS, from: 2 },
+  { unit: 'h', ms: 60 * MINUTE_MS, from: 2 },
+  { unit: 'min', ms: MINUTE_MS, from: 1 },
+]
+
+export const originShape = { call: z.string().optional(), ago: z.string().optional() }
+export const resultStartShape = { result: z.object({ citation: z.string(), text: z.string() }).optional().describe("The start of a call's result") }
+
+export interface Origin {
+  call?: string
+  ago: string
+}
+
+export function describeEntry(entry: Entry, asOf: number): { citation: string; seq: number; type: string; surface: Surface } {
+  return { citation: citationOf(entry), seq: entry.seq, type: entry.type, surface: surfaceAt(entry, asOf) }
+}
+
+/** Which call an output came from, and how long ago: `{ call: 'bash: npm test', ago: '3 calls, 5 min' }`. */
+export function originOf({ caller }: Call, entry: Entry): Origin {
+  const isOutput = entry.tool && entry.role !== 'call'
+  return { ...(isOutput && { call: describeCall(entry.tool!, entry.arguments ?? entry.exchange!.arguments) }), ago: ageOf(entry, caller.id) }
+}
+
+/** The result of a `tool/call`, as it was first logged. */
+export function resultOf({ role, exchange }: Entry): Entry | undefined {
+  return role === 'call' ? exchange?.outputs.find((output) => output.role === 'result') : undefined
+}
+
+export function resultStartOf(entry: Entry, maxChars: number = RESULT_START_CHARS): { result?: { citation: string; text: string } } {
+  const result = resultOf(entry)
+  return result ? { result: { citation: citationOf(result), text: excerpt(readableText(result), 0, maxChars) } } : {}
+}
+
+function describeCall(tool: string, json: string): string {
+  const args = parseArguments(json)
+  const values = [...TELLING_ARGUMENTS.map((name) => args[name]), ...Object.values(args)]
+  const subject = values.find((value) => typeof value === 'string' && value.trim()) as string | undefined
+  return subject ? `${tool}: ${excerpt(stripEscapes(subject).trim().replace(/\s+/g, ' '), 0, CALL_CHARS)}` : tool
+}
+
+/** A model can write arguments that are not JSON. */
+function parseArguments(json: string): Record<string, unknown> {
+  try {
+    return Object(JSON.parse(json))
+  } catch {
+    return {}
+  }
+}
+
+/** Calls are counted in the caller's own session only, since "the latest call" of another may be days old. */
+function ageOf({ history, callsSoFar, time }: Entry, callerId: string): string {
+  const elapsedMs = Date.now() - time
+  const { unit, ms } = TIME_UNITS.find((each) => elapsedMs >= each.from * each.ms) ?? {}
+  const elapsed = ms && `${Math.floor(elapsedMs / ms)} ${unit}`
+  if (history.sessionId !== callerId) return `${elapsed ?? 'under 1 min'}, in another session`
+  const calls = history.calls - callsSoFar
+  return [`${calls} ${calls === 1 ? 'call' : 'calls'}`, elapsed].filter(Boolean).join(', ')
+}
