@@ -18,6 +18,7 @@ export interface ToolCall {
 
 export interface ToolResult {
   callId: string
+  turn: number
   text: string
   /** The host's name and code for the failure, which the model never saw. */
   errorLabel: string
@@ -62,6 +63,7 @@ interface Source {
 
 interface Data extends Block {
   callId?: string
+  turn?: number
   rootCallId?: string
   subCallId?: string
   source?: Source
@@ -109,9 +111,10 @@ export function toolCallOf(event: RawEvent): ToolCall | undefined {
 
 export function toolResultOf(event: RawEvent): ToolResult | undefined {
   if (event.type !== 'tool/result') return undefined
-  const { message, error } = dataOf(event)
+  const { message, error, turn = 0 } = dataOf(event)
   return {
     callId: message?.source?.callId ?? '',
+    turn,
     text: textOf(blocksOf(message)),
     errorLabel: joined([error?.name, error?.code]),
     relogged: typeof surfaceChangeOf(event) === 'object',
