@@ -52,9 +52,6 @@ importers:
       playwright-core:
         specifier: 1.66.1
         version: 1.66.1
-      schemastery:
-        specifier: npm:@deepseek-ai/schemastery@3.18.4
-        version: '@deepseek-ai/schemastery@3.18.4'
       tsup:
         specifier: 9.0.0
         version: 9.0.0(postcss@8.5.35)(typescript@7.1.2)(yaml@2.9.1)
@@ -67,9 +64,6 @@ importers:
       yaml:
         specifier: 2.9.1
         version: 2.9.1
-      zod:
-        specifier: 4.6.7
-        version: 4.6.7
 
   packages/context-proxy:
     dependencies:
@@ -101,9 +95,15 @@ importers:
 
   packages/shared:
     dependencies:
+      schemastery:
+        specifier: npm:@deepseek-ai/schemastery@3.18.4
+        version: '@deepseek-ai/schemastery@3.18.4'
       stemmer:
         specifier: ^2.0.1
         version: 2.0.1
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
 
 packages:
 

@@ -43,7 +43,7 @@ export const Config = section({
   maxChars: numberWithDefault(FIELDS.maxChars),
   keepHead: numberWithDefault(FIELDS.keepHead),
   keepTail: numberWithDefault(FIELDS.keepTail),
-  keepPatterns: z._default(keepPatterns, [...DEFAULT_KEEP_PATTERNS]),
+  keepPatterns: z.pipe(z.optional(keepPatterns), z.transform((own) => own ?? [...DEFAULT_KEEP_PATTERNS])),
   maxLineChars: numberWithDefault(FIELDS.maxLineChars),
   spill: z.prefault(z.boolean(), FIELDS.spill.default),
   spillDir: z.optional(z.pipe(z.string(), z.transform((path) => path.trim() || undefined))),

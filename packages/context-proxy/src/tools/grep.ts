@@ -59,7 +59,7 @@ export const grep: Tool<Args, Matches<Match>> = {
       { hits, total, partial: partial || stopped, notes },
       {
         limit: Math.min(args.limit ?? DEFAULT_LIMIT, stopped ? hits.length - 1 : Infinity),
-        maxResultChars: call.config.maxResultChars,
+        maxResultChars: call.config.maxResultChars ?? 8000,
         show,
         cursorAt: (hit) => cursor.at([asOf, ...positionOf(hit)]),
       },

@@ -61,7 +61,7 @@ export const query: Tool<Args, Matches<Match>> = {
       { hits, total: all.length, partial, notes },
       {
         limit: args.limit ?? DEFAULT_LIMIT,
-        maxResultChars: call.config.maxResultChars,
+        maxResultChars: call.config.maxResultChars ?? 8000,
         show: ({ entry, text, at }, room = SNIPPET_CHARS) => ({ ...describeEntry(entry, asOf), text: excerpt(text, at, room) }),
         cursorAt: (hit) => cursor.at([asOf, ...positionOf(hit)]),
       },

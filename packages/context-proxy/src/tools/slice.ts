@@ -28,7 +28,7 @@ export const slice: Tool<Args, Items> = {
   result: itemsSchema,
 
   async run(call, args, cursor) {
-    const { readWindowDefault, maxResultChars } = call.config
+    const { readWindowDefault, maxResultChars = 8000 } = call.config
     const window = { before: args.before ?? readWindowDefault, after: args.after ?? readWindowDefault, cursor, maxResultChars }
     const cited = citationOf(args)
     if ('seq' in cited) return sliceEvents(await readHistory(call, await namedSession(call, cited.session)), cited.seq, window)

@@ -1,17 +1,45 @@
+// Shows the savings to people: `/funnel` on every host, and a projection for the browser where there is one.
+import type { Context } from '@deepseek-ai/cordis'
+import { forEachYielding, readEvents, serviceLookup, type ServiceSource, yielder } from '@dsh-context/shared'
+import { registerProjection, type SessionProjections } from '@dsh-context/shared/dsh/projections'
+import { countEvent, emptyCount, type SavingsCount } from '../savings/count.ts'
+import { savingsProjection } from '../savings/projection.ts'
 import { report } from '../savings/report.ts'
-import { tally } from '../savings/tally.ts'
-import { type Command, type Services, type Session, workspaceOf } from './services.ts'
+import type { Command, Services, Session } from './services.ts'
 
-export function funnelCommand(services: Services, folderBytes: (session: Session) => Promise<number>): Command {
+/** How far each session is counted, so that the next `/funnel` folds only the events since. */
+const counted = new WeakMap<Session, { count: SavingsCount; events: number }>()
+
+type FolderBytes = (session: Session) => Promise<number>
+
+export function showSavings(ctx: Context, folderBytes: FolderBytes): void {
+  ctx.inject(['commands'], (scope) => {
+    const services: Services = serviceLookup(scope)
+    services('commands')!.register(funnelCommand(services, folderBytes))
+  })
+  ctx.inject(['sessionProjections', 'clientModules'], (scope) => {
+    const service = serviceLookup<{ sessionProjections: SessionProjections }>(scope)
+    registerProjection(service('sessionProjections')!, savingsProjection())
+  })
+}
+
+export function funnelCommand(services: Services, folderBytes: FolderBytes): Command {
   return {
     name: 'funnel',
     description: 'Show what dsh-funnel has saved in this session',
     async handler({ agent: { session } }) {
-      const history = services('sessionQuery')
-      if (!history) return { kind: 'error', text: 'The figures come from the session log, and this DSH has no sessionQuery service to read it.' }
-      const workspace = workspaceOf(services, session).path
-      const [{ events }, bytes] = await Promise.all([history.readSession(session.header.id), folderBytes(session)])
-      return { kind: 'success', text: report(tally(events, workspace), bytes) }
+      const [{ ledger }, bytes] = await Promise.all([countSession({ get: services }, session), folderBytes(session)])
+      return { kind: 'success', text: report(ledger.flat(), bytes) }
     },
   }
+}
+
+/** The host would fold a projection that it has not yet met in one go, on the event loop. This fold yields. */
+async function countSession(ctx: ServiceSource, session: Session): Promise<SavingsCount> {
+  const known = counted.get(session)
+  const events = (await readEvents(ctx, session.header.id)).slice(known?.events)
+  let count = known?.count ?? emptyCount(session.header)
+  await forEachYielding(events, yielder(), (event) => void (count = countEvent(count, event)))
+  counted.set(session, { count, events: (known?.events ?? 0) + events.length })
+  return count
 }

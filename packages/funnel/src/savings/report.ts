@@ -1,35 +1,32 @@
-import { counted } from '../text/notes.ts'
+// The text of `/funnel`.
 import { formatBytes, formatCount, table } from '../figures.ts'
-import { sum, type Tally, type ToolTally } from './tally.ts'
+import { counted } from '../text/notes.ts'
+import { CHARS_PER_TOKEN, isShortened, type LedgerEntry, tokensIn, totalsOf } from './ledger.ts'
 
-const CHARS_PER_TOKEN = 4
 const BAR_CELLS = 16
 
-export function report({ byTool, readBack }: Tally, spillFolderBytes: number): string {
-  const all = sum([...byTool.values()])
-  const net = saved(all) - readBack.chars
-  const tools = [...byTool].toSorted(([, a], [, b]) => saved(b) - saved(a))
-  const most = Math.max(1, ...tools.map(([, each]) => saved(each)))
-  const rows = tools.map(([tool, each]) => [
-    tool,
-    '█'.repeat(Math.ceil((BAR_CELLS * Math.max(0, saved(each))) / most)),
-    ...[each.results, each.stockChars, each.sentChars, saved(each), tokens(saved(each))].map(formatCount),
-  ])
-  const amount = `${formatCount(Math.abs(net))} characters (about ${formatCount(tokens(Math.abs(net)))} tokens)`
+export function report(entries: readonly LedgerEntry[], spillFolderBytes: number): string {
+  const { results, savedChars, readBacks, readBackChars } = totalsOf(entries)
+  const amount = `${formatCount(Math.abs(savedChars))} characters (about ${formatCount(tokensIn(Math.abs(savedChars)))} tokens)`
   return [
-    `${counted(all.results, 'result')} curated, ${amount} ${net < 0 ? 'more than' : 'saved against'} stock DSH`,
+    `${counted(results, 'result')} shortened, ${amount} ${savedChars < 0 ? 'more than' : 'saved against'} stock DSH`,
     '',
-    ...(rows.length > 0 ? [...table([['tool', '', 'results', 'stock', 'sent', 'saved', 'tokens'], ...rows], 2), ''] : []),
-    `Read back: ${formatCount(readBack.chars)} characters in ${counted(readBack.results, 'call')}, subtracted from the total`,
+    ...(results > 0 ? [...tableByTool(entries.filter(isShortened)), ''] : []),
+    `Read back: ${formatCount(readBackChars)} characters in ${counted(readBacks, 'call')}, subtracted from the total`,
     `Spill folder: ${formatBytes(spillFolderBytes)}`,
     `Each result counts once. Tokens are estimated at ${CHARS_PER_TOKEN} characters.`,
   ].join('\n')
 }
 
-function saved({ stockChars, sentChars }: ToolTally): number {
-  return stockChars - sentChars
-}
-
-function tokens(chars: number): number {
-  return Math.round(chars / CHARS_PER_TOKEN)
+function tableByTool(shortened: readonly LedgerEntry[]): string[] {
+  const tools = [...new Set(shortened.map(({ tool }) => tool))]
+    .map((tool) => ({ tool, ...totalsOf(shortened.filter((entry) => entry.tool === tool)) }))
+    .toSorted((a, b) => b.savedChars - a.savedChars)
+  const most = Math.max(1, tools[0]!.savedChars)
+  const rows = tools.map(({ tool, results, stockChars, sentChars, savedChars }) => [
+    tool,
+    '█'.repeat(Math.ceil((BAR_CELLS * Math.max(0, savedChars)) / most)),
+    ...[results, stockChars, sentChars, savedChars, tokensIn(savedChars)].map(formatCount),
+  ])
+  return table([['tool', '', 'results', 'stock', 'sent', 'saved', 'tokens'], ...rows], 2)
 }

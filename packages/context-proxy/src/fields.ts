@@ -1,0 +1,11 @@
+// The defaults and bounds of the keys in the settings form. The schema in config.ts is made from these too.
+import type { ConfigFields } from '@dsh-context/shared/config/fields'
+
+export const MAX_WINDOW = 100_000
+export const MAX_TIMER_MS = 2 ** 31 - 1
+
+export const FIELDS = {
+  maxResultChars: { min: 300, whyMin: 'to leave room for a citation' },
+  readWindowDefault: { min: 0, max: MAX_WINDOW, default: 0 },
+  timeoutMs: { max: MAX_TIMER_MS, default: 30_000 },
+} satisfies ConfigFields

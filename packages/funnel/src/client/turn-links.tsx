@@ -1,0 +1,41 @@
+// Under a turn, a link to the full output of each result that funnel shortened in it.
+import { ExpiredTag, FileLink, useLinkedFile } from '@dsh-context/shared/client/files.tsx'
+import { type ReactNode, useMemo, useState } from 'react'
+import { LEDGER_KEY, type LedgerEntry } from '../savings/ledger.ts'
+import { FunnelIcon } from './icon.tsx'
+import type { SessionProps } from './props.ts'
+
+const FIRST_LINKS = 3
+
+export function TurnLinks({ turn: { turn }, useProjection, files, t }: SessionProps & { turn: { turn: number } }): ReactNode {
+  const ledger = useProjection(LEDGER_KEY)
+  const entries = useMemo(() => (ledger ?? []).flat().filter((entry) => entry.turn === turn && entry.path), [ledger, turn])
+  const [showsAll, setShowsAll] = useState(false)
+  if (entries.length === 0) return null
+  // "1 more" would take the room of the link that it hides.
+  const shown = showsAll || entries.length === FIRST_LINKS + 1 ? entries : entries.slice(0, FIRST_LINKS)
+  return (
+    <div className="fnl-links" data-funnel-links>
+      {shown.map((entry) => (
+        <TurnLink key={entry.seq} entry={entry} files={files} t={t} />
+      ))}
+      {shown.length < entries.length && (
+        <button type="button" className="dcx-link" onClick={() => setShowsAll(true)}>
+          {t('moreLinks', { count: entries.length - shown.length })}
+        </button>
+      )}
+    </div>
+  )
+}
+
+function TurnLink({ entry, files, t }: Pick<SessionProps, 'files' | 't'> & { entry: LedgerEntry }): ReactNode {
+  const file = useLinkedFile(files, entry.path)
+  return (
+    <FileLink file={file} line={1} title={entry.path} className="fnl-chip">
+      <FunnelIcon size={14} />
+      <span>{t('fullOutput')}</span>
+      <code className="dcx-clip">{entry.subject || entry.tool}</code>
+      <ExpiredTag file={file} t={t} />
+    </FileLink>
+  )
+}
