@@ -19,12 +19,12 @@ export function configForHost(schema: z.ZodMiniType<object>, fields: ConfigField
   return Object.defineProperty(described, '~standard', { value: { ...described['~standard'], validate } })
 }
 
-/** The config that the host gave to `apply`, with each of `fields` as a getter of its latest value. Read them when you use them. */
+/** The config that the host gave to `apply`, with each volatile value as a getter of its latest value. Read them when you use them. */
 export function liveConfig<Config extends object>(given: Config, fields: ConfigFields): Config {
   const config = { ...given }
   for (const key of Object.keys(fields)) {
-    const value = Reflect.get(given, key) as VolatileValue
-    Object.defineProperty(config, key, { enumerable: true, get: () => value.get() })
+    const value = Reflect.get(given, key) as Partial<VolatileValue> | undefined
+    if (value?.get) Object.defineProperty(config, key, { enumerable: true, get: value.get })
   }
   return config
 }
