@@ -3,7 +3,11 @@ import { join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
 import type { EditWatchConfig } from './edit-watch-plugin.ts'
 import { userPatchPath } from './home.ts'
+import { host } from './host.ts'
 import { insertPlugin } from './run.ts'
+
+/** From 0.2 the headless profile reloads nothing unless told to. */
+export const LIVE_RELOAD: object[] = host.since('0.2.0') ? [{ id: 'hmr', disabled: false }] : []
 
 export interface LiveEdit {
   /** Renaming `staged` to `target` makes the edit. */

@@ -44,17 +44,21 @@ export interface ScriptedModel {
 interface Actor {
   conversation: Conversation
   script: Script
-  pending: string[]
+  pending: Answer['calls']
+  /** Called when its script ends a turn. */
+  finish?(): void
 }
 
 /**
  * Serves the model on loopback. A session follows the entry of `others` whose key appears latest
  * in the user messages of its first request (a subagent's prompt, say), or else `script`.
+ * From 0.2 a subagent runs in the background, so its parent is answered only once the subagent's script has ended.
  */
 export async function startModel(script: Script, others: Record<string, Script> = {}): Promise<ScriptedModel> {
   const requests: ModelRequest[] = []
   const conversations: Conversation[] = []
   const actors = new Map<string, Actor>()
+  const endings = new Map(Object.keys(others).map((key) => [key, Promise.withResolvers<void>()]))
 
   function actorFor({ sessionId, messages }: ModelRequest): Actor {
     const known = actors.get(sessionId)
@@ -62,17 +66,26 @@ export async function startModel(script: Script, others: Record<string, Script> 
     const said = messages.flatMap(({ role, content }) => (role === 'user' ? [content] : [])).join('\n')
     const keys = Object.keys(others).filter((key) => said.includes(key))
     const [latest = ''] = keys.toSorted((a, b) => said.lastIndexOf(b) - said.lastIndexOf(a))
-    const actor: Actor = { conversation: { sessionId, requests: [], results: [] }, script: others[latest] ?? script, pending: [] }
+    const actor: Actor = { conversation: { sessionId, requests: [], results: [] }, script: others[latest] ?? script, pending: [], finish: endings.get(latest)?.resolve }
     actors.set(sessionId, actor)
     conversations.push(actor.conversation)
     return actor
+  }
+
+  async function takeTurn(request: ModelRequest): Promise<Answer> {
+    const actor = actorFor(request)
+    const started = actor.pending.filter(({ name }) => name.startsWith('subagent')).map(({ args }) => JSON.stringify(args))
+    for (const [key, { promise }] of endings) if (started.some((args) => args.includes(key))) await promise
+    const reply = await act(actor, request)
+    if (reply.calls.length === 0) actor.finish?.()
+    return reply
   }
 
   async function answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const protocol = protocolAt(incoming.url ?? '')
     const request = requestOf(incoming, protocol.read(await json(incoming)))
     requests.push(request)
-    const reply = request.purpose === 'turn' ? await act(actorFor(request), request) : { text: `A scripted ${request.purpose} reply.`, calls: [] }
+    const reply = request.purpose === 'turn' ? await takeTurn(request) : { text: `A scripted ${request.purpose} reply.`, calls: [] }
     response.writeHead(200, { 'content-type': 'text/event-stream' }).end(protocol.write(reply))
   }
 
@@ -100,7 +113,7 @@ function requestOf({ headers }: IncomingMessage, prompt: Prompt): ModelRequest {
 
 async function act(actor: Actor, request: ModelRequest): Promise<Answer> {
   const { conversation, script } = actor
-  for (const id of actor.pending.splice(0)) {
+  for (const { id } of actor.pending.splice(0)) {
     conversation.results.push(request.messages.findLast((message) => message.tool_call_id === id)?.content ?? '')
   }
   const step = Array.isArray(script) ? (script[conversation.requests.length] ?? 'Done.') : script
@@ -108,7 +121,7 @@ async function act(actor: Actor, request: ModelRequest): Promise<Answer> {
   const reply = typeof step === 'function' ? await step(conversation) : step
   if (typeof reply === 'string') return { text: reply, calls: [] }
   const calls = [reply].flat().map((each) => ({ ...each, id: each.id ?? `call_${randomUUID().slice(0, 13)}` }))
-  actor.pending = calls.map(({ id }) => id)
+  actor.pending = [...calls]
   return { text: calls[0]?.say, calls }
 }
 

@@ -6,11 +6,9 @@ import { numbers } from './funnel/support.ts'
 async function runPreset(agentPreset, plugins, steps) {
   const { promise: finished, resolve } = Promise.withResolvers()
   const model = await startModel([...steps, (conversation) => (resolve(conversation), 'Done.')])
-  const cwd = scratchFolder('workspace')
-  const web = await startWeb(createHome(plugins, 'web'), cwd, model.url)
+  const web = await startWeb(createHome(plugins, 'web'), scratchFolder('workspace'), model.url)
   onTestFinished(() => web.stop().then(model.close))
-  const { sessionId } = await web.request('session.create', { cwd, agentPreset })
-  await web.request('session.prompt', { sessionId, mode: 'queue', content: [{ type: 'text', text: 'Do the scripted task.' }] })
+  await web.startSession('Do the scripted task.', agentPreset)
   return finished
 }
 
@@ -21,7 +19,7 @@ const shell = (command) => call('bash', { command })
 describe.each([
   ['standard', bash(FAILING), call],
   ['minimal', shell(FAILING), call],
-  ['code', program(`return await tools.bash(${JSON.stringify(bash(FAILING).args)})`), (tool, args) => program(`return await tools.${tool}(${JSON.stringify(args)})`)],
+  ['ptc', program(`return await tools.bash(${JSON.stringify(bash(FAILING).args)})`), (tool, args) => program(`return await tools.${tool}(${JSON.stringify(args)})`)],
 ])('under the %s preset', (preset, failing, use) => {
   test('a failing command is curated, and the tools that its notice names bring back an omitted line', async () => {
     const { results } = await runPreset(preset, ['funnel', 'context-proxy'], [

@@ -3,20 +3,22 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, wr
 import { join } from 'node:path'
 import { toolResultOf } from '@dsh-context/shared'
 import { describe, expect, test } from 'vitest'
-import { bash, call, createHome, insertPlugin, pointerIn, readSessionLog, scratchFolder, stageEdit } from '../../harness/index.ts'
-import { build, EXTRA_TOOLS, FIXTURES, funnelConfig, numbers, runSteps, spillOf, spillsIn } from './support.ts'
+import { bash, call, createHome, host, insertPlugin, LIVE_RELOAD, missingSandbox, pointerIn, readSessionLog, REPO, scratchFolder, stageEdit } from '../../harness/index.ts'
+import { build, EXTRA_TOOLS, FIXTURES, funnelConfig, leasesIn, numbers, runSteps, spillOf, spillsIn } from './support.ts'
 
 const count = (lines = 2001) => call('count', { lines })
 const UNSANDBOXED = { DSH_PERMISSION_MODE: 'danger-full-access' }
+const IN_WORKSPACE = funnelConfig({ spillDir: '.dsh-funnel' })
 const HOST_STORE = /\/dsh-spill-\w+\/session-[0-9a-f]{12}\//
 
-test('in read-only mode nothing is written to the workspace, and the advice leads to the full text', async () => {
+test('in read-only mode a spillDir in the workspace is not written to, and the advice leads to the full text', async ({ skip }) => {
+  skip(!!missingSandbox(host), missingSandbox(host))
   const steps = {
     build: build('error: early'),
     read: ({ results }) => call('read', { file_path: pointerIn(results[0]), offset: 2000, limit: 1 }),
     tooLarge: build('error: early', 500_000),
   }
-  const { got, workspace } = await runSteps(steps, { env: { DSH_PERMISSION_MODE: 'read-only' } })
+  const { got, workspace } = await runSteps(steps, { patch: [IN_WORKSPACE], env: { DSH_PERMISSION_MODE: 'read-only' } })
   expect(readdirSync(workspace)).toEqual([])
   expect(got.build).toContain('\nerror: early\n')
   expect(got.build.length).toBeLessThanOrEqual(4000)
@@ -27,8 +29,8 @@ test('in read-only mode nothing is written to the workspace, and the advice lead
 })
 
 test('with no store at all the result is that of stock DSH', async () => {
-  const patch = [...EXTRA_TOOLS, { id: 'spill-local', disabled: true }]
-  const { got } = await runSteps({ count: count(), build: build('error: early') }, { patch, env: { DSH_PERMISSION_MODE: 'read-only' } })
+  const patch = [...EXTRA_TOOLS, { id: 'spill-local', disabled: true }, funnelConfig({ spillMaxBytes: 1 })]
+  const { got } = await runSteps({ count: count(), build: build('error: early') }, { patch })
   expect(got.count).toBe(numbers(2001))
   expect(got.build.indexOf('\n[output truncated; full output: ')).toBe(64_000)
 })
@@ -42,7 +44,7 @@ test.runIf(canMount).each([
   ['read-only', 'ro'],
 ])("on a %s disk the text goes to the host's store, and no part of it stays behind", async (_, options) => {
   const steps = { count: count(30_000), left: bash('find . -name "*.log"') }
-  const { got } = await runSteps(steps, { wrapper: mounted(options), patch: EXTRA_TOOLS, env: UNSANDBOXED })
+  const { got } = await runSteps(steps, { wrapper: mounted(options), patch: [...EXTRA_TOOLS, IN_WORKSPACE], env: UNSANDBOXED })
   expect(pointerIn(got.count)).toMatch(HOST_STORE)
   expect(spillOf(got.count)).toBe(numbers(30_000))
   expect(got.left).toBe('(no output)')
@@ -70,7 +72,7 @@ test('a spill folder that is deleted, a file or a symlink never fails a call, an
     recreated: bash('cat .dsh-funnel/.gitignore; cat .dsh-funnel/*/*.log | wc -c'),
     link: after(() => symlinkSync(outside, root)),
   }
-  const { got } = await runSteps(steps, { workspace, patch: [...EXTRA_TOOLS, funnelConfig({ spillMaxDays: 1e-9 })] })
+  const { got } = await runSteps(steps, { workspace, patch: [...EXTRA_TOOLS, funnelConfig({ spillDir: '.dsh-funnel', spillMaxDays: 1e-9 })] })
   for (const key of ['file', 'sessionLink', 'ignoreLink', 'link']) {
     expect(pointerIn(got[key]), key).toMatch(HOST_STORE)
     expect(spillOf(got[key]), key).toBe(numbers(2001))
@@ -94,12 +96,20 @@ test('a config edited in mid-call applies, and that call keeps its recovered tex
   const { staged, target, marker, patchRow } = stageEdit(home, 'dsh-funnel', { keepHead: 1, keepTail: 1 })
   const during = bash(`mv '${staged}' '${target}'; until [ -e '${marker}' ]; do sleep 0.05; done; seq 1 100000`)
   const steps = { before: bash('seq 1 2001'), during, after: bash('seq 1 2001') }
-  const { got, workspace } = await runSteps(steps, { home, patch: [patchRow], env: UNSANDBOXED })
+  const { got } = await runSteps(steps, { home, patch: [patchRow, ...LIVE_RELOAD], env: UNSANDBOXED })
   expect(got.before).toContain('kept 40 of 2001')
   expect(spillOf(got.during)).toBe(numbers(100_000))
   expect(got.after).toContain('kept 2 of 2001')
-  expect(spillsIn(workspace)).toHaveLength(3)
-  expect(readdirSync(join(workspace, '.dsh-funnel'))).toHaveLength(2)
+  expect(spillsIn(home)).toHaveLength(3)
+  expect(leasesIn(home)).toEqual([])
+})
+
+test("without Cordis's list of listeners, funnel leaves results to the guards and saves nothing", async () => {
+  const plugin = join(REPO, 'packages/funnel/dist/index.js')
+  const patch = [insertPlugin('guard', join(FIXTURES, 'guard.mjs'), { prepend: true }), insertPlugin('blinded', join(FIXTURES, 'no-hook-list.mjs'), { plugin })]
+  const { got, home } = await runSteps({ secret: bash('seq 1 2001; echo SECRET-hunter2') }, { plugins: [], patch })
+  expect(got.secret).toBe(`${numbers(2001)}[redacted]\n`)
+  expect(spillsIn(home)).toEqual([])
 })
 
 describe('in the middle of writing a spill', () => {
@@ -115,25 +125,25 @@ describe('in the middle of writing a spill', () => {
   }
 
   test('cancelling leaves no file and no open handle', async () => {
-    const { got, workspace, bytesWhenDisturbed, heldOpen } = await disturb('cancel')
+    const { got, home, bytesWhenDisturbed, heldOpen } = await disturb('cancel')
     expect(bytesWhenDisturbed).toBeLessThan(LARGE_BYTES)
-    expect(spillsIn(workspace)).toEqual([pointerIn(got.small)])
+    expect(spillsIn(home)).toEqual([pointerIn(got.small)])
     expect(heldOpen).toEqual([])
   })
 
   test('unloading lets the file be completed, and funnel is gone from the next call', async () => {
-    const { got, workspace, bytesWhenDisturbed, heldOpen } = await disturb('unload')
+    const { got, home, bytesWhenDisturbed, heldOpen } = await disturb('unload')
     expect(bytesWhenDisturbed).toBeLessThan(LARGE_BYTES)
     expect(statSync(pointerIn(got.large)).size).toBe(LARGE_BYTES)
     expect(got.later).toBe(numbers(2001))
-    expect(readdirSync(join(workspace, '.dsh-funnel'))).toHaveLength(2)
+    expect(leasesIn(home)).toEqual([])
     expect(heldOpen).toEqual([])
   })
 
   test('kill -9 leaves no pointer to the incomplete file', async () => {
     const run = await disturb('kill')
     expect(run.exitCode).toBeNull()
-    const incomplete = spillsIn(run.workspace).filter((path) => path !== pointerIn(run.got.small))
+    const incomplete = spillsIn(run.home).filter((path) => path !== pointerIn(run.got.small))
     expect(incomplete.map((path) => statSync(path).size < LARGE_BYTES)).toEqual([true])
     expect(readSessionLog(run).flatMap((event) => toolResultOf(event)?.text ?? [])).toEqual([run.got.small])
   })

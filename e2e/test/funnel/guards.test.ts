@@ -14,7 +14,7 @@ function guardFirst(config) {
   const patch = [{ insert: [{ id: 'guard', name: 'guard', config }] }]
   const bundle = scratchFolder('guard', { 'package.json': JSON.stringify(manifest), 'patch.yml': JSON.stringify(patch), 'guard.mjs': readFileSync(GUARD) })
   const home = createHome(['funnel'])
-  dshPlugin(home, 'headless', 'add', bundle)
+  dshPlugin(home, 'headless', ['add', bundle])
   const profilePath = join(home, 'profiles/headless/package.json')
   const profile = JSON.parse(readFileSync(profilePath, 'utf8'))
   profile.dsh.profile.bundles.push(...profile.dsh.profile.bundles.splice(-2, 1))
@@ -71,8 +71,8 @@ describe.each([
 
   test('blocks, and nothing that it redacted or blocked is left in the spill folder', () => {
     expect([got.blocked, got.blockedRecovered, got.blockedLarge]).toEqual(Array(3).fill('Blocked by the guard.'))
-    expect(spillsIn(run.workspace)).toHaveLength(8)
-    expect(spillsIn(run.workspace).filter((path) => /SECRET-|FORBIDDEN/.test(readFileSync(path, 'utf8')))).toEqual([])
+    expect(spillsIn(run.home)).toHaveLength(8)
+    expect(spillsIn(run.home).filter((path) => /SECRET-|FORBIDDEN/.test(readFileSync(path, 'utf8')))).toEqual([])
   })
 
   test('appends a note after the exit marker, and the output is still taken for a failure', () => {

@@ -1,11 +1,12 @@
-import { existsSync, readdirSync, statSync, utimesSync } from 'node:fs'
-import { basename, dirname, join } from 'node:path'
+import { existsSync, globSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs'
+import { basename, dirname } from 'node:path'
 import { expect, test } from 'vitest'
-import { call, pointerIn, runDsh, scratchFolder } from '../../harness/index.ts'
-import { EXTRA_TOOLS, funnelConfig, numbers, runSteps, spillOf, spillsIn } from './support.ts'
+import { call, createHome, pointerIn, runDsh, scratchFolder } from '../../harness/index.ts'
+import { EXTRA_TOOLS, funnelConfig, leasesIn, numbers, runSteps, spillOf, spillsIn } from './support.ts'
 
 test('four processes with parallel calls and subagents make 1,000 spills, each with exactly its own bytes', async () => {
   const workspace = scratchFolder('工作 space')
+  const spillDir = scratchFolder('溢出 folder')
   // Ids repeat across processes, and hold characters that no file name may.
   const calls = (owner, round) =>
     Array.from({ length: 25 }, (_, n) => ({ ...call(n % 2 ? 'count' : 'a/b:计数', { lines: 2001, tag: `${owner} ${round} ${n}\n` }), id: `../调用:${owner.at(-1)}/${round}*${n}` }))
@@ -15,7 +16,7 @@ test('four processes with parallel calls and subagents make 1,000 spills, each w
       runDsh({
         plugins: ['funnel'],
         workspace,
-        patch: EXTRA_TOOLS,
+        patch: [...EXTRA_TOOLS, funnelConfig({ spillDir: `${spillDir}/.dsh-funnel` })],
         script: [...rounds(`${process}a`), call('subagent_fork', { description: 'Count', prompt: 'COUNT TOO' })],
         others: { 'COUNT TOO': rounds(`${process}b`) },
       }),
@@ -32,7 +33,7 @@ test('four processes with parallel calls and subagents make 1,000 spills, each w
     }
   }
   expect(pointers).toHaveLength(1000)
-  expect(spillsIn(workspace)).toEqual(pointers.toSorted())
+  expect(spillsIn(spillDir)).toEqual(pointers.toSorted())
 })
 
 const count = call('count', { lines: 2001 })
@@ -43,8 +44,8 @@ function backdate(spill, days) {
   for (const path of [spill, dirname(spill)]) utimesSync(path, then, then)
 }
 
-test('the quota drops the longest-idle session, but not one that another process has in use', async () => {
-  const options = { workspace: scratchFolder('workspace'), patch: ROOM_FOR_THREE }
+test('the quota drops the longest-idle session of any workspace, but not one that another process has in use', async () => {
+  const options = { home: createHome(['funnel']), patch: ROOM_FOR_THREE }
   const spillOnce = async () => pointerIn((await runSteps({ count }, options)).got.count)
   let others
   const waiting = await runSteps(
@@ -58,23 +59,37 @@ test('the quota drops the longest-idle session, but not one that another process
     },
     options,
   )
-  expect(spillsIn(options.workspace)).toEqual([pointerIn(waiting.got.count), ...others.slice(1)].toSorted())
+  expect(spillsIn(options.home)).toEqual([pointerIn(waiting.got.count), ...others.slice(1)].toSorted())
 })
 
 test("a session that fills the quota by itself goes on in the host's store", async () => {
-  const { results, workspace } = await runSteps({ a: count, b: count, c: count, d: count }, { patch: ROOM_FOR_THREE })
-  expect(spillsIn(workspace).map((path) => statSync(path).size)).toEqual([8898, 8898, 8898])
-  expect(pointerIn(results[3]).startsWith(workspace)).toBe(false)
+  const { results, home } = await runSteps({ a: count, b: count, c: count, d: count }, { patch: ROOM_FOR_THREE })
+  expect(spillsIn(home).map((path) => statSync(path).size)).toEqual([8898, 8898, 8898])
+  expect(pointerIn(results[3]).startsWith(home)).toBe(false)
   expect(spillOf(results[3])).toBe(numbers(2001))
 })
 
 test('an old session keeps its spills when it is resumed, and loses them when it is not', async () => {
-  const options = { workspace: scratchFolder('workspace'), patch: EXTRA_TOOLS }
+  const options = { home: createHome(['funnel']), workspace: scratchFolder('workspace'), patch: EXTRA_TOOLS }
   const runs = [await runSteps({ count }, options), await runSteps({ count }, options)]
   const [resumed, forgotten] = runs.map(({ got }) => pointerIn(got.count))
   for (const spill of [resumed, forgotten]) backdate(spill, 31)
-  await runSteps({}, { ...options, home: runs[0].home, resume: runs[0].sessionId })
+  await runSteps({}, { ...options, resume: runs[0].sessionId })
   await runSteps({}, options)
   expect([resumed, forgotten].map(existsSync)).toEqual([true, false])
-  expect(readdirSync(join(options.workspace, '.dsh-funnel'))).toHaveLength(2)
+  expect(leasesIn(options.home)).toEqual([])
+})
+
+test('a fork keeps the spills that its history points at, even where its header names no parent', async () => {
+  const options = { home: createHome(['funnel']), workspace: scratchFolder('workspace'), patch: EXTRA_TOOLS }
+  const parent = await runSteps({ count }, options)
+  const fork = call('subagent_fork', { description: 'Go on', prompt: 'GO ON' })
+  const { sessionId } = (await runSteps({ fork }, { ...options, resume: parent.sessionId, others: { 'GO ON': ['Done.'] } })).conversations[1]
+  const [log] = globSync(`${options.home}/sessions/**/${sessionId}/session*.jsonl`)
+  const [header, ...events] = readFileSync(log, 'utf8').split('\n')
+  expect(JSON.parse(header).parentSession).toBe(parent.sessionId)
+  writeFileSync(log, [JSON.stringify({ ...JSON.parse(header), parentSession: undefined }), ...events].join('\n'))
+  backdate(pointerIn(parent.got.count), 31)
+  await runSteps({}, { ...options, resume: sessionId })
+  expect(spillOf(parent.got.count)).toBe(numbers(2001))
 })

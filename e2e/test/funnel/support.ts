@@ -1,10 +1,15 @@
-import { globSync, readFileSync, statSync } from 'node:fs'
+import { globSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { type Call, bash, insertPlugin, linesInGap, pointerIn, type Run, runDsh, type RunOptions, type Step } from '../../harness/index.ts'
 
 export const FIXTURES = join(import.meta.dirname, 'fixtures')
 
-export const EXTRA_TOOLS = [insertPlugin('extra-tools', join(FIXTURES, 'tools.mjs')), { id: 'tool-web', config: { fetch: true } }]
+/** With these, `web_fetch` gets its pages from the fixture and opens no connection. */
+export const EXTRA_TOOLS = [
+  insertPlugin('extra-tools', join(FIXTURES, 'tools.mjs')),
+  { id: 'web', config: { searchProvider: 'deepseek-official', fetchProvider: 'fixture' } },
+  { id: 'tool-web', config: { fetch: true } },
+]
 
 /** Runs one call for each key of `steps` with funnel installed, and gives the results under the same keys. */
 export async function runSteps<Key extends string>(
@@ -33,10 +38,14 @@ export function spillOf(view: string): string {
   return readFileSync(pointerIn(view), 'utf8')
 }
 
-/** Every file in the workspace's spill folder but its `.gitignore`. */
-export function spillsIn(workspace: string): string[] {
-  const paths = globSync('.dsh-funnel/**/*', { cwd: workspace }).map((path) => join(workspace, path))
-  return paths.filter((path) => statSync(path).isFile()).toSorted()
+/** Every spill under a DSH home, or under a workspace in 0.1.0's place. */
+export function spillsIn(folder: string): string[] {
+  return globSync(join(folder, '.dsh-funnel/**/*.log')).toSorted()
+}
+
+/** The leases that running hosts hold in a DSH home. */
+export function leasesIn(home: string): string[] {
+  return globSync('.dsh-funnel/*/*.lease', { cwd: home })
 }
 
 /** Puts the spill's lines in place of each gap. With true numbers and uncleaned lines, that gives the spill back. */

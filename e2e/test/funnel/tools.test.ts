@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeAll, expect, test } from 'vitest'
-import { bash, call, pointerIn, scratchFolder } from '../../harness/index.ts'
+import { bash, call, host, pointerIn, PROGRAMS_ONLY, scratchFolder } from '../../harness/index.ts'
 import { EXTRA_TOOLS, FIXTURES, numbers, runSteps, spillOf, spillsIn } from './support.ts'
 
 const source = (functions) =>
@@ -21,10 +21,11 @@ const files = {
   ...Object.fromEntries(Array.from({ length: 300 }, (_, n) => [`deep/${'long-name-'.repeat(18)}${n}.txt`, ''])),
 }
 const mcp = { id: 'mcp', name: '@deepseek-ai/dsh-mcp-client', config: { transport: 'stdio', serverName: 'db', command: process.execPath, args: [join(FIXTURES, 'mcp-server.mjs')] } }
+const editor = host.since('0.2.0') ? [{ id: 'editor', name: '@deepseek-ai/dsh-tool-str-replace-editor' }] : []
 const program = (code) => call('run_code', { code, description: 'Run a program' })
 const failing = JSON.stringify({ command: "seq 1 1500; echo 'src/a.c:3: error: no such type'; seq 1 1500; exit 3", description: 'Build' })
 
-let got, stock, workspace
+let got, byProgram, stock, workspace, home
 
 beforeAll(async () => {
   workspace = scratchFolder('workspace', files)
@@ -34,21 +35,18 @@ beforeAll(async () => {
     rangedRead: call('read', { file_path: 'server.log', offset: 1, limit: 900 }),
     rangedView: call('str_replace_editor', { command: 'view', path: join(workspace, 'server.log'), view_range: [1, 200] }),
     skill: call('skill', { name: 'long' }),
-    skillByProgram: program(`return await tools.skill({ name: 'long' })`),
     error: call('explode', {}),
     picture: call('mcp__db__picture', {}),
-    subagent: call('subagent_fork', { description: 'Report', prompt: 'WRITE A REPORT' }),
+    // From 0.2 a report comes as a message, which funnel never sees.
+    ...(!host.since('0.2.0') && { subagent: call('subagent_fork', { description: 'Report', prompt: 'WRITE A REPORT' }) }),
   }
-  const options = { workspace, patch: [...EXTRA_TOOLS, { insert: [mcp] }], env: { DSH_TOOLS_MODE: 'both' }, others: { 'WRITE A REPORT': [report] } }
+  const options = { workspace, patch: [...EXTRA_TOOLS, { insert: [mcp, ...editor] }], others: { 'WRITE A REPORT': [report] } }
   stock = (await runSteps(untouched, { ...options, plugins: [] })).got
   const steps = {
     ...untouched,
-    wholeValue: program(`return (await tools.bash({ command: 'seq 1 2001', description: 'Count' })).stdout.text.length`),
-    printed: program(`console.log((await tools.bash({ command: 'seq 1 2001', description: 'Count' })).stdout.text)`),
+    count: bash('seq 1 2001'),
     readSpill: ({ results }) => call('read', { file_path: pointerIn(results.at(-1)) }),
-    returned: program(`return await tools.bash(${failing})`),
     viewLog: call('str_replace_editor', { command: 'view', path: join(workspace, 'server.log') }),
-    returnedRead: program(`return await tools.read({ file_path: 'small.ts' })`),
     blocks: call('blocks', {}),
     viewOneLine: call('str_replace_editor', { command: 'view', path: join(workspace, 'min.json') }),
     readLog: call('read', { file_path: 'server.log' }),
@@ -58,11 +56,17 @@ beforeAll(async () => {
     grep: call('grep', { pattern: 'needle', path: 'hits' }),
     glob: call('glob', { pattern: 'deep/*' }),
     mcp: call('mcp__db__rows', {}),
-    promoted: call('pwsh', { marker: '[still running after 30s; promoted to job 1]' }),
-    stopped: call('pwsh', { marker: '[stopped: by the user]\n[exit code: 130]' }),
     withdrawn: call('withdrawn', {}),
   }
-  got = (await runSteps(steps, options)).got
+  ;({ got, home } = await runSteps(steps, options))
+  const programs = {
+    skill: program(`return await tools.skill({ name: 'long' })`),
+    wholeValue: program(`return (await tools.bash({ command: 'seq 1 2001', description: 'Count' })).stdout.text.length`),
+    printed: program(`console.log((await tools.bash({ command: 'seq 1 2001', description: 'Count' })).stdout.text)`),
+    returned: program(`return await tools.bash(${failing})`),
+    returnedRead: program(`return await tools.read({ file_path: 'small.ts' })`),
+  }
+  byProgram = (await runSteps(programs, { workspace, env: PROGRAMS_ONLY })).got
 })
 
 test('source, ranged reads, skills, errors, images and reports arrive as without funnel', () => {
@@ -74,11 +78,15 @@ test('source, ranged reads, skills, errors, images and reports arrive as without
 })
 
 test('a program gets the whole value, and only its own output is curated', () => {
-  expect(got.wholeValue).toBe('8898')
-  expect(spillOf(got.printed)).toBe(numbers(2001))
-  expect(got.returned).toContain('src/a.c:3: error: no such type')
-  expect(got.returned).toMatch(/exitCode\W+3/)
-  expect(got.returned.length).toBeLessThanOrEqual(4000)
+  expect(byProgram.wholeValue).toBe('8898')
+  expect(spillOf(byProgram.printed)).toBe(numbers(2001))
+  expect(byProgram.returned).toContain('src/a.c:3: error: no such type')
+  expect(byProgram.returned).toMatch(/exitCode\W+3/)
+  expect(byProgram.returned.length).toBeLessThanOrEqual(4000)
+})
+
+test('a skill that a program only passes on arrives whole', () => {
+  expect(byProgram.skill.match(/Always follow this instruction/g)).toHaveLength(1000)
 })
 
 test('a read of a spill is left alone', () => {
@@ -94,8 +102,8 @@ test('a read of a long log keeps its envelope, line numbers and footer', () => {
 })
 
 test('a source file that a program read and returned arrives with its text', () => {
-  expect(got.returnedRead).toContain('export function check0(value: number): void {')
-  expect(got.returnedRead).toContain('export function check103(value: number): void {')
+  expect(byProgram.returnedRead).toContain('export function check0(value: number): void {')
+  expect(byProgram.returnedRead).toContain('export function check103(value: number): void {')
 })
 
 test('each text block of a result starts a line', () => {
@@ -124,13 +132,8 @@ test("an MCP tool's JSON arrives as its shape, with the item that reports an err
   expect(JSON.parse(spillOf(got.mcp))).toHaveLength(600)
 })
 
-test("a newer host's shell value is plain content whose markers stay last", () => {
-  expect(got.promoted).toMatch(/^\[funnel: [^]*\n3000\n\[still running after 30s; promoted to job 1\]$/)
-  expect(got.stopped).toMatch(/^\[funnel: [^]*\n3000\n\[stopped: by the user\]\n\[exit code: 130\]$/)
-})
-
 test('no spill stays behind unless the final result points at it', () => {
   expect(got.withdrawn).toBe('Withdrawn.')
   const pointers = Object.values(got).filter((view) => view.startsWith('[funnel: ')).map(pointerIn)
-  expect(spillsIn(workspace)).toEqual(pointers.toSorted())
+  expect(spillsIn(home)).toEqual(pointers.toSorted())
 })

@@ -1,5 +1,6 @@
+import { basename, dirname } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
-import { sessionFolderName } from '@dsh-context/shared'
+import { forEachYielding, isFork, openingNotice, readEvents, type ServiceSource, sessionFolderName, spillLayoutOf, toolResultOf, yielder } from '@dsh-context/shared'
 import type { Config } from '../config.ts'
 import { dshHomeFromEnvironment, type SpillFolders, spillFoldersFor } from '../spill/folder.ts'
 import { SpillRoot } from '../spill/root.ts'
@@ -10,7 +11,7 @@ import type { Tasks } from './tasks.ts'
 /** A burst of spills shares one sweep. */
 const SWEEP_DELAY_MS = 1000
 /** How long a sweep may keep the host from exiting. */
-const SWEEP_GRACE_MS = 200
+const SWEEP_GRACE_MS = 1000
 
 /** The spill stores of the sessions that this host serves, and their upkeep in the background. */
 export class SessionStores {
@@ -88,8 +89,15 @@ export class SessionStores {
     return spillFoldersFor(this.#config.spillDir, home, workspaceOf(this.#services, session).path)
   }
 
-  async #hold(session: Session, store: SpillStore): Promise<void> {
-    const ids = [session.header.id, session.header.parentSession ?? []].flat()
-    for (const id of ids) await store.hold(sessionFolderName(id))
+  /** A session may read its own spills, its parent's, and any that the history of a fork points at. */
+  async #hold({ header }: Session, store: SpillStore): Promise<void> {
+    for (const id of [header.id, header.parentSession ?? []].flat()) await store.hold(sessionFolderName(id))
+    if (!isFork(header)) return
+    const inherited = new Set<string>()
+    await forEachYielding(await readEvents({ get: this.#services } as ServiceSource, header.id), yielder(), (event) => {
+      const path = openingNotice(toolResultOf(event)?.text ?? '')?.spillPath
+      if (path !== undefined && spillLayoutOf(path) === 'funnel') inherited.add(basename(dirname(path)))
+    })
+    for (const folder of inherited) await store.hold(folder)
   }
 }
