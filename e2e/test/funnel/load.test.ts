@@ -80,7 +80,7 @@ test('an old session keeps its spills when it is resumed, and loses them when it
   expect(leasesIn(options.home)).toEqual([])
 })
 
-test('a fork keeps the spills that its history points at, even where its header names no parent', async () => {
+test('a fork keeps the spills that its history points at, even where its header does not name their session', async () => {
   const options = { home: createHome(['funnel']), workspace: scratchFolder('workspace'), patch: EXTRA_TOOLS }
   const parent = await runSteps({ count }, options)
   const fork = call('subagent_fork', { description: 'Go on', prompt: 'GO ON' })
@@ -88,7 +88,7 @@ test('a fork keeps the spills that its history points at, even where its header 
   const [log] = globSync(`${options.home}/sessions/**/${sessionId}/session*.jsonl`)
   const [header, ...events] = readFileSync(log, 'utf8').split('\n')
   expect(JSON.parse(header).parentSession).toBe(parent.sessionId)
-  writeFileSync(log, [JSON.stringify({ ...JSON.parse(header), parentSession: undefined }), ...events].join('\n'))
+  writeFileSync(log, [JSON.stringify({ ...JSON.parse(header), parentSession: 'another-session' }), ...events].join('\n'))
   backdate(pointerIn(parent.got.count), 31)
   await runSteps({}, { ...options, resume: sessionId })
   expect(spillOf(parent.got.count)).toBe(numbers(2001))

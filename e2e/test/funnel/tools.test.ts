@@ -41,7 +41,7 @@ beforeAll(async () => {
     ...(!host.since('0.2.0') && { subagent: call('subagent_fork', { description: 'Report', prompt: 'WRITE A REPORT' }) }),
   }
   const options = { workspace, patch: [...EXTRA_TOOLS, { insert: [mcp, ...editor] }], others: { 'WRITE A REPORT': [report] } }
-  stock = (await runSteps(untouched, { ...options, plugins: [] })).got
+  stock = await runSteps(untouched, { ...options, plugins: [] })
   const steps = {
     ...untouched,
     count: bash('seq 1 2001'),
@@ -71,9 +71,9 @@ beforeAll(async () => {
 
 test('source, ranged reads, skills, errors, images and reports arrive as without funnel', () => {
   expect(files['small.ts'].length).toBeGreaterThan(10_000)
-  for (const [key, text] of Object.entries(stock)) {
+  for (const [key, text] of Object.entries(stock.got)) {
     expect(text.length, key).toBeGreaterThan(8000)
-    expect(got[key], key).toBe(text)
+    expect(got[key], key).toBe(text.replaceAll(stock.home, home))
   }
 })
 

@@ -35,12 +35,7 @@ export function commandOf(name: string, args: Fields, value?: unknown): string |
   return typeof command === 'string' ? command : undefined
 }
 
-/** The job of a `job_output` result, or of a command that outlived its timeout. */
-export function jobIdOf(value: unknown): string | undefined {
-  const { jobId, job } = fieldsOf(value)
-  const id = jobId ?? fieldsOf(job).id
-  return typeof id === 'string' ? id : undefined
-}
+export { jobIdOf } from '@dsh-context/shared'
 
 /** Whether a call only fetches text back from spills or from the session's history, so that its output can be had again. */
 export function isReadback(name: string, args: Fields): boolean {

@@ -24,6 +24,13 @@ const MAX_COPY_CHARS = 64_000
 /** This outlives one load of a plugin, as jobs do. */
 const copies = new Map<string, { next: number } & Record<Channel, string | undefined>>()
 
+/** The job of a `job_output` result, or of a command that outlived its timeout. */
+export function jobIdOf(value: unknown): string | undefined {
+  const { jobId, job } = (value ?? {}) as { jobId?: unknown; job?: { id?: unknown } }
+  const id = jobId ?? job?.id
+  return typeof id === 'string' ? id : undefined
+}
+
 /** Copies the short streams of every job, until the host forgets the job. */
 export function followJobs(jobs: Jobs): void {
   jobs.events?.subscribe({ owners: 'all' }, (event) => {

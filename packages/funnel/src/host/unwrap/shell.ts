@@ -1,9 +1,9 @@
-import { JOB_CUT, jobCutMarker, type Marked, splitMarkers, streamCutMarker, type WholeStream } from '@dsh-context/shared'
+import { JOB_CUT, jobCutMarker, jobIdOf, type Marked, splitMarkers, streamCutMarker, type WholeStream } from '@dsh-context/shared'
 import * as z from 'zod/mini'
 import { textOf } from '../../text/text.ts'
 import type { Text } from '../../views/types.ts'
 import { stderrSeparator } from '../../spill/source.ts'
-import { commandOf, fieldsOf, isReadback, jobIdOf } from '../call.ts'
+import { commandOf, fieldsOf, isReadback } from '../call.ts'
 import type { UnwrappedResult, Received } from './types.ts'
 
 const Stream = z.object({ text: z.string(), truncated: z.boolean(), spillPath: z.optional(z.string()) })
