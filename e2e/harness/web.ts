@@ -18,6 +18,7 @@ export interface WebHost {
   /** Starts a session in the workspace and gives its id, without waiting for the turn to end. */
   startSession(prompt: string, preset?: Preset): Promise<string>
   prompt(sessionId: string, text: string): Promise<void>
+  rename(sessionId: string, title: string): Promise<unknown>
   stop(): Promise<void>
 }
 
@@ -55,7 +56,7 @@ export async function startWeb(home: string, workspace: string, modelUrl: string
   }
 }
 
-async function sessionsIn(path: string, request: Request, host: Host): Promise<Pick<WebHost, 'startSession' | 'prompt'>> {
+async function sessionsIn(path: string, request: Request, host: Host): Promise<Omit<WebHost, 'url' | 'stop'>> {
   const { workspace } = await request<{ workspace: { workspaceId: string } }>('workspace', 'create', { path })
   async function prompt(sessionId: string, text: string): Promise<void> {
     await request('session', 'prompt', { requestId: randomUUID(), sessionId, mode: 'queue', content: [{ type: 'text', text }] })
@@ -66,7 +67,7 @@ async function sessionsIn(path: string, request: Request, host: Host): Promise<P
     await prompt(sessionId, text)
     return sessionId
   }
-  return { startSession, prompt }
+  return { startSession, prompt, rename: (sessionId, title) => request('session', 'rename', { sessionId, title }) }
 }
 
 async function connect(url: string, host: Host): Promise<Request> {

@@ -1,5 +1,5 @@
 // Savings are folded from the session log alone, so they survive a restart and need no event or file of their own.
-import { basename, dirname, isAbsolute, resolve } from 'node:path'
+import { basename, dirname, isAbsolute, resolve, sep } from 'node:path'
 import {
   callCheck,
   dispatchOf,
@@ -18,7 +18,7 @@ import {
 import { parseCallArguments, subjectOfCall } from '@dsh-context/shared/call-arguments'
 import { type Fields, fileReadBy, isRangedRead, isReadback } from '../host/call.ts'
 import type { Session } from '../host/services.ts'
-import { type Ledger, withEntry } from './ledger.ts'
+import { type Ledger, type LedgerEntry, withEntry } from './ledger.ts'
 
 /** Plain JSON that is never changed in place, since the host stores it and compares it by identity. */
 export interface SavingsCount {
@@ -49,7 +49,9 @@ interface Shortening {
   learnt?: Partial<SavingsCount>
 }
 
-const MAX_SUBJECT_CHARS = 160
+const MAX_SUBJECT_CHARS = 1000
+const MAX_LABEL_CHARS = 160
+const DEEP_FOLDER = /(?<![^\s'"=])(?:\/[^\s/'"]+){3,}\//g
 
 export function emptyCount({ id, cwd = '', parentSession }: Session['header']): SavingsCount {
   const oldSpillFolders = (parentSession ? [id, parentSession] : [id]).flatMap((each) => [`${SPILL_FOLDER}/${sessionFolderName(each)}`, hostSessionFolderName(each)])
@@ -69,7 +71,7 @@ export function countEvent(count: SavingsCount, event: RawEvent): SavingsCount {
 
 function openCall(count: SavingsCount, { callId, name, arguments: json }: ToolCall): OpenCall {
   const args = parseCallArguments(json)
-  return { callId, tool: name, subject: oneLine(subjectOfCall(args)), readsBack: readsBack(count, name, args), readsFile: name !== 'grep' && fileReadBy(name, args) !== undefined }
+  return { callId, tool: name, subject: subjectOfCall(args).slice(0, MAX_SUBJECT_CHARS), readsBack: readsBack(count, name, args), readsFile: name !== 'grep' && fileReadBy(name, args) !== undefined }
 }
 
 function readsBack({ workspace, shortenedFiles }: SavingsCount, name: string, args: Fields): boolean {
@@ -80,12 +82,12 @@ function countResult(count: SavingsCount, { callId, text, turn }: ToolResult, se
   const call = count.running.find((each) => each.callId === callId)
   if (!call) return count
   const running = count.running.filter((each) => each !== call)
-  const entry = { seq, turn, tool: call.tool, subject: call.subject, sentChars: text.length }
-  if (call.readsBack) return { ...count, running, ledger: withEntry(count.ledger, entry) }
-  const shortening = shorteningIn(text, call, count)
-  if (!shortening) return { ...count, running }
-  const { stockChars, path, learnt } = shortening
-  return { ...count, ...learnt, running, ledger: withEntry(count.ledger, { ...entry, stockChars, ...(path && isAbsolute(path) && { path }) }) }
+  const shortening = call.readsBack ? undefined : shorteningIn(text, call, count)
+  if (!call.readsBack && !shortening) return { ...count, running }
+  const entry: LedgerEntry = { seq, turn, tool: call.tool, subject: labelOf(call.subject, count.workspace), sentChars: text.length }
+  if (shortening) entry.stockChars = shortening.stockChars
+  if (shortening?.path && isAbsolute(shortening.path)) entry.path = shortening.path
+  return { ...count, ...shortening?.learnt, running, ledger: withEntry(count.ledger, entry) }
 }
 
 /** Any command can print a notice, so one is believed only by something that its output could not have known or reached. */
@@ -109,7 +111,8 @@ function spilledIn(path: string, { callId, tool }: OpenCall, { oldSpillFolders, 
   return isOld ? { stockChars: name.stockChars, path, learnt: { oldSpills: [...oldSpills, basename(path)] } } : undefined
 }
 
-function oneLine(subject: string): string {
-  const line = subject.slice(0, MAX_SUBJECT_CHARS).trim().replace(/\s+/g, ' ').toWellFormed()
-  return subject.length > MAX_SUBJECT_CHARS ? `${line}…` : line
+/** Short enough for a row. A path keeps its end, which is what tells it from others. */
+function labelOf(subject: string, workspace: string): string {
+  const line = (workspace ? subject.replaceAll(workspace + sep, '') : subject).replace(DEEP_FOLDER, '…/').replace(/\s+/g, ' ').trim()
+  return (line.length > MAX_LABEL_CHARS ? `${line.slice(0, MAX_LABEL_CHARS)}…` : line).toWellFormed()
 }
