@@ -23,7 +23,7 @@ async function probe(command: string): Promise<{ probe: Probe; view: string }> {
 }
 
 /** The median of each figure, every run in a new host. */
-async function measure(shape: string, bytes: number): Promise<Probe> {
+async function measure(shape: string, bytes: number): Promise<Pick<Probe, 'ms' | 'longestStallMs' | 'peakRssBytes'>> {
   const runs: Probe[] = []
   for (let run = 0; run < REPEATS; run++) {
     const result = await probe(`{ ${shape}; } 2>/dev/null | dd bs=${MB} count=${bytes / MB} iflag=fullblock status=none; exit 1`)
@@ -31,7 +31,7 @@ async function measure(shape: string, bytes: number): Promise<Probe> {
     runs.push(result.probe)
   }
   const median = (key: keyof Probe): number => runs.map((run) => run[key]).toSorted((a, b) => a - b)[REPEATS >> 1]!
-  return { ms: median('ms'), longestStallMs: median('longestStallMs'), peakRssBytes: median('peakRssBytes'), fileRequests: median('fileRequests') }
+  return { ms: median('ms'), longestStallMs: median('longestStallMs'), peakRssBytes: median('peakRssBytes') }
 }
 
 console.log(`A result under the threshold: ${(await probe('seq 1 900')).probe.fileRequests} file requests.`)

@@ -10,6 +10,8 @@ export interface Probe {
   peakRssBytes: number
   /** Asynchronous file system requests. */
   fileRequests: number
+  /** Since the host started. */
+  hostCpuMs: number
 }
 
 export const name = 'probe'
@@ -33,7 +35,7 @@ export function apply(ctx: Context, { report }: { report: string }): void {
 }
 
 function startMeasuring(): () => Probe {
-  const probe: Probe = { ms: 0, longestStallMs: 0, peakRssBytes: 0, fileRequests: 0 }
+  const probe: Probe = { ms: 0, longestStallMs: 0, peakRssBytes: 0, fileRequests: 0, hostCpuMs: 0 }
   const started = performance.now()
   let lastTick = started
   function tick(): void {
@@ -47,6 +49,7 @@ function startMeasuring(): () => Probe {
     tick()
     clearInterval(timer)
     requests.disable()
-    return { ...probe, ms: lastTick - started, peakRssBytes: process.resourceUsage().maxRSS * 1024 }
+    const { maxRSS, userCPUTime, systemCPUTime } = process.resourceUsage()
+    return { ...probe, ms: lastTick - started, peakRssBytes: maxRSS * 1024, hostCpuMs: (userCPUTime + systemCPUTime) / 1000 }
   }
 }

@@ -1,10 +1,8 @@
 // Runs one command through the real DSH, without and with the plugins, and prints what the model received.
-import { mkdtempSync, readFileSync, realpathSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { readFileSync } from 'node:fs'
 import { stripVTControlCharacters, styleText } from 'node:util'
 import { formatCount } from '../../packages/funnel/src/figures.ts'
-import { bash, call, type Conversation, linesInGap, type Reply, runDsh, spillPathIn } from '../harness/index.ts'
+import { bash, call, type Conversation, createHome, dshPlugin, gitUrl, host, linesInGap, type Reply, runDsh, scratchFolder, snapshotRepository, spillPathIn } from '../harness/index.ts'
 import { copySample, SAMPLE_TESTS } from './sample.ts'
 
 const COMMAND_TIMEOUT_MS = 600_000
@@ -13,8 +11,7 @@ const SEARCH_CHARS = 60
 
 const ownCommand = process.argv.slice(process.argv[2] === '--' ? 3 : 2).join(' ')
 const command = ownCommand || SAMPLE_TESTS
-// The folder stays after the demo, so that the spill can be opened.
-const workspace = ownCommand ? (process.env.INIT_CWD ?? process.cwd()) : copySample(realpathSync(mkdtempSync(join(tmpdir(), 'dsh-demo-'))))
+const workspace = ownCommand ? (process.env.INIT_CWD ?? process.cwd()) : copySample(scratchFolder('demo'))
 const run = bash(command, { timeoutMs: COMMAND_TIMEOUT_MS })
 // The script runs nothing but the command that was asked for, which may well write outside the workspace.
 const options = { workspace, env: { DSH_PERMISSION_MODE: 'danger-full-access' }, timeoutMs: 2 * COMMAND_TIMEOUT_MS }
@@ -39,16 +36,15 @@ function searchForOmitted({ results: [view = ''] }: Conversation): Reply {
   return pattern ? call('context_grep', { pattern, path, literal: true, limit: 1 }) : 'Only blank lines were left out.'
 }
 
-console.log(`DSH and its tools are real. The model is scripted: it runs \`${command}\` in ${workspace}, once without the plugins and once with them.`)
+console.log(`DSH ${host.name} and its tools are real. The model is scripted: it runs \`${command}\` in ${workspace}, once without the plugins and once with them, installed from a git URL.`)
 const [stock = ''] = (await runDsh({ ...options, script: [run] })).results
 section(`Stock DSH sent the model ${formatCount(stock.length)} characters`, excerpt(stock))
 
-const [view = '', found] = (await runDsh({ ...options, plugins: ['funnel', 'context-proxy'], script: [run, searchForOmitted] })).results
+const home = createHome([])
+const repository = snapshotRepository()
+dshPlugin(home, 'headless', ['add', gitUrl('funnel', repository), gitUrl('context-proxy', repository)])
+const [view = '', found] = (await runDsh({ ...options, home, script: [run, searchForOmitted] })).results
 section(`With dsh-funnel it sent ${formatCount(view.length)} characters`, view)
 
-if (found) {
-  const [match] = (JSON.parse(found) as { matches: { citation: string; text: string }[] }).matches
-  section('With dsh-context-proxy the model got an omitted line back', match ? `${match.text}\nCitation: ${match.citation}` : found)
-}
-const spill = spillPathIn(view)
-section('Result', `${formatCount(stock.length)} → ${formatCount(view.length)} characters\n${spill ? `Spill: ${spill}` : 'The output passed whole, so there is no spill.'}`)
+if (found) section('With dsh-context-proxy the model got an omitted line back', found)
+section('Result', `${formatCount(stock.length)} → ${formatCount(view.length)} characters${view === stock ? ': the output passed whole' : ''}`)

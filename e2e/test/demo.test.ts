@@ -1,8 +1,7 @@
 import { execFileSync } from 'node:child_process'
-import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { REPO, scratchFolder } from '../harness/index.ts'
+import { host, REPO, scratchFolder } from '../harness/index.ts'
 
 function demo(...args) {
   const folder = scratchFolder('demo')
@@ -13,11 +12,10 @@ function demo(...args) {
 test('the demo shows both failures of its suite, and cites a line that the view left out', () => {
   const printed = demo()
   const view = printed.split('── With dsh-')[1]
-  expect(printed).toContain('The model is scripted')
+  expect(printed).toContain(`DSH ${host.name} and its tools are real. The model is scripted`)
   for (const evidence of ["'2000-02-28'", "'2000-02-29'", '-3334', 'calendar.test.js:', 'fail 2', '[exit code: 1]']) expect(view).toContain(evidence)
-  const [, text, line] = /\n(.*)\nCitation: .*:(\d+)\n/.exec(printed)
+  const [, text] = /omitted line back ──\n.*\n\{"citation":"\/.*\.log:\d+".*\n\d+:(.+)\n/.exec(printed)
   expect(view).not.toContain(text.trim())
-  expect(readFileSync(/^Spill: (.*)$/m.exec(printed)[1], 'utf8').split('\n')[line - 1]).toContain(text.trim())
 })
 
 test("the demo takes the user's own command", () => {
