@@ -25,16 +25,27 @@ export interface WebHost {
 export interface WebOptions {
   host?: Host
   env?: NodeJS.ProcessEnv
+  /** Rows of a `--patch` file. */
+  patch?: object[]
 }
+
+/** Keeps the Add plugin dialog off the internet, and a row that the wheel cannot load out of the test's output. */
+const QUIET_ROWS = [
+  { id: 'ui-plugin-manager', config: { registryProbeEnabled: false } },
+  { id: 'plugin-manager', config: { fallbackRegistries: [] } },
+  { id: 'office-to-pdf', disabled: true },
+]
 
 /** Calls the API that the browser uses. */
 type Request = <Value>(namespace: string, method: string, request: object) => Promise<Value>
 
 /** Starts the real `dsh web` on a free loopback port, with `workspace` in its list. */
-export async function startWeb(home: string, workspace: string, modelUrl: string, { host = chosenHost, env }: WebOptions = {}): Promise<WebHost> {
+export async function startWeb(home: string, workspace: string, modelUrl: string, options: WebOptions = {}): Promise<WebHost> {
+  const { host = chosenHost, env, patch = [] } = options
   if (host.name === NEWEST_HOST) repairWheel(home, host)
+  const rows = [...(host.since('0.2.0') ? QUIET_ROWS : []), ...patch]
   const [program, ...first] = host.command
-  const dsh = spawn(program, [...first, 'web', '--no-open', '--port', '0'], {
+  const dsh = spawn(program, [...first, '--profile', 'web', '--patch', patchFile(rows), '--no-open', '--port', '0'], {
     cwd: workspace,
     env: { ...dshEnvironment(home, modelUrl, host), ...env },
     stdio: ['ignore', 'pipe', 'inherit'],
@@ -91,8 +102,12 @@ function repairWheel(home: string, host: Host): void {
   const names = MISPLACED_PACKAGES.map((path) => basename(path))
   if (names.every((name) => existsSync(join(home, 'profiles/web/node_modules/@deepseek-ai', name)))) return
   const to = scratchFolder('repair')
-  const patch = scratchFolder('patch', { 'patch.yml': JSON.stringify([insertPlugin('copy', join(import.meta.dirname, 'web-repair.ts'), { to })]) })
+  const patch = patchFile([insertPlugin('copy', join(import.meta.dirname, 'web-repair.ts'), { to })])
   const [program, ...first] = host.command
-  execFileSync(program, [...first, '--profile', 'headless', '--patch', join(patch, 'patch.yml'), 'Copy.'], { cwd: to, env: dshEnvironment(patch, undefined, host), stdio: 'pipe' })
+  execFileSync(program, [...first, '--profile', 'headless', '--patch', patch, 'Copy.'], { cwd: to, env: dshEnvironment(scratchFolder('home'), undefined, host), stdio: 'pipe' })
   dshPlugin(home, 'web', ['add', ...names.map((name) => `file:${join(to, name)}`)], host)
+}
+
+function patchFile(rows: object[]): string {
+  return join(scratchFolder('patch', { 'patch.yml': JSON.stringify(rows) }), 'patch.yml')
 }

@@ -1,18 +1,21 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { followJobs, serviceLookup } from '@dsh-context/shared'
-import type { Config } from './config.ts'
-import { funnelCommand } from './host/command.ts'
+import { configForHost, liveConfig } from '@dsh-context/shared/dsh/live-config'
+import { Config as ConfigSchema } from './config.ts'
+import { FIELDS } from './fields.ts'
+import { showSavings } from './host/command.ts'
 import { Hooks } from './host/hooks.ts'
 import { canReorderHooks } from './host/order.ts'
 import type { Services, Session } from './host/services.ts'
 import { SessionStores } from './host/session-stores.ts'
 import { Tasks } from './host/tasks.ts'
 
-export { Config } from './config.ts'
+export const Config = configForHost(ConfigSchema, FIELDS)
 export const name = 'dsh-funnel'
 export const inject = ['tools']
 
-export function apply(ctx: Context, config: Config): void {
+export function apply(ctx: Context, given: ConfigSchema): void {
+  const config = liveConfig(given, FIELDS)
   const services: Services = serviceLookup(ctx)
   const tasks = new Tasks((error) => ctx.logger.warn(`${name}: ${String(error)}`))
   const stores = new SessionStores(services, config, tasks)
@@ -30,8 +33,5 @@ export function apply(ctx: Context, config: Config): void {
     const scoped: Services = serviceLookup(scope)
     followJobs(scoped('jobs')!)
   })
-  ctx.inject(['commands'], (scope) => {
-    const scoped: Services = serviceLookup(scope)
-    scoped('commands')?.register(funnelCommand(services, (session) => stores.folderBytes(session)))
-  })
+  showSavings(ctx, (session) => stores.folderBytes(session))
 }

@@ -1,6 +1,6 @@
 // Shows the savings to people: `/funnel` on every host, and a projection for the browser where there is one.
 import type { Context } from '@deepseek-ai/cordis'
-import { forEachYielding, readEvents, serviceLookup, type ServiceSource, yielder } from '@dsh-context/shared'
+import { forEachYielding, readEvents, serviceLookup, yielder } from '@dsh-context/shared'
 import { registerProjection, type SessionProjections } from '@dsh-context/shared/dsh/projections'
 import { countEvent, emptyCount, type SavingsCount } from '../savings/count.ts'
 import { savingsProjection } from '../savings/projection.ts'
@@ -15,7 +15,7 @@ type FolderBytes = (session: Session) => Promise<number>
 export function showSavings(ctx: Context, folderBytes: FolderBytes): void {
   ctx.inject(['commands'], (scope) => {
     const services: Services = serviceLookup(scope)
-    services('commands')!.register(funnelCommand(services, folderBytes))
+    services('commands')!.register(funnelCommand(ctx, folderBytes))
   })
   ctx.inject(['sessionProjections', 'clientModules'], (scope) => {
     const service = serviceLookup<{ sessionProjections: SessionProjections }>(scope)
@@ -23,19 +23,19 @@ export function showSavings(ctx: Context, folderBytes: FolderBytes): void {
   })
 }
 
-export function funnelCommand(services: Services, folderBytes: FolderBytes): Command {
+function funnelCommand(ctx: Context, folderBytes: FolderBytes): Command {
   return {
     name: 'funnel',
     description: 'Show what dsh-funnel has saved in this session',
     async handler({ agent: { session } }) {
-      const [{ ledger }, bytes] = await Promise.all([countSession({ get: services }, session), folderBytes(session)])
+      const [{ ledger }, bytes] = await Promise.all([countSession(ctx, session), folderBytes(session)])
       return { kind: 'success', text: report(ledger.flat(), bytes) }
     },
   }
 }
 
 /** The host would fold a projection that it has not yet met in one go, on the event loop. This fold yields. */
-async function countSession(ctx: ServiceSource, session: Session): Promise<SavingsCount> {
+async function countSession(ctx: Context, session: Session): Promise<SavingsCount> {
   const known = counted.get(session)
   const events = (await readEvents(ctx, session.header.id)).slice(known?.events)
   let count = known?.count ?? emptyCount(session.header)
