@@ -1,25 +1,30 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { serviceLookup } from '@dsh-context/shared'
+import { configForHost, liveConfig } from '@dsh-context/shared/dsh/live-config'
 import type { Plugin } from './call.ts'
-import type { Config } from './config.ts'
+import { Config as ConfigSchema } from './config.ts'
+import { FIELDS } from './fields.ts'
 import { HistoryStore } from './history/store.ts'
 import type { Services, SessionFeed } from './host.ts'
+import { watchGuards } from './spills/guarded.ts'
 import { RunningCalls } from './stop.ts'
 import { defineTool } from './tools/define.ts'
 import { grep } from './tools/grep.ts'
 import { query } from './tools/query.ts'
 import { slice } from './tools/slice.ts'
 
-export { Config } from './config.ts'
+export const Config = configForHost(ConfigSchema, FIELDS)
 export const name = 'dsh-context-proxy'
 export const inject = ['tools']
 
-export function apply(ctx: Context, config: Config): void {
+export function apply(ctx: Context, given: ConfigSchema): void {
+  const config = liveConfig(given, FIELDS)
   const service = serviceLookup<Services>(ctx)
   const plugin: Plugin = { config, service, histories: new HistoryStore(service), running: new RunningCalls() }
   const feed: SessionFeed = ctx
   feed.on('session/event', (session, event) => plugin.histories.follow(session.header.id, event))
   feed.on('session/disposed', (session) => plugin.histories.release(session.header.id))
+  watchGuards(ctx)
   ctx.effect(() => () => plugin.running.stopAll())
   ctx.tools.register(defineTool(plugin, query))
   ctx.tools.register(defineTool(plugin, slice))

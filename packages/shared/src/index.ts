@@ -1,5 +1,4 @@
 export * from './citation.ts'
-export * from './cited-path.ts'
 export * from './dsh/cap.ts'
 export * from './dsh/events.ts'
 export * from './dsh/history.ts'

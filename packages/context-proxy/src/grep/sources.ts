@@ -1,9 +1,9 @@
-import type { SpillOwner } from '@dsh-context/shared'
+import { spillLayoutOf, type SpillOwner } from '@dsh-context/shared'
 import type { Call } from '../call.ts'
 import type { Entry, Exchange } from '../history/entry.ts'
 import { forEachYielding, type YieldIfBusy } from '@dsh-context/shared'
 import type { Position } from '../paging/cursor.ts'
-import { judgePointer, type Spill } from '../spills/access.ts'
+import { judgePointers, type Spill } from '../spills/access.ts'
 import { pointersOf } from '../spills/pointers.ts'
 
 /** Of the places where one output is kept, the most complete comes first. Its matches hide their copies in the others. */
@@ -37,8 +37,8 @@ export async function listSources(entries: Entry[], asOf: number, yieldIfBusy: Y
     groups.set(key, group)
     const stage = STAGES[entry.role ?? 'call'] * RANKS_PER_STAGE
     group.members.push({ entry, origin: entry, rank: stage + RANKS.event })
-    for (const { path, owner } of pointersOf(entry)) {
-      if (!named.has(path)) group.members.push({ path, origin: entry, rank: stage + RANKS[owner] })
+    for (const path of pointersOf(entry)) {
+      if (!named.has(path)) group.members.push({ path, origin: entry, rank: stage + RANKS[spillLayoutOf(path)!] })
       named.add(path)
     }
   })
@@ -58,7 +58,7 @@ export async function openSpills(call: Call, sources: Source[]): Promise<number>
   let lost = 0
   for (const source of sources.filter(({ path }) => path)) {
     call.signal.throwIfAborted()
-    const verdict = await judgePointer(call, source.path!)
+    const verdict = (await judgePointers(call, [source.path!]))[0]!
     if (typeof verdict === 'string') lost += Number(verdict !== 'refused')
     else if (!files.has(verdict.file)) files.add((source.spill = verdict).file)
   }

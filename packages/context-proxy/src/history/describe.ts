@@ -1,6 +1,6 @@
 // What a match or a slice says about an event, beside its text.
 import { stripEscapes } from '../escapes.ts'
-import * as z from 'zod'
+import * as z from 'zod/mini'
 import type { Call } from '../call.ts'
 import { excerpt } from '../paging/excerpt.ts'
 import { citationOf } from './citations.ts'
@@ -17,8 +17,8 @@ const TIME_UNITS = [
   { unit: 'min', ms: MINUTE_MS, from: 1 },
 ]
 
-export const originShape = { call: z.string().optional(), ago: z.string().optional() }
-export const resultStartShape = { result: z.object({ citation: z.string(), text: z.string() }).optional().describe("The start of a call's result") }
+export const originShape = { call: z.optional(z.string()), ago: z.optional(z.string()) }
+export const resultStartShape = { result: z.optional(z.object({ citation: z.string(), text: z.string() })).check(z.describe("The start of a call's result")) }
 
 export interface Origin {
   call?: string

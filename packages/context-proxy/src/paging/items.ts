@@ -1,18 +1,18 @@
-import * as z from 'zod'
+import * as z from 'zod/mini'
 import { SURFACES } from '../history/entry.ts'
 import { Budget, noRoom } from './budget.ts'
 import type { Cursor, Position } from './cursor.ts'
 
 const item = z.object({
   citation: z.string(),
-  seq: z.int().optional(),
-  type: z.string().optional(),
-  surface: z.enum(SURFACES).optional(),
+  seq: z.optional(z.int()),
+  type: z.optional(z.string()),
+  surface: z.optional(z.enum(SURFACES)),
   text: z.string(),
-  continues: z.boolean().optional().describe('The next page starts with the rest of this text'),
+  continues: z.optional(z.boolean()).check(z.describe('The next page starts with the rest of this text')),
 })
 
-export const itemsSchema = z.object({ items: z.array(item), next: z.string().optional() })
+export const itemsSchema = z.object({ items: z.array(item), next: z.optional(z.string()) })
 
 export type Item = z.output<typeof item>
 export type Items = z.output<typeof itemsSchema>

@@ -1,4 +1,4 @@
-import * as z from 'zod'
+import * as z from 'zod/mini'
 import { Budget, noRoom } from './budget.ts'
 import { excerpt } from './excerpt.ts'
 
@@ -10,13 +10,13 @@ export interface Matches<Match> {
   note?: string
 }
 
-export function matchesSchema<Match>(match: z.ZodType<Match>): z.ZodType<Matches<Match>> {
+export function matchesSchema<Match>(match: z.ZodMiniType<Match>): z.ZodMiniType<Matches<Match>> {
   return z.object({
     matches: z.array(match),
     total: z.int(),
-    totalIsLowerBound: z.boolean().optional(),
-    next: z.string().optional(),
-    note: z.string().optional(),
+    totalIsLowerBound: z.optional(z.boolean()),
+    next: z.optional(z.string()),
+    note: z.optional(z.string()),
   })
 }
 

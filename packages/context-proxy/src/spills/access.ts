@@ -3,20 +3,19 @@ import { constants, type Stats } from 'node:fs'
 import { access, lstat, realpath } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { basename, dirname, resolve } from 'node:path'
-import { citedPath, hostSessionFolderName, isSpillOfWorkspace, spillLayoutOf } from '@dsh-context/shared'
+import { forEachYielding, hostFileKindOf, hostFilesNamedIn, hostSessionFolderName, isSpillOfWorkspace, parseNotice, spillLayoutOf } from '@dsh-context/shared'
 import type { Call } from '../call.ts'
 import { findSession } from '../history/access.ts'
+import type { Entry } from '../history/entry.ts'
 import { readScope } from '../history/scope.ts'
-import { pointersOf } from './pointers.ts'
+import { isWithheld } from './guarded.ts'
 
 export interface Spill {
-  /** Its real path. */
+  /** Its real path, which citations give too. */
   file: string
-  /** Its path in citations. */
-  cited: string
 }
 
-export type Verdict = Spill | 'refused' | 'gone' | 'unreadable'
+export type Verdict = Spill | 'refused' | 'gone' | 'unreadable' | 'withheld'
 
 const PROBLEMS = {
   refused:
@@ -24,30 +23,54 @@ const PROBLEMS = {
     'For an ordinary file, use your file or shell tools.',
   gone: 'That spill file is gone: it expired or was deleted. Run the command again, or use context_query for what was shown of it.',
   unreadable: 'That spill file cannot be read: permission denied. Run the command again, or use context_query for what was shown of it.',
+  withheld: 'Another plugin changed that result, so the raw file is not read. Use context_grep with no path for what it let through.',
 }
 
-/** The spill that the model asked for by path. */
+const FILES_AT_ONCE = 64
+const NO_PATHS: string[] = []
+
+const namedPaths = new WeakMap<Entry, string[]>()
+
+/** The paths that a tool's output claims are spills. What the model wrote in a call, or read back, claims nothing. */
+export function pathsNamedBy(entry: Entry): string[] {
+  if (!entry.role || entry.role === 'call' || entry.retrieval) return NO_PATHS
+  let paths = namedPaths.get(entry)
+  if (!paths) {
+    const notices = entry.text.match(/^\[funnel: .*/gm)?.flatMap((line) => parseNotice(line)?.spillPath ?? []) ?? []
+    paths = [...notices, ...hostFilesNamedIn(entry.text)].filter(spillLayoutOf)
+    namedPaths.set(entry, paths.length > 0 ? paths : NO_PATHS)
+  }
+  return paths
+}
+
+/** The spill that the model asked for by path. A relative one, as 0.1.0 cited them, is in the workspace. */
 export async function requireSpill(call: Call, path: string, session?: string): Promise<Spill> {
-  const verdict = await judge(call, path, (file) => isNamedInLogs(call, file, session))
+  const verdict = await judge(call, await realPlace(call.caller.cwd ?? ''), path, (file) => isNamedInLogs(call, file, session))
   if (typeof verdict === 'string') throw new Error(PROBLEMS[verdict])
   return verdict
 }
 
-/** The spill that a permitted session's log points at. */
-export function judgePointer(call: Call, path: string): Promise<Verdict> {
-  return judge(call, path, async () => true)
+/** The spills that a permitted session's log points at. */
+export async function judgePointers(call: Call, paths: string[]): Promise<Verdict[]> {
+  const workspace = await realPlace(call.caller.cwd ?? '')
+  const verdicts: Verdict[] = []
+  for (let start = 0; start < paths.length; start += FILES_AT_ONCE) {
+    call.signal.throwIfAborted()
+    verdicts.push(...(await Promise.all(paths.slice(start, start + FILES_AT_ONCE).map((path) => judge(call, workspace, path, async () => true)))))
+  }
+  return verdicts
 }
 
-async function judge(call: Call, path: string, isNamed: (file: string) => Promise<boolean>): Promise<Verdict> {
+async function judge(call: Call, workspace: string, path: string, isNamed: (file: string) => Promise<boolean>): Promise<Verdict> {
   const given = resolve(call.caller.cwd ?? '', path)
   if (!spillLayoutOf(given)) return 'refused'
-  const [workspace, file] = await Promise.all([realPlace(call.caller.cwd ?? ''), realPlace(given)])
+  const file = await realPlace(given)
   if (!(await livesAmongSpills(call, workspace, file, isNamed))) return 'refused'
   try {
     const stats = await lstat(file)
     if (!stats.isFile() || !isOurs(stats)) return 'refused'
     await access(file, constants.R_OK)
-    return { file, cited: citedPath(workspace, file) }
+    return hostFileKindOf(file) && isWithheld(file) ? 'withheld' : { file }
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === 'EACCES' ? 'unreadable' : 'gone'
   }
@@ -86,8 +109,9 @@ async function isNamedInLogs(call: Call, file: string, session: string | undefin
   const parent = await findSession(call, (id) => id === (call.caller.parentSession ?? call.caller.id))
   for (const name of new Set([session, undefined, parent?.id, ...call.histories.readBy(call.caller.id), 'workspace'])) {
     const { entries } = await readScope(call, name)
-    const namesakes = entries.flatMap(pointersOf).filter(({ path }) => basename(path) === basename(file))
-    if ((await Promise.all(namesakes.map(({ path }) => realPlace(path)))).includes(file)) return true
+    const namesakes: string[] = []
+    await forEachYielding(entries, call.yieldIfBusy, (entry) => namesakes.push(...pathsNamedBy(entry).filter((path) => basename(path) === basename(file))))
+    if ((await Promise.all(namesakes.map(realPlace))).includes(file)) return true
   }
   return false
 }

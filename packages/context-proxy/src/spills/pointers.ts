@@ -1,34 +1,63 @@
-import { MAX_NOTICE_CHARS, parseNotice, type SpillOwner, spillLayoutOf } from '@dsh-context/shared'
+// The spills that a session's results point at.
+import { basename } from 'node:path'
+import { forEachYielding, noticeOf, type SpillOwner, spillLayoutOf } from '@dsh-context/shared'
+import type { Call } from '../call.ts'
 import type { Entry } from '../history/entry.ts'
+import { readScope } from '../history/scope.ts'
+import { judgePointers, pathsNamedBy, type Spill } from './access.ts'
 
-/** A path that a result claims is a spill. Any tool can print one, so `access.ts` decides. */
-export interface Pointer {
-  path: string
+export interface PointedSpill {
+  spill: Spill
   owner: SpillOwner
+  /** The first result that points at it. */
+  origin: Entry
 }
 
-const NOTICE_LINE = /^(?:\[funnel: |\[output truncated; |\[some output was dropped |\().*/gm
-const HOST_SPILL = / result stored at: (.+?[\\/]session-[0-9a-f]{12}[\\/][\w.~-]+)\. /
-const HOST_STREAMS = /^\[[^;]+; full output: (.+)\]$/
+export interface SearchableSpills {
+  /** Oldest first, and each once. */
+  spills: PointedSpill[]
+  /** How many can no longer be read. */
+  lost: number
+  /** What a search of these should say that it left out. */
+  notes: string[]
+}
 
-const found = new WeakMap<Entry, Pointer[]>()
+/** Funnel's spill has all that guards let through, so beside it the host's files of that output are left out. */
+export function pointersOf(entry: Entry): string[] {
+  const paths = pathsNamedBy(entry)
+  const own = paths.length > 1 ? noticeOf(entry.text)?.spillPath : undefined
+  return own ? paths.filter((path) => path === own || spillLayoutOf(path) === 'funnel') : paths
+}
 
-/** The spills that a tool's output points at. What the model wrote in a call, or read back, points at nothing. */
-export function pointersOf(entry: Entry): Pointer[] {
-  if (!entry.role || entry.role === 'call' || entry.retrieval) return []
-  let pointers = found.get(entry)
-  if (!pointers) {
-    pointers = (entry.text.match(NOTICE_LINE) ?? []).flatMap(pathsIn).flatMap((path) => {
-      const owner = spillLayoutOf(path)
-      return owner ? [{ path, owner }] : []
-    })
-    found.set(entry, pointers)
+export async function searchableSpills(call: Call, entries: Entry[]): Promise<SearchableSpills> {
+  const origins = await originsByPath(call, entries)
+  const paths = [...origins.keys()]
+  const verdicts = await judgePointers(call, paths)
+  const spills = new Map<string, PointedSpill>()
+  for (const [index, path] of paths.entries()) {
+    const spill = verdicts[index]!
+    if (typeof spill !== 'string' && !spills.has(spill.file)) spills.set(spill.file, { spill, owner: spillLayoutOf(path)!, origin: origins.get(path)! })
   }
-  return pointers
+  const lost = verdicts.filter((verdict) => verdict === 'gone' || verdict === 'unreadable').length
+  const notes = [
+    ...(lost > 0 ? [`Not searched: ${lost} spill ${lost === 1 ? 'file that is' : 'files that are'} gone (expired or deleted).`] : []),
+    ...(verdicts.includes('withheld') ? ['Where another plugin changed a result, only what it let through was searched.'] : []),
+  ]
+  return { spills: [...spills.values()], lost, notes }
 }
 
-function pathsIn(line: string): string[] {
-  if (line.length > MAX_NOTICE_CHARS) return []
-  const path = parseNotice(line)?.spillPath ?? HOST_SPILL.exec(line)?.[1]
-  return path ? [path] : (HOST_STREAMS.exec(line)?.[1]?.split(/(?<=\.log), /) ?? [])
+/** The result that points at a spill. A spill can be read without one, and without the conversation. */
+export async function originOfSpill(call: Call, { file }: Spill, session?: string): Promise<Entry | undefined> {
+  const scope = await readScope(call, session).catch(() => undefined)
+  call.signal.throwIfAborted()
+  const origins = await originsByPath(call, scope?.entries ?? [])
+  return [...origins].find(([path]) => basename(path) === basename(file))?.[1]
+}
+
+async function originsByPath({ yieldIfBusy }: Call, entries: Entry[]): Promise<Map<string, Entry>> {
+  const origins = new Map<string, Entry>()
+  await forEachYielding(entries, yieldIfBusy, (entry) => {
+    for (const path of pointersOf(entry)) if (!origins.has(path)) origins.set(path, entry)
+  })
+  return origins
 }

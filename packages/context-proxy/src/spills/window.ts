@@ -20,7 +20,7 @@ export async function sliceLines(spill: Spill, cited: LineCitation, window: Wind
     const page = new ItemPage(window.maxResultChars, window.cursor, [size + 1, size])
     // More than a page can hold, so a line that the block cuts short is never taken for a whole one.
     const block = await readAt(file, byte, page.budget.maxChars * MAX_BYTES_PER_CHAR)
-    const stop = fill(page, spill.cited, block, line, [cited.first - 1, cited.last, cited.last + window.after])
+    const stop = fill(page, spill.file, block, line, [cited.first - 1, cited.last, cited.last + window.after])
     return page.finish(stop && [stop[0], byte + stop[1]])
   } finally {
     await file.close()

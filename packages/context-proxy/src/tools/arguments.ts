@@ -1,8 +1,33 @@
 // Argument schemas that accept what a model plausibly sends, and show it only the plain form.
-import * as z from 'zod'
+import type { JsonSchemaNode } from '@deepseek-ai/dsh-tools'
+import * as z from 'zod/mini'
 
 const MAX_PATTERN_CHARS = 2000
 const MAX_PATH_CHARS = 4096
+const MAX_LIST_ITEMS = 50
+
+/** Text to look for, whose spaces matter. */
+export const needle = lenient(asString, z.string().check(z.maxLength(MAX_PATTERN_CHARS, `is over ${MAX_PATTERN_CHARS} characters; use a part`)))
+
+export const word = lenient(asString, z.string().check(z.trim(), z.maxLength(MAX_PATH_CHARS)))
+
+export const flag = lenient((given) => ({ true: true, false: false })[String(given).toLowerCase()] ?? given, z.boolean())
+
+export const nextPage = optional(word, "The last page's next")
+
+export function integer(min: number, max: number = Number.MAX_SAFE_INTEGER): z.ZodMiniType<number> {
+  const number = z.int().check(z.gte(min, `must be at least ${min}`), z.lte(max, `must be at most ${max}`))
+  return lenient((given) => (typeof given === 'string' && given.trim() ? Number(given) : given), number)
+}
+
+/** A list, also from one value, from values between commas, or from a list written as JSON text. */
+export function listOf<Item>(item: z.ZodMiniType<Item>): z.ZodMiniType<Item[]> {
+  return lenient((given) => (typeof given === 'string' ? (given.match(/[^\s,|"'[\]]+/g) ?? []) : given), z.array(item).check(z.maxLength(MAX_LIST_ITEMS)))
+}
+
+export function optional<Value>(schema: z.ZodMiniType<Value>, description?: string): z.ZodMiniOptional<z.ZodMiniType<Value>> {
+  return description ? z.optional(schema).check(z.describe(description)) : z.optional(schema)
+}
 
 /** Models send null, an empty string or an empty list for an argument that they mean to leave out. */
 export function withoutBlanks(given: unknown): unknown {
@@ -10,8 +35,34 @@ export function withoutBlanks(given: unknown): unknown {
   return Object.fromEntries(Object.entries(given ?? {}).filter(([, value]) => value !== null && value !== '' && !isEmptyList(value)))
 }
 
-function isEmptyList(value: unknown): boolean {
-  return Array.isArray(value) && value.length === 0
+export function parseArguments<Args>(schema: z.ZodMiniObject & z.ZodMiniType<Args>, given: unknown): Args {
+  const parsed = schema.safeParse(given, { error: ({ input }) => (input === undefined ? 'is required' : undefined) })
+  if (parsed.success) return parsed.data as Args
+  const problems = parsed.error.issues.slice(0, 3).map(({ path, message }) => [...path.slice(0, 1), message.slice(0, 200)].join(': '))
+  throw new Error(`${problems.join('; ')}. Call again with that fixed. The arguments are ${Object.keys(schema.shape).join(', ')}.`)
+}
+
+/** zod's JSON Schema, in the subset that the host accepts for outputs and can turn into types for programs. */
+export function jsonSchemaOf(schema: z.ZodMiniType): JsonSchemaNode {
+  return narrow(z.toJSONSchema(schema) as JsonSchemaNode)
+}
+
+function narrow({ type, description, enum: values, items, properties, required }: JsonSchemaNode): JsonSchemaNode {
+  return {
+    type,
+    ...(values && { enum: values }),
+    ...(items && type === 'array' && { items: narrow(items) }),
+    ...(description && { description }),
+    ...(properties && {
+      properties: Object.fromEntries(Object.entries(properties).map(([key, property]) => [key, narrow(property)])),
+      ...(required && { required }),
+      additionalProperties: false,
+    }),
+  }
+}
+
+function lenient<Value>(mend: (given: unknown) => unknown, schema: z.ZodMiniType<Value>): z.ZodMiniType<Value> {
+  return z.pipe(z.transform(mend), schema)
 }
 
 function asString(given: unknown): unknown {
@@ -19,28 +70,6 @@ function asString(given: unknown): unknown {
   return typeof value === 'number' || typeof value === 'boolean' ? String(value) : value
 }
 
-/** Text to look for, whose spaces matter. */
-export const needle = z.preprocess(asString, z.string().max(MAX_PATTERN_CHARS, `is over ${MAX_PATTERN_CHARS} characters; use a part`))
-
-export const word = z.preprocess(asString, z.string().trim().max(MAX_PATH_CHARS))
-
-export const nextPage = word.optional().describe("The last page's next")
-
-export const flag = z.preprocess((given) => ({ true: true, false: false })[String(given).toLowerCase()] ?? given, z.boolean())
-
-export function integer(min: number, max: number = Number.MAX_SAFE_INTEGER): z.ZodType<number> {
-  const number = z.int().min(min, `must be at least ${min}`).max(max, `must be at most ${max}`)
-  return z.preprocess((given) => (typeof given === 'string' && given.trim() ? Number(given) : given), number)
-}
-
-/** A list, also from one value, from values between commas, or from a list written as JSON text. */
-export function listOf<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
-  return z.preprocess((given) => (typeof given === 'string' ? (given.match(/[^\s,|"'[\]]+/g) ?? []) : given), z.array(item).max(50))
-}
-
-export function parseArguments<Args>(schema: z.ZodObject & z.ZodType<Args>, given: unknown): Args {
-  const parsed = schema.safeParse(given, { error: ({ input }) => (input === undefined ? 'is required' : undefined) })
-  if (parsed.success) return parsed.data as Args
-  const problems = parsed.error.issues.slice(0, 3).map(({ path, message }) => [...path.slice(0, 1), message.slice(0, 200)].join(': '))
-  throw new Error(`${problems.join('; ')}. Call again with that fixed. The arguments are ${Object.keys(schema.shape).join(', ')}.`)
+function isEmptyList(value: unknown): boolean {
+  return Array.isArray(value) && value.length === 0
 }

@@ -1,10 +1,9 @@
 import type { ToolCallView, ToolDefinition, ToolResult, ToolResultView } from '@deepseek-ai/dsh-tools'
-import type * as z from 'zod'
+import type * as z from 'zod/mini'
 import type { Call, Plugin } from '../call.ts'
 import { yielder } from '@dsh-context/shared'
 import { Cursor, tagOf } from '../paging/cursor.ts'
-import { parseArguments, withoutBlanks } from './arguments.ts'
-import { jsonSchemaOf } from './json-schema.ts'
+import { jsonSchemaOf, parseArguments, withoutBlanks } from './arguments.ts'
 
 const MAX_REMEMBERED_REQUESTS = 32
 
@@ -16,9 +15,12 @@ interface Paged {
 export interface Tool<Args extends Paged, Result extends { next?: string }> {
   name: string
   description: string
-  parameters: z.ZodObject & z.ZodType<Args>
-  result: z.ZodType<Result>
+  parameters: z.ZodMiniObject & z.ZodMiniType<Args>
+  result: z.ZodMiniType<Result>
   run(call: Call, args: Args, cursor: Cursor): Promise<Result>
+  /** What other plugins' guards get. JSON by default. */
+  render?(value: Result): string
+  finalizeContent?: ToolDefinition['finalizeContent']
   presentCall(args: Args): ToolCallView
   presentResult(args: Args, result: Result): ToolResultView
 }
@@ -32,7 +34,8 @@ export function defineTool<Args extends Paged, Result extends { next?: string }>
     name: tool.name,
     description: tool.description,
     parameters: { ...jsonSchemaOf(tool.parameters) },
-    output: { schema: jsonSchemaOf(tool.result), render: (_, value) => [{ type: 'text', text: JSON.stringify(value) }] },
+    output: { schema: jsonSchemaOf(tool.result), render: (_, value) => [{ type: 'text', text: tool.render?.(value as never) ?? JSON.stringify(value) }] },
+    finalizeContent: tool.finalizeContent,
     isConcurrencySafe: () => true,
 
     async execute(given, { agent, signal: cancelled }): Promise<Result> {

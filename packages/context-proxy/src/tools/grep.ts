@@ -1,5 +1,5 @@
 import { citeEvent, citeLines } from '@dsh-context/shared'
-import * as z from 'zod'
+import * as z from 'zod/mini'
 import { showLines } from '../grep/hit.ts'
 import { searchAsMeant } from '../grep/pattern-fallback.ts'
 import type { Pattern } from '../grep/pattern.ts'
@@ -7,7 +7,7 @@ import { findRipgrep } from '../grep/ripgrep.ts'
 import { type Collected, collectHits, type Hit, positionOf } from '../grep/search.ts'
 import { everything, oneSpill } from '../grep/target.ts'
 import { type Matches, matchesSchema, pageOfMatches } from '../paging/matches.ts'
-import { flag, integer, needle, nextPage, word } from './arguments.ts'
+import { flag, integer, needle, nextPage, optional, word } from './arguments.ts'
 import { searchCard } from './cards.ts'
 import type { Tool } from './define.ts'
 import { fileReadHint, parentHint } from './hints.ts'
@@ -16,23 +16,23 @@ const DEFAULT_LIMIT = 50
 const MAX_CONTEXT_LINES = 100
 
 const parameters = z.strictObject({
-  pattern: needle.describe('ripgrep regex'),
-  path: word.optional().describe('One spill file; omit to search all'),
-  literal: flag.optional(),
-  caseSensitive: flag.optional(),
-  context: integer(0, MAX_CONTEXT_LINES).optional().describe('Lines around each match'),
-  session: word.optional().describe('As in context_query'),
-  limit: integer(1).optional(),
+  pattern: needle.check(z.describe('ripgrep regex')),
+  path: optional(word, 'One spill file; omit to search all'),
+  literal: optional(flag),
+  caseSensitive: optional(flag),
+  context: optional(integer(0, MAX_CONTEXT_LINES), 'Lines around each match'),
+  session: optional(word, 'As in context_query'),
+  limit: optional(integer(1)),
   cursor: nextPage,
 })
 
 const match = z.object({
   citation: z.string(),
-  type: z.string().optional(),
-  line: z.int().optional().describe('Within an event'),
+  type: optional(z.string()),
+  line: optional(z.int(), 'Within an event'),
   text: z.string(),
-  before: z.array(z.string()).optional(),
-  after: z.array(z.string()).optional(),
+  before: optional(z.array(z.string())),
+  after: optional(z.array(z.string())),
 })
 
 type Args = z.output<typeof parameters>
@@ -72,6 +72,6 @@ export const grep: Tool<Args, Matches<Match>> = {
 
 function show(hit: Hit, room?: number): Match {
   const { entry, spill } = hit.source
-  if (!entry) return { citation: citeLines(spill!.cited, hit.line), ...showLines(hit, room) }
+  if (!entry) return { citation: citeLines(spill!.file, hit.line), ...showLines(hit, room) }
   return { citation: citeEvent(entry.shortId, entry.seq), type: entry.type, line: hit.line, ...showLines(hit, room) }
 }

@@ -1,4 +1,4 @@
-import * as z from 'zod'
+import * as z from 'zod/mini'
 import type { Call } from '../call.ts'
 import { type Entry, surfaceAt, SURFACES, TEXT_TYPES } from '../history/entry.ts'
 import { type Admits, type Found, matchEntry } from '../history/match.ts'
@@ -10,7 +10,7 @@ import { compare, type Position } from '../paging/cursor.ts'
 import { excerpt } from '../paging/excerpt.ts'
 import { type Matches, matchesSchema, pageOfMatches } from '../paging/matches.ts'
 import { pointersOf } from '../spills/pointers.ts'
-import { integer, listOf, needle, nextPage, word } from './arguments.ts'
+import { integer, listOf, needle, nextPage, optional, word } from './arguments.ts'
 import { searchCard } from './cards.ts'
 import type { Tool } from './define.ts'
 import { parentHint } from './hints.ts'
@@ -19,16 +19,16 @@ const DEFAULT_LIMIT = 20
 const SNIPPET_CHARS = 300
 
 const parameters = z.strictObject({
-  text: needle.optional().describe('Literal phrase, any case'),
-  types: listOf(z.string()).optional().describe('e.g. user/message, assistant/message, tool/call, tool/result'),
-  surface: listOf(z.string().toLowerCase().pipe(z.enum(SURFACES)))
-    .optional()
-    .meta({ type: 'string', enum: [...SURFACES], description: 'shadowed: compacted away' }),
-  from: integer(0).optional().describe('First seq'),
-  to: integer(0).optional().describe('Last seq'),
-  tool: word.optional().describe('Tool name'),
-  session: word.optional().describe('"parent", "workspace" or an id; default this one'),
-  limit: integer(1).optional(),
+  text: optional(needle, 'Literal phrase, any case'),
+  types: optional(listOf(z.string()), 'e.g. user/message, assistant/message, tool/call, tool/result'),
+  surface: optional(listOf(z.pipe(z.string().check(z.toLowerCase()), z.enum(SURFACES)))).check(
+    z.meta({ type: 'string', enum: [...SURFACES], description: 'shadowed: compacted away' }),
+  ),
+  from: optional(integer(0), 'First seq'),
+  to: optional(integer(0), 'Last seq'),
+  tool: optional(word, 'Tool name'),
+  session: optional(word, '"parent", "workspace" or an id; default this one'),
+  limit: optional(integer(1)),
   cursor: nextPage,
 })
 

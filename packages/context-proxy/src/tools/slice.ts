@@ -1,21 +1,21 @@
 import { type Citation, parseCitation } from '@dsh-context/shared'
-import * as z from 'zod'
-import { MAX_WINDOW } from '../config.ts'
+import * as z from 'zod/mini'
+import { MAX_WINDOW } from '../fields.ts'
 import { namedSession } from '../history/access.ts'
 import { readHistory } from '../history/scope.ts'
 import { sliceEvents } from '../history/window.ts'
 import { type Items, itemsSchema } from '../paging/items.ts'
 import { requireSpill } from '../spills/access.ts'
 import { sliceLines } from '../spills/window.ts'
-import { integer, nextPage, word } from './arguments.ts'
+import { integer, nextPage, optional, word } from './arguments.ts'
 import { readCard } from './cards.ts'
 import type { Tool } from './define.ts'
 
 const parameters = z.strictObject({
-  citation: word.optional().describe("From a match, or a spill's path:first-last"),
-  seq: integer(0).optional().describe('Or an event of this session'),
-  before: integer(0, MAX_WINDOW).optional().describe('Neighbouring events or lines'),
-  after: integer(0, MAX_WINDOW).optional(),
+  citation: optional(word, "From a match, or a spill's path:first-last"),
+  seq: optional(integer(0), 'Or an event of this session'),
+  before: optional(integer(0, MAX_WINDOW), 'Neighbouring events or lines'),
+  after: optional(integer(0, MAX_WINDOW)),
   cursor: nextPage,
 })
 

@@ -23,6 +23,9 @@ export const SEARCH_CUT = /\n\n\([^\n]*(?:could not be saved|result stored at)[^
 export const HOST_CUT_LINE = /^(?:\[output truncated; |\[some output was dropped |\[\.\.\. tool result middle pruned |\[\.\.\.\]$|\(Omitted \d+ bytes\. )/
 const NAMES_STREAMS = /^\[(?:output truncated|some output was dropped from memory); full output: (.*)\]$/gm
 const NAMES_STORED = /^\([^\n]{0,200}? result stored at: (.+?[\\/]session-[0-9a-f]{12}[\\/][\w.~-]+)\. /gm
+/** The last line of a result that the host's cap has cut to its head and tail. From 0.2 there is a gap between the two. */
+const CAP_NOTICE = /(?:^|\n\n)\(Omitted \d+ bytes\. [^\n]*/g
+const CAP_GAP = '\n\n[...]\n\n'
 
 /** Imitations in the output gain no more room than this. */
 const MAX_CLOSING_LINES = 6
@@ -49,6 +52,20 @@ export function jobCutMarker(files: string[]): string {
 export function hostFilesNamedIn(result: string): string[] {
   const streams = [...result.matchAll(NAMES_STREAMS)].flatMap(([, list]) => list!.split(/(?<=\.log), /))
   return [...streams, ...[...result.matchAll(NAMES_STORED)].map(([, path]) => path!)].filter(hostFileKindOf)
+}
+
+/** Of a result that the host's cap has cut: the file that has it whole, and a test of whether a text is that whole. */
+export function capOn(result: string): { file: string; wasCutFrom(whole: string): boolean } | undefined {
+  const notice = [...result.matchAll(CAP_NOTICE)].at(-1)
+  const [file] = hostFilesNamedIn(notice?.[0] ?? '')
+  if (!notice || !file) return undefined
+  const kept = result.slice(0, notice.index)
+  function wasCutFrom(whole: string): boolean {
+    let head = 0
+    while (head < kept.length && kept[head] === whole[head]) head++
+    return whole.endsWith(kept.slice(head + CAP_GAP.length))
+  }
+  return { file, wasCutFrom }
 }
 
 /** Takes the markers off a shell's result by their wording, for where no value tells them from the output. */
