@@ -11,16 +11,16 @@ test('one line of 500 KB shows its shape, counts and samples', async () => {
   const view = await curated(JSON.stringify({ items: items(12_000), next: 'abc' }))
   expect(view).toMatchObject({ kind: 'json', totalLines: 1 })
   expect(view.spillText).toBeUndefined()
-  for (const row of ['"items": array, 12000 items\n', '[0]: {"id": 0, "name": "user 0", "error": null}', '… 11995 more items', '"next": "abc"']) {
+  for (const row of ['"items": array, 12000 items\n', '[0]: {"id":0,"name":"user 0","error":null}', '[11999]: {"id":11999,', '… 11989 more items', '"next": "abc"']) {
     expect(view.text).toContain(row)
   }
 })
 
-test.each([{ error: 'quota' }, { status: 'FAILED' }, { ok: false }, { statusCode: 503 }, { result: { errors: [{ code: 'E1' }] } }, { message: '错误：超时' }])(
+test.each([{ error: 'quota' }, { status: 'FAILED' }, { ok: false }, { statusCode: 503 }, { result: { errors: [{ code: 'E1' }] } }, { message: '错误：超时' }, { conclusion: 'TIMED_OUT' }, { level: 'warning' }])(
   'the one item with %j is shown',
   async (problem) => {
     const { text } = await curated(JSON.stringify(items(3000, (id) => (id === 2500 ? problem : {}))))
-    expect(text).toContain('3000 items, 1 reporting an error')
+    expect(text).toContain('3000 items, 1 reporting a failure or warning')
     expect(text).toMatch(/\[2500\]: .*user 2500/)
   },
 )
@@ -28,12 +28,46 @@ test.each([{ error: 'quota' }, { status: 'FAILED' }, { ok: false }, { statusCode
 test('a rare error is shown among a thousand alike, which are counted', async () => {
   const { text } = await curated(JSON.stringify(items(3000, (id) => ({ error: id === 2900 ? 'disk full' : id % 3 ? null : `timeout ${id}` }))))
   expect(text).toContain('disk full')
-  expect(text).toContain('1001 reporting an error')
+  expect(text).toContain('1001 reporting a failure or warning')
+})
+
+test.each([{ failureThreshold: 3 }, { errors: [] }, { status: 'no errors' }, { title: 'x', message: 'Fix the error page' }])('%j reports nothing', async (member) => {
+  expect((await curated(JSON.stringify(items(3000, () => member)))).text).not.toContain('reporting')
+})
+
+test.each([
+  ['a rare state deep in it', (odd) => ({ health: { checks: [{ mode: odd ? 'draining' : 'serving' }] } }), '"mode":"draining"'],
+  ['a key that the others lack', (odd) => ({ link: odd ? { down: { since: 'noon' } } : { up: true } }), '"since":"noon"'],
+  ['a number far above the others', (odd, id) => ({ lag: odd ? 90_000 : 10 + (id % 40) }), '"lag":90000'],
+])('an item with %s is shown, in an array or under its name', async (_, members, shown) => {
+  const records = items(900, (id) => members(id === 640, id))
+  for (const list of [records, Object.fromEntries(records.map((record) => [`k${record.id}`, record]))]) {
+    expect((await curated(JSON.stringify({ list }))).text.split('\n').find((row) => row.includes('user 640'))).toContain(shown)
+  }
+})
+
+test.each([3, 12, 40])('of %i API records, each shows what was written in it and by whom, before its diff and links', async (count) => {
+  const comment = (id) => ({
+    url: `https://api.example.test/comments/${id}`,
+    diff_hunk: `@@ -1 +1 @@\n${lines(2000 / count, (n) => `+// Weighs crate ${n} of this lot`)}`,
+    user: { login: `picker${id}`, ...Object.fromEntries(items(12).map(({ id: n }) => [`link${n}`, `https://api.example.test/users/${id}/${n}`])) },
+    body: `Remark ${id}: ${id % 2 ? 'LGTM' : 'the scale is read before it settles. '.repeat(20)}`,
+  })
+  const { text } = await curated(JSON.stringify(items(count, comment)))
+  for (let id = 0; id < count; id++) expect(text).toMatch(new RegExp(`"picker${id}".*"Remark ${id}: (?:LGTM|the scale is read before)`))
+  expect(text).toContain('keys of the items: id, name, error, url, diff_hunk, user, body')
+})
+
+test('JSON that fits without its indentation loses nothing else', async () => {
+  const value = { a: { b: { c: items(110) } } }
+  const { text } = await curated(JSON.stringify(value, null, 8))
+  expect(JSON.parse(text.slice('$: '.length))).toEqual(value)
 })
 
 test('numbers are shown as written', async () => {
   const { text } = await curated(`[12345678901234567890123, 1.10, 1e999, ${'7, '.repeat(9000)}0]`)
-  expect(text).toContain('[0]: 12345678901234567890123\n  [1]: 1.10\n  [2]: 1e999')
+  expect(text).toContain('12345678901234567890123')
+  expect(text).toMatch(/1\.10\b[^]*1e999/)
 })
 
 test('the largest member is shown, however many keys come first', async () => {
@@ -47,7 +81,7 @@ test('CRLF and a BOM change nothing', async () => {
 })
 
 test('JSON Lines are one list, unless they are log records', async () => {
-  expect((await curated(lines(900, (id) => JSON.stringify({ id, ok: id !== 700 }).padEnd(30)))).text).toContain('[699] (line 700): {"id": 700, "ok": false}')
+  expect((await curated(lines(900, (id) => JSON.stringify({ id, ok: id !== 700 }).padEnd(30)))).text).toContain('[699] (line 700): {"id":700,"ok":false}')
   expect((await curated(lines(900, (time) => JSON.stringify({ level: 30, time, msg: 'served' })))).kind).toBe('log')
 })
 
@@ -115,5 +149,5 @@ test('the lines of a file that a program read are source, not samples of an arra
   const spilled = view.spillText.split('\n')
   expect(view.text).toContain('\n     3\tdef check_1(value):\n     4\t    assert')
   expect(spilled[/^@(\d+) .*check_300/m.exec(view.text)[1] - 1]).toContain('def check_300(')
-  expect(spilled[/"end" \(lines (\d+)-/.exec(view.text)[1] - 1]).toBe('  "end": [')
+  expect(spilled[/"end" \(line (\d+)/.exec(view.text)[1] - 1]).toBe('  "end": [')
 })

@@ -1,5 +1,6 @@
 // The host shows a capped part of a search. The value has every entry, and all of them go into the spill,
 // but the view quotes only what the content held, because that is what other plugins have vetted.
+import { SEARCH_CUT } from '@dsh-context/shared'
 import { counted } from '../../text/notes.ts'
 import { textOf } from '../../text/text.ts'
 import type { Output } from '../../views/types.ts'
@@ -14,21 +15,25 @@ interface Match {
   line: string
 }
 
-const CAPPED = /\n\n\([^\n]*(?:could not be saved|result stored at)[^\n]*\)$/
 const MAX_FOOTER_CHARS = 1000
 
 export function unwrapGrep(received: Received): UnwrappedResult {
   const { matches } = fieldsOf(received.value) as { matches?: Match[] }
-  if (received.replaced || !Array.isArray(matches)) return shownOnly(received, 'search')
+  const { pattern } = received.args as { pattern?: string }
+  if (received.replaced || !Array.isArray(matches)) return shownOnly(received, 'search', pattern)
   const shown = [...received.text.matchAll(/^Line (\d+): ([^\n]*)/gm)]
-  const quotable = leadingCount(matches, ({ lineNumber }, index) => Number(shown[index]?.[1]) === lineNumber)
+  // The host shows its first hits file by file.
+  const grouped = [...Map.groupBy(matches.slice(0, shown.length), ({ path }) => path).values()].flat()
+  const ordered = [...grouped, ...matches.slice(shown.length)]
+  const quotable = leadingCount(ordered, ({ lineNumber }, index) => Number(shown[index]?.[1]) === lineNumber)
   if (quotable === 0) return shownOnly(received, 'page')
   const row = ({ path, lineNumber }: Match, line: string | undefined): string => `${path}:${lineNumber}: ${line}\n`
-  const complete = matches.map((match) => row(match, match.line)).join('')
-  const vetted = matches.map((match, index) => row(match, index < quotable ? shown[index]?.[2] : '')).join('')
+  const complete = ordered.map((match) => row(match, match.line)).join('')
+  const vetted = ordered.map((match, index) => row(match, index < quotable ? shown[index]![2] : '')).join('')
   const text: Source = { ...textOf(vetted), original: textOf(complete).chunks, originalBytes: Buffer.byteLength(complete) }
+  const output = { text, form: 'search' as const, pattern, lastQuotableLine: quotable }
   return {
-    output: { text, form: 'search', lastQuotableLine: quotable },
+    output,
     resultChars: received.text.length,
     heading: `Found ${counted(matches.length, 'match', 'matches')}\n`,
   }
@@ -43,9 +48,11 @@ export function unwrapGlob(received: Received): UnwrappedResult {
   return { output: { text: textOf(`${ordered.join('\n')}\n`), form: 'listing', lastQuotableLine }, resultChars: received.text.length }
 }
 
-function shownOnly({ text }: Received, form: Output['form']): UnwrappedResult {
-  const closing = CAPPED.exec(text.slice(-MAX_FOOTER_CHARS))?.[0] ?? ''
-  return { ...unwrapPlain({ text }, form, closing), loss: closing ? 'end' : undefined }
+function shownOnly({ text }: Received, form: Output['form'], pattern?: string): UnwrappedResult {
+  const closing = SEARCH_CUT.exec(text.slice(-MAX_FOOTER_CHARS))?.[0] ?? ''
+  const plain = unwrapPlain({ text }, form, closing)
+  const output = { ...plain.output, pattern }
+  return { ...plain, output, loss: closing ? 'end' : undefined }
 }
 
 function leadingCount<Item>(items: Item[], test: (item: Item, index: number) => boolean): number {

@@ -1,12 +1,12 @@
 import { classify, type Verdict } from '../kind/index.ts'
 import { MAX_WHOLE_CHARS, readWhole, textOf } from '../../text/text.ts'
 import type { Output } from '../types.ts'
-import { findJson, type Found, mayHoldJson } from './find.ts'
+import { isLongText } from './node.ts'
+import { findJson, type FoundJson, mayHoldJson } from './scanner.ts'
 import { type EmbeddedText, embeddedTexts } from './texts.ts'
-import { isLongText } from './tree.ts'
 
 /** An output that is best shown as JSON. */
-export interface Json extends Found {
+export interface Json extends FoundJson {
   source: string
   texts: EmbeddedText[]
   /** The kind of text that makes up most of it. JSON that only wraps a log or source is measured as that. */

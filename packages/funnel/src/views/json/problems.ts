@@ -1,30 +1,53 @@
-import type { JsonNode } from './tree.ts'
+import { FAILURE_WORD } from '../data/interim.ts'
 
-const SOMETHING = /^(?!(?:null|false|0|""|"(?:none|ok|0)"|\{\}|\[\])$)/i
-const ERROR_MESSAGE = /^"(?:\w*(?:error|exception)|fatal|failed|panic)\b[: ]|^"(?:错误|失败|异常)/i
-
-/** Members by which an object says that something went wrong: a key, and what its value must be. */
-const PROBLEMS: readonly [key: RegExp, value: RegExp][] = [
-  [/^"(?:err|errors?|exception|failures?|traceback|错误|(?:err|error|failure)_?(?:messages?|msg|code|count|reason)|failed|is_?error|timed_?out)"$/i, SOMETHING],
-  [/^"(?:exit_?(?:code|status)|return_?code|rc)"$/i, /^"?-?[1-9]/],
-  [/^"signal"$/, /^"SIG/],
-  [/^"(?:ok|success|succeeded|passed|healthy)"$/i, /^false$/],
-  [/^"(?:status|status_?code|code)"$/i, /^"?[45]\d\d"?$/],
-  [
-    /^"(?:status|state|level|severity|result|outcome|conclusion|phase|type|状态)"$/i,
-    /^"(?:error|errored|fail|failed|failing|failure|fatal|critical|crashed|timeout|timed_out|rejected|denied|unhealthy|错误|失败|异常)"$/i,
-  ],
-  [/^"(?:message|msg|reason|detail|text|status|result)"$/i, ERROR_MESSAGE],
-]
-const ANY_KEY = new RegExp(PROBLEMS.map(([key]) => key.source).join('|'), 'i')
+const TROUBLE = new RegExp(`${FAILURE_WORD.source}|\\bwarn(?:ing)?s?\\b`, 'i')
+const NOTHING = /^(?:null|false|0|""|"(?:none|ok|0)"|\{\s*\}|\[\s*\])$/i
+/** What a key may have around its word of failure, as `isError` and `failure_reason` do. */
+const AROUND_WORD = /^is | (?:messages?|msg|code|count|reason)$/g
+const MAX_STATE_CHARS = 40
 const VALUE_CHARS = 60
+const MAX_KNOWN_KEYS = 4096
 
-/** How a member reports an error, if it does, in words that are the same for all items that fail alike. */
-export function problemIn({ key, type, start, end, count }: JsonNode, source: string): string | undefined {
-  const isItem = typeof key === 'number'
-  if (isItem ? type !== 'string' : !ANY_KEY.test(key)) return undefined
-  if ((type === 'object' || type === 'array') && count === 0) return undefined
-  const value = source.slice(start, Math.min(end, start + VALUE_CHARS))
-  const isProblem = isItem ? ERROR_MESSAGE.test(value) : PROBLEMS.some(([name, bad]) => name.test(key) && bad.test(value))
-  return isProblem ? `${isItem ? '' : key}${value.replace(/\d+/g, '')}` : undefined
+type Test = (value: string) => boolean
+
+const namesTrouble: Test = (value) => value.length <= MAX_STATE_CHARS && TROUBLE.test(wordsOf(value)) && !/^"no /i.test(value)
+const opensWithTrouble: Test = (value) => TROUBLE.test(wordsOf(/^"([^\s:：]+)[:： ]/.exec(value)?.[1] ?? ''))
+
+/** Members by which an object says that something went wrong, beside those whose key is a word of failure. */
+const PROBLEMS: readonly [key: RegExp, isProblem: Test][] = [
+  [/^(?:exit (?:code|status)|return ?code|rc)$/, (value) => /^"?-?[1-9]/.test(value)],
+  [/^signal$/, (value) => value.startsWith('"SIG')],
+  [/^(?:ok|success|succeeded|passed|healthy)$/, (value) => value === 'false'],
+  [/^(?:status|status code|code)$/, (value) => /^"?[45]\d\d"?$/.test(value)],
+  [/^(?:status|state|level|severity|result|outcome|conclusion|phase|type|reason|状态)$/, namesTrouble],
+  [/^(?:message|msg|reason|detail|text|status|result)$/, opensWithTrouble],
+]
+
+/** Tells the members of one JSON text that report a failure or a warning. */
+export class ProblemFinder {
+  readonly #testsByKey = new Map<string, Test[]>()
+
+  /** How a member reports it, in words that are the same for all items that fail alike. A number is an index in an array. */
+  problemIn(key: string | number, source: string, start: number, end: number): string | undefined {
+    const tests = typeof key === 'string' ? this.#testsFor(key) : source[start] === '"' ? [opensWithTrouble] : []
+    if (tests.length === 0) return undefined
+    const value = source.slice(start, Math.min(end, start + VALUE_CHARS))
+    return tests.some((test) => test(value)) ? `${typeof key === 'string' ? key : ''}${value.replace(/\d+/g, '')}` : undefined
+  }
+
+  #testsFor(key: string): Test[] {
+    let tests = this.#testsByKey.get(key)
+    if (tests) return tests
+    const words = wordsOf(key.slice(0, VALUE_CHARS))
+    const core = words.replace(AROUND_WORD, '')
+    tests = PROBLEMS.filter(([name]) => name.test(words)).map(([, test]) => test)
+    if (core === 'err' || TROUBLE.exec(core)?.[0] === core) tests.push((value) => !NOTHING.test(value))
+    if (this.#testsByKey.size < MAX_KNOWN_KEYS) this.#testsByKey.set(key, tests)
+    return tests
+  }
+}
+
+/** `"timedOut"` and `"TIMED_OUT"` are both `timed out`. */
+function wordsOf(name: string): string {
+  return name.replace(/(?<=[a-z])(?=[A-Z])|[_"-]/g, ' ').trim().toLowerCase()
 }

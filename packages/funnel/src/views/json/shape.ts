@@ -1,11 +1,12 @@
 import { clip } from '../../text/clip.ts'
 import { charsOf, counted } from '../../text/notes.ts'
-import type { Found } from './find.ts'
-import { inline, keyText, members } from './inline.ts'
-import { type Field, isTroubled, type JsonNode } from './tree.ts'
+import { fieldsOf, isList, leavesOf, standoutsOf } from './lists.ts'
+import { isTroubled, type JsonNode, lengthOf, literalOf, members } from './node.ts'
+import { isWritten, keyText, needOf, rowOf, type Siblings } from './record.ts'
+import type { FoundJson } from './scanner.ts'
 
 /** What a shape is drawn from. */
-export interface Subject extends Found {
+export interface ShapeSubject extends FoundJson {
   source: string
   /** The line on which a place in the source ends up in the spill. */
   lineAt(offset: number, sourceLine: number): number
@@ -13,34 +14,22 @@ export interface Subject extends Found {
   texts: ReadonlyMap<JsonNode, string>
 }
 
-interface Detail {
-  items: number
-  keys: number
-  problems: number
-  lineChars: number
-  /** A member that is this share of the whole gets rows of its own. */
-  share: number
-}
-
-const DETAILS: readonly Detail[] = [
-  { items: 5, keys: 100, problems: 50, lineChars: 400, share: 0.05 },
-  { items: 3, keys: 100, problems: 50, lineChars: 200, share: 0.05 },
-  { items: 3, keys: 40, problems: 20, lineChars: 160, share: 0.15 },
-  { items: 2, keys: 40, problems: 12, lineChars: 100, share: 0.3 },
-  { items: 2, keys: 16, problems: 8, lineChars: 100, share: 0.3 },
-  { items: 1, keys: 12, problems: 3, lineChars: 100, share: 0.3 },
-  { items: 1, keys: 4, problems: 1, lineChars: 60, share: 0.6 },
-  { items: 0, keys: 0, problems: 1, lineChars: 40, share: 2 },
-]
-/** An object with more keys is a list of like things by name, and is sampled as an array is. */
-const MAX_RECORD_KEYS = 40
+/** The least room for a member: any, one in which a person wrote something, and one that reports a problem or stands out. */
+const ROW_CHARS = { plain: 70, written: 140, telling: 260 }
+/** With less room than this, a value gets one row. */
+const MIN_BLOCK_CHARS = 600
+/** Of a list that cannot all be shown, and in which nobody wrote anything. */
+const SAMPLE_ITEMS = 10
+const MAX_SAMPLE_CHARS = 500
 const MAX_INDENT_DEPTH = 12
 
-/** An indented description of the JSON, in the most detail that fits. */
-export function shapeOf(subject: Subject, budgetChars: number): string[] {
-  let rows: string[] = []
-  for (const detail of DETAILS) {
-    rows = describe(subject, subject.root, '$', 0, detail)
+/** The JSON without its indentation if that fits, or else a description in the most detail that does. */
+export function shapeOf(subject: ShapeSubject, budgetChars: number): string[] {
+  const { root, source, texts } = subject
+  let rows = [`$: ${literalOf(root, source).replace(/\r?\n\s*/g, '')}`]
+  if (texts.size === 0 && !subject.isSequence && charsOf(rows) <= budgetChars) return rows
+  for (let chars = budgetChars; chars >= ROW_CHARS.plain; chars *= Math.min(0.95, budgetChars / charsOf(rows))) {
+    rows = describe(subject, subject.root, 0, chars)
     if (charsOf(rows) <= budgetChars) return rows
   }
   let excess = charsOf([...rows, '…']) - budgetChars
@@ -48,63 +37,94 @@ export function shapeOf(subject: Subject, budgetChars: number): string[] {
   return rows.length > 0 ? [...rows, '…'] : []
 }
 
-function describe(subject: Subject, node: JsonNode, label: string, depth: number, detail: Detail): string[] {
+/** A value in about `chars`: on one row, or as a heading with rows for its members. */
+function describe(subject: ShapeSubject, node: JsonNode, depth: number, chars: number, siblings?: Siblings): string[] {
   const { source, root, texts } = subject
-  const indent = '  '.repeat(Math.min(depth, MAX_INDENT_DEPTH))
-  const isItem = typeof node.key === 'number'
-  const place = depth === 0 || isItem || node.lastLine > node.line + 2 ? linesOf(subject, node) : ''
+  const indent = ' '.repeat(Math.min(depth, MAX_INDENT_DEPTH))
+  const opening = `${indent}${node === root ? '$' : labelOf(node)}${linesOf(subject, node)}: `
   const text = texts.get(node)
-  if (text) return [`${indent}${label}: ${text}`]
-  const widths = node.type === 'string' && isLarge(node, root, detail) ? 6 : node.complaint || node.problem ? 2 : 1
-  const line = inline(node, source, widths * detail.lineChars)
-  const matters = node === root || isLarge(node, root, detail) || node.weight > 0 || holdsText(node, texts)
-  if (node.children.length === 0 || !matters || (!line.includes('…') && !holdsText(node, texts))) return [`${indent}${label}${place}: ${line}`]
+  if (text) return [opening + text]
+  const isLarge = lengthOf(node) > (siblings ? lengthOf(root) / 2 : chars) && chars >= MIN_BLOCK_CHARS
+  const isFlat = node.type === 'array' && node.size === node.children.length + 1 && node.weight === 0 && standoutsOf(node).length === 0
+  const hasRows = holdsText(node, texts) || (node.count > 0 && !isFlat && (node === root || isLarge))
+  if (!hasRows) return [opening + rowOf(node, source, chars - opening.length, siblings)]
 
-  const shown = chooseMembers(subject, node, detail)
   const what = node === root && subject.isSequence ? `${counted(node.count, 'JSON value')} in a row` : `${node.type}, ${members(node, node.count)}`
-  const troubled = node.troubled > 0 && node.type === 'array' ? `, ${node.troubled} reporting an error` : ''
-  const rows = [`${indent}${label}${place}: ${what}${troubled}`]
-  if (node.fields && node.count > shown.length && detail.items > 0) {
-    const fields = [...node.fields].map(([key, field]) => describeField(key, field, node.count))
-    rows.push(`${indent}  keys of the items: ${clip(fields.join(', '), 3 * detail.lineChars)}`)
+  const heading = `${opening}${what}${node.troubled > 0 && isList(node) ? `, ${node.troubled} reporting a failure or warning` : ''}`
+  const keys = isList(node) && node.count > 1 ? describeFields(node, source) : ''
+  const rows = [heading, ...(keys && chars >= MIN_BLOCK_CHARS ? [`${indent} keys of the items: ${clip(keys, Math.floor(chars / 5))}`] : [])]
+  const shown = describeMembers(subject, node, depth + 1, chars - charsOf(rows))
+  const hiddenTroubled = node.troubled - [...shown.keys()].filter(isTroubled).length
+  const remark = hiddenTroubled > 0 ? `, ${hiddenTroubled} of them reporting a failure or warning` : ''
+  const rest = shown.size < node.count ? [`${indent} … ${members(node, node.count - shown.size, shown.size > 0 ? 'more ' : '')}${remark}`] : []
+  return [...rows, ...[...shown].toSorted(([a], [b]) => a.start - b.start).flatMap(([, described]) => described), ...rest]
+}
+
+/** The rows of the members that there is room for. The shortest goes first, and leaves what it does not need to the others. */
+function describeMembers(subject: ShapeSubject, node: JsonNode, depth: number, chars: number): Map<JsonNode, string[]> {
+  const { source } = subject
+  const standouts = standoutsOf(node)
+  const siblings = isList(node) ? { fields: fieldsOf(node, source), standouts: new Set(standouts.map(({ leaf }) => leaf)) } : undefined
+  const least = chooseMembers(subject, node, standouts.map(({ item }) => item), chars)
+  const isSample = least.size < node.count && siblings !== undefined
+  let spare = chars - [...least.values()].reduce((sum, room) => sum + room, 0)
+  const described = new Map<JsonNode, string[]>()
+  for (const [member, room] of [...least].toSorted(([a], [b]) => needOf(a, source) - needOf(b, source))) {
+    const share = room + Math.max(0, spare) / (least.size - described.size)
+    const rows = describe(subject, member, depth, isSample && member.weight === 0 ? Math.min(share, MAX_SAMPLE_CHARS) : share, siblings)
+    described.set(member, rows)
+    spare += room - charsOf(rows)
   }
-  for (const child of shown) rows.push(...describe(subject, child, labelOf(child), depth + 1, detail))
-  const unshownTroubled = node.troubled - shown.filter(isTroubled).length
-  const remark = unshownTroubled > 0 ? `, ${unshownTroubled} of them reporting an error` : ''
-  if (shown.length < node.count) rows.push(`${indent}  … ${members(node, node.count - shown.length, shown.length > 0 ? 'more ' : '')}${remark}`)
-  return rows
+  return described
 }
 
-/** The first few members, and those that matter wherever they stand: each different problem before any repeat of one. */
-function chooseMembers({ root, texts }: Subject, node: JsonNode, detail: Detail): JsonNode[] {
-  const isList = node.type === 'array' || (node !== root && node.count > MAX_RECORD_KEYS)
-  const weighty = node.children.filter(({ weight }) => weight > 0).toSorted((a, b) => b.weight - a.weight)
-  const chosen = new Set([...node.children.slice(0, isList ? detail.items : detail.keys), ...weighty.slice(0, detail.problems)])
-  const isDue = (child: JsonNode): boolean => child.complaint !== undefined || isLarge(child, root, detail) || holdsText(child, texts)
-  return node.children.filter((child) => chosen.has(child) || isDue(child))
+/** The members to show, each with the least room that it needs. Each different problem comes before any repeat of one. */
+function chooseMembers({ source, texts }: ShapeSubject, node: JsonNode, standouts: JsonNode[], chars: number): Map<JsonNode, number> {
+  const { children, count } = node
+  const hasWriting = isList(node) && children.slice(0, SAMPLE_ITEMS).some((item) => leavesOf(item).some((leaf) => isWritten(leaf.node, source)))
+  const roomFor = (member: JsonNode, most: number): number => Math.min(most, needOf(member, source) + labelOf(member).length + 20)
+  const usual = hasWriting ? ROW_CHARS.written : ROW_CHARS.plain
+  const allFit = children.length === count && children.reduce((sum, child) => sum + roomFor(child, usual), 0) <= chars
+  const large = children.filter((child) => lengthOf(child) > lengthOf(node) / 5)
+  const weighing = (weight: number): JsonNode[] => children.filter((child) => child.weight === weight)
+  const due = children.filter((child) => child.complaint !== undefined || holdsText(child, texts))
+  const telling = new Set([...due, ...weighing(2), ...standouts, ...(isList(node) ? [] : large)])
+  const others = isList(node) && !hasWriting && !allFit ? children.slice(0, SAMPLE_ITEMS) : children
+
+  const chosen = new Map<number, [JsonNode, number]>()
+  // An object with a large member leaves that member half of the room.
+  let left = isList(node) || large.length === 0 ? chars : chars / 2
+  for (const member of [...due, children[0]!, ...telling, children.at(-1)!, ...others.slice(0, 2), ...weighing(1).slice(0, SAMPLE_ITEMS), ...others]) {
+    const room = roomFor(member, telling.has(member) || member.weight > 0 ? ROW_CHARS.telling : usual)
+    if (chosen.has(member.start) || (room > left && !holdsText(member, texts))) continue
+    chosen.set(member.start, [member, room])
+    left -= room
+  }
+  return new Map(chosen.values())
 }
 
-function isLarge({ start, end }: JsonNode, root: JsonNode, { share }: Detail): boolean {
-  return end - start >= share * (root.end - root.start)
-}
-
-function holdsText({ start, end }: JsonNode, texts: Subject['texts']): boolean {
+function holdsText({ start, end }: JsonNode, texts: ShapeSubject['texts']): boolean {
   return [...texts.keys()].some((text) => text.start >= start && text.end <= end)
 }
 
-function describeField(key: string, { count, values }: Field, items: number): string {
-  const isFew = values !== undefined && values.size < count
-  const facts = isFew ? [...values].map(([value, times]) => `${value} ×${times}`) : count < items ? [`in ${count}`] : []
-  return keyText(key) + (facts.length > 0 ? ` (${facts.join(', ')})` : '')
+/** Every key of a list's items, then how often each value occurs in fields that have a few short ones. */
+function describeFields(list: JsonNode, source: string): string {
+  const fields = [...fieldsOf(list, source)].filter(([path]) => path.startsWith('.'))
+  const tallies = fields.flatMap(([path, { count, values = new Map() }]) => {
+    const isFew = values.size > 1 && values.size * 2 < count && [...values.keys()].every((value) => typeof value === 'string')
+    return isFew ? [`${path.slice(1)} is ${[...values].map(([value, seen]) => `${value} ×${seen.count}`).join(', ')}`] : []
+  })
+  return [[...new Set(fields.map(([path]) => path.split(/[.[]/)[1]))].join(', '), ...tallies].join('; ')
 }
 
 export function labelOf({ key }: JsonNode): string {
   return typeof key === 'number' ? `[${key}]` : keyText(key)
 }
 
-/** Line numbers help only where the JSON has more than one line. */
-function linesOf({ root, lineAt }: Subject, { start, end, line, lastLine }: JsonNode): string {
-  if (root.line === root.lastLine) return ''
+/** Line numbers help only where the JSON has more than one line, and a value is an item or has several. */
+function linesOf({ root, lineAt }: ShapeSubject, node: JsonNode): string {
+  const { key, start, end, line, lastLine } = node
+  if (root.line === root.lastLine || (typeof key === 'string' && lastLine <= line + 2)) return ''
   const [first, last] = [lineAt(start, line), lineAt(end, lastLine)]
-  return first === last ? ` (line ${first})` : ` (lines ${first}-${last})`
+  return first === last || lengthOf(node) < MIN_BLOCK_CHARS ? ` (line ${first})` : ` (lines ${first}-${last})`
 }

@@ -1,8 +1,9 @@
 import { classify, type Verdict } from '../kind/index.ts'
 import { textOf } from '../../text/text.ts'
 import type { Output } from '../types.ts'
+import { isLong, isLongText, isMultiline, type JsonNode, literalOf } from './node.ts'
+import { hasWrittenKey } from './record.ts'
 import { labelOf } from './shape.ts'
-import { isLong, isLongText, isMultiline, type JsonNode, literalOf } from './tree.ts'
 
 /** A string, or the lines of a file, curated as text rather than shown as JSON. */
 export interface EmbeddedText {
@@ -23,12 +24,14 @@ const NUMBERED_LINE = /\{\s*"number": ?(\d+),\s*"text": ?("[^"\\]*(?:\\.[^"\\]*)
 export function embeddedTexts(root: JsonNode, source: string): EmbeddedText[] {
   const candidates: { node: JsonNode; steps: string[]; failed: boolean }[] = []
   // A stream's text stands one level below the exit code, as in `{ exitCode, stdout: { text } }`.
-  const visit = (node: JsonNode, steps: string[], levelsBelowProblem: number): void => {
+  const visit = (node: JsonNode, steps: string[], levelsBelowProblem: number, list?: JsonNode): void => {
     const failed = levelsBelowProblem <= 2
     const isFailureText = failed && node.end - node.start > MIN_FAILURE_TEXT_CHARS && isMultiline(node, source)
     if (isFailureText || isLongText(node, source) || isFileLines(node, source)) candidates.push({ node, steps, failed })
     const levels = node.problem === undefined ? levelsBelowProblem + 1 : 1
-    for (const child of node.children) visit(child, [...steps, labelOf(child).replace(/^"(\w+)"$/, '$1').replace(/^(?!\[)/, '.')], levels)
+    for (const child of node.children) {
+      if (!staysInRecord(child, node, list)) visit(child, [...steps, labelOf(child).replace(/^"(\w+)"$/, '$1').replace(/^(?!\[)/, '.')], levels, node)
+    }
   }
   visit(root, [], Infinity)
   const rank = ({ node, failed }: (typeof candidates)[number]): number => 2 * Number(failed) + Number(isLongText(node, source))
@@ -41,8 +44,14 @@ export function embeddedTexts(root: JsonNode, source: string): EmbeddedText[] {
   })
 }
 
+/** In a list of comments or issues, no record's diff or long body may take the room of what the others say. */
+function staysInRecord(member: JsonNode, record: JsonNode, list: JsonNode | undefined): boolean {
+  if (list?.type !== 'array' || list.count < 2 || record.problem !== undefined || !record.children.some(hasWrittenKey)) return false
+  return !hasWrittenKey(member) || list.count > MAX_TEXTS
+}
+
 function isFileLines(node: JsonNode, source: string): boolean {
-  return node.fields?.size === 2 && node.fields.has('"number"') && isLong(node, source) && numberedLines(node, source).length === node.count
+  return node.fields?.size === 2 && node.fields.has('.number') && isLong(node, source) && numberedLines(node, source).length === node.count
 }
 
 /** Laid out as `cat -n` does, which the outlines know. */

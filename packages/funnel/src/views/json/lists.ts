@@ -1,0 +1,119 @@
+// What is kept of a value while it is scanned, and what is known of its lists: arrays, and objects of many like members.
+import { isLong, isLongText, isTroubled, type JsonField, type JsonNode, lengthOf, literalOf, type Sighting } from './node.ts'
+import { ProblemFinder } from './problems.ts'
+
+/** A value without members, and the way to it from its item, as `.user.login` or `.tags[]`. */
+export interface Leaf {
+  node: JsonNode
+  path: string
+  /** From the item down to the leaf's owner. */
+  owners: JsonNode[]
+}
+
+/** From this many items on, one of them can be said to stand out. */
+const MIN_LIST_ITEMS = 8
+const KEPT_MEMBERS = 200
+/** Past this many nodes in one value, further members are kept without their own. */
+const FULL_SIZE = 20_000
+const KEPT_PROBLEMS = 50
+const MAX_LEAF_DEPTH = 8
+const MAX_FIELDS = 200
+const MAX_FIELD_VALUES = 8
+const MAX_VALUE_CHARS = 40
+const KEPT_SIGHTINGS = 3
+const RARE_SHARE = 0.1
+/** A number stands out at this many times the mean of the others. */
+const OUTLIER_FACTOR = 10
+
+/** Counts every member of a value, and keeps a bounded number: the first ones, the large ones and those with problems. */
+export class Pruner {
+  readonly #source: string
+  readonly #problems = new ProblemFinder()
+  readonly #seenProblems = new Set<string>()
+  #repeatedProblems = 0
+
+  constructor(source: string) {
+    this.#source = source
+  }
+
+  /** Gives a finished `child` to its parent. */
+  adopt(parent: JsonNode, child: JsonNode): void {
+    const source = this.#source
+    const complaint = this.#problems.problemIn(child.key, source, child.start, child.end)
+    if (complaint !== undefined && parent.type === 'array') child.problem = complaint
+    else if (complaint !== undefined && (parent.problem?.length ?? 0) < 200) parent.problem = (parent.problem ?? '') + (child.complaint = complaint)
+    if (child.problem !== undefined) this.#weigh(child, child.problem)
+    if (isLongText(child, source)) child.weight = 2
+    if (isTroubled(child)) parent.troubled++
+    if (child.weight > parent.weight) parent.weight = child.weight
+
+    if (++parent.count === MIN_LIST_ITEMS && holdsLikeMembers(parent)) parent.fields = fieldsOf(parent, source)
+    if (parent.fields) countFields(parent.fields, child, source)
+    if (parent.endsInSpare) parent.size -= parent.children.pop()!.size
+    const matters = child.weight > 0 || child.complaint !== undefined || isLong(child, source)
+    parent.endsInSpare = !matters && parent.count > KEPT_MEMBERS
+    const kept = !matters && parent.size > FULL_SIZE ? { ...child, children: [], size: 1, fields: undefined } : child
+    parent.children.push(kept)
+    parent.size += kept.size
+  }
+
+  #weigh(node: JsonNode, problem: string): void {
+    if (this.#seenProblems.size < KEPT_PROBLEMS && !this.#seenProblems.has(problem)) {
+      this.#seenProblems.add(problem)
+      node.weight = 2
+    } else if (this.#repeatedProblems++ < KEPT_PROBLEMS) node.weight ||= 1
+  }
+}
+
+function holdsLikeMembers({ type, children }: JsonNode): boolean {
+  const firstKey = children[0]?.children[0]?.key
+  return type === 'array' || (typeof firstKey === 'string' && children.every((child) => child.children[0]?.key === firstKey))
+}
+
+export function isList(node: JsonNode): boolean {
+  return node.type === 'array' || node.fields !== undefined
+}
+
+export function fieldsOf(list: JsonNode, source: string): Map<string, JsonField> {
+  if (list.fields) return list.fields
+  const fields = new Map<string, JsonField>()
+  for (const item of list.children) countFields(fields, item, source)
+  return fields
+}
+
+export function leavesOf(node: JsonNode, path: string = '', owners: JsonNode[] = [], leaves: Leaf[] = []): Leaf[] {
+  const children = owners.length < MAX_LEAF_DEPTH || node.weight > 0 ? node.children : []
+  if (children.length === 0) leaves.push({ node, path, owners })
+  for (const child of children) leavesOf(child, typeof child.key === 'string' ? `${path}.${child.key.slice(1, -1)}` : `${path}[]`, [...owners, node], leaves)
+  return leaves
+}
+
+function countFields(fields: Map<string, JsonField>, item: JsonNode, source: string): void {
+  for (const { node: leaf, path } of leavesOf(item)) {
+    let field = fields.get(path)
+    if (!field && fields.size === MAX_FIELDS) continue
+    if (!field) fields.set(path, (field = { count: 0, values: new Map(), sum: 0 }))
+    field.count++
+    const text = lengthOf(leaf) <= MAX_VALUE_CHARS && leaf.line === leaf.lastLine ? literalOf(leaf, source) : undefined
+    const value = leaf.type === 'literal' ? Number(text) : NaN
+    if (value > 0) field.sum += value
+    if (value > (field.highest?.value ?? 0)) field.highest = { item, leaf, value }
+    // Long values are all taken to differ.
+    const name = text ?? leaf.start
+    const seen = field.values?.get(name) ?? { count: 0, first: [] }
+    if (seen.count++ < KEPT_SIGHTINGS) seen.first.push({ item, leaf })
+    if ((field.values?.set(name, seen).size ?? 0) > MAX_FIELD_VALUES) field.values = undefined
+  }
+}
+
+/** The values in which a few items differ from the rest, the rarest first: a state among many alike, a key that few have, a number far above the others. */
+export function standoutsOf({ fields, count: items }: JsonNode): Sighting[] {
+  const rare = Math.max(1, items * RARE_SHARE)
+  const found = [...(fields?.values() ?? [])].flatMap(({ count, values, sum, highest }) => {
+    const counts = [...(values?.values() ?? [])]
+    const hasNorm = count <= rare || counts.some((value) => value.count >= count / 3)
+    const isOutlier = highest && count >= MIN_LIST_ITEMS && highest.value > (OUTLIER_FACTOR * (sum - highest.value)) / (count - 1)
+    return [...(hasNorm ? counts.filter((value) => value.count <= rare) : []), ...(isOutlier ? [{ count: 1, first: [highest] }] : [])]
+  })
+  return found.toSorted((a, b) => a.count - b.count).flatMap(({ first }) => first)
+}
