@@ -12,8 +12,11 @@ export const COUNTS_MARK = '[not shown: '
 
 const GAP = /^\[… lines? (\d+)(?:-(\d+))?/
 
-/** What a terminal does not print. A sequence's body stops at the next escape, so an unclosed one is scanned only once. */
-export const UNPRINTED = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]*[0-~])|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]/
+/** A sequence's body stops at the next escape, so an unclosed one is scanned only once. */
+export const ESCAPE_SEQUENCE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]*[0-~])/
+export const CONTROL_CHARACTER = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]/
+/** What a terminal does not print. */
+export const UNPRINTED = new RegExp(`${ESCAPE_SEQUENCE.source}|${CONTROL_CHARACTER.source}`)
 /** Some log exports spell out the escape character. */
 export const SPELT_COLOUR = /\^\[\[[\d;]{0,20}[mK]/
 /** The time that a CI service puts before every line. A program's own timestamps have fewer or more digits. Valid for ripgrep too. */
@@ -37,4 +40,9 @@ export function parseGap(line: string): Gap | undefined {
 /** Whether a cut at `at` would split a surrogate pair. */
 export function splitsPair(text: string, at: number): boolean {
   return at > 0 && (text.charCodeAt(at) & 0xfc00) === 0xdc00
+}
+
+/** How a view shows a control character that may part two words: ␍ for a carriage return, ␟ for `\x1f`. */
+export function pictureOf(control: string): string {
+  return control === '\x7f' ? '␡' : String.fromCharCode(0x2400 + control.charCodeAt(0))
 }

@@ -1,18 +1,46 @@
-import { UNPRINTED } from '@dsh-context/shared'
+import { CONTROL_CHARACTER, ESCAPE_SEQUENCE, pictureOf } from '@dsh-context/shared'
 
-const CONTROL = /[\0-\x08\x0b-\x1f\x7f\ufeff]/
-const ESCAPES = new RegExp(`${UNPRINTED.source}|\ufeff`, 'g')
+/** Stands for a carriage return that did not merely redraw progress. */
+export const RETURN_MARK = pictureOf('\r')
+export const FAILURE_WORD = /error\b|fatal|exception\b|panic|fail(?:ed|ure)\b|错误|失败|异常/i
 
-/** A line as a terminal would show it: no escape codes, no overwritten text, no trailing blanks. */
+export const NEEDS_CLEANING = /[\0-\x08\x0b-\x1f\x7f\ufeff]/
+/** Escape sequences, a bell, a change of character set, a byte order mark, and the overstrike that makes a manual page bold. */
+const INVISIBLE = new RegExp(`${ESCAPE_SEQUENCE.source}|[\x07\x0e\x0f\ufeff]`, 'g')
+const OVERSTRIKE = /([^\x08])\x08(?=\1)|_\x08(?!\x08)/g
+const CONTROLS = new RegExp(CONTROL_CHARACTER, 'g')
+/** UTF-16 that was read as UTF-8 has a NUL beside each letter. A NUL anywhere else parts two words. */
+const WIDE_TEXT = /[^\0]\0[^\0]\0[^\0]\0/
+const BACK_TO_START = /\r|\x08{2,}/
+const ERASES = /^(?:\x1b\[[\d;?]*[a-zA-JL-Z])*\x1b\[[02]?K|^ {8,}$/
+const PROGRESS = /\d ?%|\d ?\/ ?\d+(?![\d/])|[█▓▒░━⠀-⣿]|\[[=#> .-]{5}|\bETA\b|B\/s|\d:\d\d:\d\d +\d|--:--|^ *[-\\|/]$|^[a-z]+_(?:time:|fold:)?(?:start|end):/
+
+/** A line without escape codes, redrawn progress and trailing blanks. Any other control character shows as its picture, such as ␍. */
 export function cleanLine(raw: string): string {
   const trimmed = raw.trimEnd()
-  if (!CONTROL.test(trimmed)) return trimmed
-  // The last stretch between carriage returns that draws anything.
-  for (let end = trimmed.length; end > 0; ) {
-    const start = trimmed.lastIndexOf('\r', end - 1) + 1
-    const text = trimmed.slice(start, end).replace(ESCAPES, '').trimEnd()
-    if (text) return text
-    end = start - 1
+  if (!NEEDS_CLEANING.test(trimmed)) return trimmed
+  return BACK_TO_START.test(trimmed) ? piecesOf(trimmed).join(RETURN_MARK) : visible(trimmed)
+}
+
+/** What a line holds between its carriage returns, cleaned, but for the progress that was drawn over. */
+export function piecesOf(raw: string): string[] {
+  const pieces: string[] = []
+  let isErased = false
+  for (const piece of raw.split(BACK_TO_START)) {
+    isErased ||= ERASES.test(piece)
+    const text = visible(piece)
+    if (!text) continue
+    const before = pieces.at(-1)
+    if (before !== undefined && (isErased || before === text || PROGRESS.test(before)) && !FAILURE_WORD.test(before)) pieces.pop()
+    pieces.push(text)
+    isErased = false
   }
-  return ''
+  return pieces
+}
+
+function visible(piece: string): string {
+  const text = piece.replace(INVISIBLE, '').trimEnd()
+  if (!NEEDS_CLEANING.test(text)) return text
+  const narrow = WIDE_TEXT.test(text) ? text.replaceAll('\0', '') : text.replace(/^\0+/, '')
+  return narrow.replace(OVERSTRIKE, '').trimEnd().replace(CONTROLS, pictureOf)
 }

@@ -17,23 +17,33 @@ export interface LineBatch {
   lines: string[]
   /** `separator` is the `[stderr]` line, in a batch of its own. */
   stream: 'text' | 'separator' | 'stderr'
+  /** Its one line goes on in the next batch. */
+  isPart: boolean
 }
 
 /** Where in a text the part that matters begins, or -1. */
 export type Focus = (text: string) => number
 
-/** Reads an output's lines in bounded memory. `focus` saves one stretch from the middle of an enormous line. */
-export async function* readLines(output: Pick<Output, 'text' | 'stderr'>, focus?: Focus): AsyncIterable<LineBatch> {
-  let first = 1
-  for await (const lines of splitLines(output.text, focus)) {
-    yield { first, lines, stream: 'text' }
-    first += lines.length
-  }
-  if (!output.stderr) return
-  yield { first: first++, lines: [STDERR_LINE], stream: 'separator' }
-  for await (const lines of splitLines(output.stderr, focus)) {
-    yield { first, lines, stream: 'stderr' }
-    first += lines.length
+export interface ReadOptions {
+  /** The number of the line before the first. */
+  offset?: number
+  /** Saves one stretch from the middle of an enormous line. */
+  focus?: Focus
+  /** Lets an enormous line with carriage returns in it come in parts, so that none of it is lost. */
+  inParts?: boolean
+}
+
+/** Reads an output's lines in bounded memory. */
+export async function* readLines(output: Pick<Output, 'text' | 'stderr'>, options: ReadOptions = {}): AsyncIterable<LineBatch> {
+  let first = (options.offset ?? 0) + 1
+  for (const stream of ['text', 'stderr'] as const) {
+    const text = output[stream]
+    if (!text) return
+    if (stream === 'stderr') yield { first: first++, lines: [STDERR_LINE], stream: 'separator', isPart: false }
+    for await (const { lines, isPart } of splitLines(text, options)) {
+      yield { first, lines, stream, isPart }
+      if (!isPart) first += lines.length
+    }
   }
 }
 
@@ -43,20 +53,25 @@ export function detach(text: string): string {
   return ` ${text}`.slice(1)
 }
 
-async function* splitLines(text: Text, focus?: Focus): AsyncIterable<string[]> {
+async function* splitLines(text: Text, { focus, inParts }: ReadOptions): AsyncIterable<Pick<LineBatch, 'lines' | 'isPart'>> {
   let open = new OpenLine(focus)
   for await (const chunk of text.chunks()) {
     const lines = chunk.split('\n')
-    const rest = lines.pop()!
+    let rest = lines.pop()!
+    const partEnd = inParts && lines.length === 0 && open.text().length > LINE_END_CHARS / 2 ? rest.trimEnd().lastIndexOf('\r') : -1
+    if (partEnd >= 0) {
+      lines.push(rest.slice(0, partEnd))
+      rest = rest.slice(partEnd + 1)
+    }
     if (lines.length > 0) {
       lines[0] = open.add(lines[0]!).text()
       open = new OpenLine(focus)
-      for (let at = 0; at < lines.length; at += MAX_BATCH_LINES) yield lines.slice(at, at + MAX_BATCH_LINES)
+      for (let at = 0; at < lines.length; at += MAX_BATCH_LINES) yield { lines: lines.slice(at, at + MAX_BATCH_LINES), isPart: partEnd >= 0 }
     }
     open.add(rest)
   }
   const last = open.text()
-  if (last) yield [last]
+  if (last) yield { lines: [last], isPart: false }
 }
 
 /** A line that spans chunks. */

@@ -1,5 +1,3 @@
-import { anyOf } from '../views/run/any-of.ts'
-
 /** One program of a pipeline. */
 export interface Stage {
   words: string[]
@@ -9,13 +7,14 @@ export interface Stage {
 
 export type Pipeline = Stage[]
 
-const TOKEN = anyOf(
-  /(?<pipe>\|&|\|(?!\|))/g,
-  /(?<redirect>\d?>&[\d-]|[\d&]?>>?|<+)/g,
-  /(?<end>[;&|()\n])/g,
-  /#.*/g,
-  /(?<word>(?:'[^']*'?|"(?:[^"\\]|\\[^])*"?|\\[^]|[^\s;&|()<>'"\\])+)/g,
-)
+const TOKENS = [
+  /(?<pipe>\|&|\|(?!\|))/,
+  /(?<redirect>\d?>&[\d-]|[\d&]?>>?|<+)/,
+  /(?<end>[;&|()\n])/,
+  /#.*/,
+  /(?<word>(?:'[^']*'?|"(?:[^"\\]|\\[^])*"?|\\[^]|[^\s;&|()<>'"\\])+)/,
+]
+const TOKEN = new RegExp(TOKENS.map(({ source }) => source).join('|'), 'g')
 /** What `$(…)` prints goes into the command, not to the terminal. */
 const SUBSTITUTION = /\$\([^()]{0,400}(?:\([^()]{0,400}\)[^()]{0,400})?\)/g
 const HERE_DOCUMENT = /(?<!<)<<-? ?['"]?(\w+)/

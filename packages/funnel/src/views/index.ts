@@ -2,47 +2,41 @@ import { selectDocument } from './file/index.ts'
 import { withoutOwnSpills } from './data/own-spills.ts'
 import { type Json, readJson } from './json/index.ts'
 import { selectJson } from './json/view.ts'
-import { classify, type Layout, type Verdict } from './kind/index.ts'
-import { selectLog } from './run/index.ts'
+import { classify, type Layout, type Classification } from './kind/index.ts'
 import { note } from '../text/notes.ts'
-import { withStderr } from './parts.ts'
+import { selectPart, withStderr } from './parts.ts'
 import { renderRows } from '../text/rows.ts'
 import type { Curation, Frame, Kind, Limits, Output, Row, Selection } from './types.ts'
 
-/** What an output is taken for, and what follows from that. */
-interface Ruling {
-  kind: Kind
-  why: string
-  /** A result this long or shorter passes whole. */
-  thresholdChars: number
-  layout: Layout
-  json?: Json
-}
-
-const THRESHOLDS = { log: 'maxChars', document: 'documentMaxChars', source: 'sourceMaxChars' } as const satisfies Record<Verdict['kind'], keyof Limits>
+const THRESHOLDS = { log: 'maxChars', document: 'documentMaxChars', source: 'sourceMaxChars' } as const satisfies Record<Classification['kind'], keyof Limits>
 const JSON_WHY = { log: 'JSON that mostly holds a log', document: 'parses as JSON', source: 'JSON that mostly holds source code' }
+/** A result that is within its view's cap passes whole, unless the view is no more than this much of it. */
+const WORTHWHILE_SHARE = 0.8
 
-export async function curate(output: Output, limits: Limits, frame: Frame): Promise<Curation> {
-  const ruling = await rule(output, limits)
-  const { kind, why, thresholdChars } = ruling
-  if (frame.resultChars <= thresholdChars) return { kind, why, thresholdChars }
-  const budgetChars = Math.max(limits.maxChars, Math.floor(ruling.thresholdChars / 2)) - frame.reservedChars
-  const selection = await select(output, ruling, limits, budgetChars)
-  const rows = renderRows(selection.rows, output.gutter).length <= budgetChars ? selection.rows : oneGap(selection.totalLines, budgetChars)
-  return { kind, why, thresholdChars, view: { ...selection, rows } }
+/** The way from an output to its view: classify it, hold it against its threshold, then select rows within its cap. */
+export async function curate(output: Output, limits: Limits, { resultChars, reservedChars }: Frame): Promise<Curation> {
+  const classification = classify(output)
+  const json = await readJson(output, classification)
+  const measuredAs = json?.mostly ?? classification.kind
+  const thresholdChars = limits[THRESHOLDS[measuredAs]]
+  const whole: Curation = { kind: json ? 'json' : measuredAs, why: json ? JSON_WHY[measuredAs] : classification.why, thresholdChars }
+  if (resultChars <= thresholdChars) return whole
+
+  // What a run that passed printed beside its routine is what it was run for.
+  const isPassedRun = whole.kind === 'log' && !output.failed
+  const capChars = isPassedRun ? 2 * limits.maxChars : Math.max(limits.maxChars, Math.floor(thresholdChars / 2))
+  const budgetChars = capChars - reservedChars
+  const view = await select(output, classification, json, limits, budgetChars)
+  const viewChars = renderRows(view.rows, output.gutter).length
+  if (resultChars <= capChars && viewChars + reservedChars > WORTHWHILE_SHARE * resultChars) return whole
+  return { ...whole, view: viewChars <= budgetChars ? view : { ...view, rows: oneGap(view.totalLines, budgetChars) } }
 }
 
-async function rule(output: Output, limits: Limits): Promise<Ruling> {
-  const verdict = classify(output)
-  const json = await readJson(output, verdict)
-  const thresholdChars = limits[THRESHOLDS[json?.mostly ?? verdict.kind]]
-  return json ? { ...verdict, kind: 'json', why: JSON_WHY[json.mostly], thresholdChars, json } : { ...verdict, thresholdChars }
-}
-
-function select(output: Output, { kind, layout, json }: Ruling, limits: Limits, budgetChars: number): Promise<Selection> {
-  if (kind === 'log') return selectLog(output, limits, budgetChars)
+function select(output: Output, classification: Classification, json: Json | undefined, limits: Limits, budgetChars: number): Promise<Selection> {
+  // The view of a run weighs its two streams against each other.
+  if (!json && classification.layout === 'log') return selectPart(output, classification, limits, budgetChars, 0)
   return withStderr(output, limits, budgetChars, (chars) =>
-    json ? selectJson(output, json, limits, chars) : selectReadable(output, layout, limits, chars),
+    json ? selectJson(output, json, limits, chars) : selectReadable(output, classification.layout, limits, chars),
   )
 }
 

@@ -1,7 +1,7 @@
 import { selectDocument } from './file/index.ts'
-import { classify, type Verdict } from './kind/index.ts'
+import { classify, type Classification } from './kind/index.ts'
 import { STDERR_LINE } from '../text/lines.ts'
-import { selectLogPart } from './log-part.ts'
+import { selectRun } from './run/index.ts'
 import { renderRows } from '../text/rows.ts'
 import type { Limits, Output, Row, Selection } from './types.ts'
 
@@ -9,9 +9,9 @@ import type { Limits, Output, Row, Selection } from './types.ts'
 const SLACK_CHARS = 40
 
 /** The view of one part of a result, such as a stream or a string in JSON, by that part's own kind. */
-export function selectPart(part: Output, verdict: Verdict, limits: Limits, budgetChars: number, offset: number): Promise<Selection> {
-  const isLog = verdict.kind === 'log'
-  return isLog ? selectLogPart(part, limits, budgetChars, offset) : selectDocument(part, verdict.layout, limits, budgetChars, offset)
+export function selectPart(part: Output, { kind, layout, wantsEnd }: Classification, limits: Limits, budgetChars: number, offset: number): Promise<Selection> {
+  if (layout === 'log') return selectRun(part, limits, budgetChars, offset, kind === 'log' ? undefined : wantsEnd ? 'ending' : 'beginning')
+  return selectDocument(part, layout, limits, budgetChars, offset)
 }
 
 /** Shares a budget between the view of the main text, which `selectText` makes, and stderr, so that neither starves. */
@@ -30,7 +30,7 @@ export async function withStderr(
   const separator: Row = { type: 'line', number: offset, text: STDERR_LINE, why: 'stream separator' }
   const part: Output = { text: stderr, failed, lastQuotableLine }
   // Beside a longer text, stderr is commentary: what matters in it is what went wrong.
-  const verdict = classify({ ...part, failed: failed || stderr.length < text.length })
-  const second = await selectPart(part, verdict, limits, room - renderRows(main.rows).length, offset)
+  const classification = classify({ ...part, failed: failed || stderr.length < text.length })
+  const second = await selectPart(part, classification, limits, room - renderRows(main.rows).length, offset)
   return { ...main, rows: [...main.rows, separator, ...second.rows], totalLines: offset + second.totalLines }
 }

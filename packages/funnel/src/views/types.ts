@@ -28,10 +28,22 @@ export interface Output {
   gutter?: (line: number) => string
   /** Lines after this one may be counted but not quoted, even in part: no guard plugin has seen them. */
   lastQuotableLine?: number
+  /** What a search tool looked for. */
+  pattern?: string
+  /** What the model is after, as far as the conversation tells. */
+  clues?: Clue[]
   /** Runs of lines that the model has seen, in order. The view of a run shows each as a gap with its note. */
   seen?: Gap[]
   /** `Selection.failures` of the last view of the same command. */
   previousFailures?: string[]
+}
+
+/** A recent piece of the conversation, and how much it says about what the model is after. */
+export interface Clue {
+  text: string
+  weight: number
+  /** A tool printed it; the user and the model did not say it. */
+  isOutput: boolean
 }
 
 export interface Limits {
@@ -65,6 +77,8 @@ export interface GapRow extends Gap {
 export interface NoteRow {
   type: 'note'
   text: string
+  /** The line that it quotes a part of. */
+  quotes?: number
 }
 
 export type Row = LineRow | GapRow | NoteRow

@@ -1,84 +1,127 @@
+import { NAMELESS_HEADING } from '../../lines/report-patterns.ts'
+import type { LinePattern, Role } from '../../lines/types.ts'
 import type { Line } from './line.ts'
-import { NAMELESS_HEADING } from './signal-table.ts'
-import { isStrong, type Signal } from './signals.ts'
 
-type Opener = Signal & { role: 'test' | 'error' | 'hint' | 'warning' }
+export type BlockPattern = LinePattern & { role: 'test' | 'error' | 'hint' | 'warning' }
 
-/** A failure from its first line to its last, as indexes into the lines held. */
+/** A failure or a warning, from its first line to its last. */
 export interface Block {
-  signal: Opener
+  pattern: BlockPattern
+  /** The index of its first line among the lines held. */
   start: number
-  /** Exclusive. */
-  end: number
-  /** The first line below the first that states an error, else the first line itself. */
-  cause: number
-  /** Whether it holds a stack frame, an excerpt, a diff or a cause of its own. */
+  /** Those of its own stream, without the blank ones. */
+  lines: Line[]
+  /** Whether it holds a stack frame, an excerpt, a diff or a message of its own. */
   detailed: boolean
 }
 
-const MAX_BLOCK_LINES = 150
+const MAX_BLOCK_LINES = 600
 /** How many lines in a row may follow with nothing that ties them to the block. */
 const MAX_LOOSE_LINES = 2
 const MAX_LOOSE_LINES_IF_FLAT = 8
+const MAX_LINES_OF_OTHER_STREAMS = 60
+const MAX_LINES_TO_PARENT = 300
+const REPORT_PARTS = new Set<Role | undefined>(['frame', 'library', 'quote', 'detail'])
 
-/** `openers` are the indexes of the lines whose signal can open a block. */
-export function findBlocks(lines: readonly Line[], openers: readonly number[]): Block[] {
+/** Whether it says outright that something failed, unlike a hint or a warning. */
+export const isStrong = (pattern: LinePattern | undefined): boolean => pattern?.role === 'test' || pattern?.role === 'error'
+
+/** A failed test, a diagnostic or a crash. Other errors may be only what a program logs as it goes. */
+export const isDefinite = ({ role, bias = 0 }: LinePattern): boolean => role === 'test' || (role === 'error' && bias > 0)
+
+const opensBlock = (pattern: LinePattern | undefined): pattern is BlockPattern => isStrong(pattern) || pattern?.role === 'hint' || pattern?.role === 'warning'
+
+export function findBlocks(lines: readonly Line[]): Block[] {
   const blocks: Block[] = []
-  for (const at of openers) if (at >= (blocks.at(-1)?.end ?? 0)) blocks.push(growBlock(lines, at, lines[at]!.signal as Opener))
+  for (let at = 0; at < lines.length; at++) {
+    const { report, inBlock } = lines[at]!
+    if (inBlock || !opensBlock(report)) continue
+    const block = growBlock(lines, at, report)
+    // What a mere hint opens is judged as any other lines are.
+    if (report.role !== 'hint' || report.diagnostic) for (const line of block.lines) line.inBlock = true
+    else while (block.lines.includes(lines[at + 1]!)) at++
+    blocks.push(block)
+  }
   return blocks
 }
 
-function growBlock(lines: readonly Line[], start: number, signal: Opener): Block {
+/** The lines before or after `start` that are not blank, as long as none is missing. A line with a prefix looks past other streams. */
+export function* neighbours(lines: readonly Line[], start: number, direction: 1 | -1, most: number): Generator<Line> {
+  const { stream } = lines[start]!.reading
+  for (let at = start + direction, others = 0; most > 0 && others < MAX_LINES_OF_OTHER_STREAMS; at += direction) {
+    const line = lines[at]
+    if (!line || !(direction > 0 ? line.follows(lines[at - 1]) : lines[at + 1]!.follows(line))) return
+    others = stream && line.reading.stream !== stream ? others + 1 : 0
+    if (others > 0) continue
+    most--
+    if (line.body) yield line
+  }
+}
+
+function growBlock(lines: readonly Line[], start: number, pattern: BlockPattern): Block {
   const first = lines[start]!
-  const block: Block = { signal, start, end: start + 1, cause: start, detailed: false }
-  let maxLoose = signal.flat ? MAX_LOOSE_LINES_IF_FLAT : isStrong(signal) ? MAX_LOOSE_LINES : 0
+  const block: Block = { pattern, start, lines: [first], detailed: false }
+  let maxLoose = pattern.flat ? MAX_LOOSE_LINES_IF_FLAT : isStrong(pattern) ? MAX_LOOSE_LINES : 0
   let loose = 0
-  for (let at = start + 1; at < Math.min(lines.length, start + MAX_BLOCK_LINES) && follows(lines, at); at++) {
-    const line = lines[at]!
-    if (!line.body) continue
-    if (endsBlock(block, first, line)) break
-    const isCause = line.signal?.role === 'error'
-    if (isCause && lines[block.cause] === first && !line.signal?.flat) block.cause = at
-    if (line.signal?.flat) maxLoose = MAX_LOOSE_LINES_IF_FLAT
-    if (isCause || isTied(first, line)) {
-      block.detailed ||= isCause || line.form !== 'other'
+  for (const line of neighbours(lines, start, 1, MAX_BLOCK_LINES)) {
+    if (endsBlock(block, line)) break
+    const isMessage = line.role === 'error' || (pattern.role === 'test' && line.role === 'hint' && line.report!.bias! > 0)
+    if (line.report?.flat) maxLoose = MAX_LOOSE_LINES_IF_FLAT
+    if (isMessage || isTied(first, line)) {
+      block.detailed ||= isMessage || REPORT_PARTS.has(line.role)
       loose = 0
     } else if (++loose > maxLoose) break
-    block.end = at + 1
+    block.lines.push(line)
   }
+  // One message is all that a diagnostic holds. What stands loose below it is the next file's name, or the build going on.
+  if (pattern.diagnostic && /^\d/.test(first.body)) block.lines.length -= Math.min(loose, maxLoose)
   return block
 }
 
-/** Whether a line comes straight after the one held before it, identical lines apart. */
-export function follows(lines: readonly Line[], at: number): boolean {
-  const line = lines[at]!
-  const before = lines[at - 1]
-  return before !== undefined && before.stderr === line.stderr && (before.number + 1 === line.number || before.runStart === line.runStart)
-}
-
-/** Whether indentation, form or a shared comment mark shows that a line belongs to the block that `first` opens. */
+/** Whether indentation, role or a shared comment mark shows that a line belongs to the block that `first` opens. */
 export function isTied(first: Line, line: Line): boolean {
-  return line.indent > first.indent || line.form !== 'other' || (first.body.startsWith('# ') && line.body.startsWith('# '))
+  return line.reading.indent > first.reading.indent || REPORT_PARTS.has(line.role) || (first.body.startsWith('# ') && line.body.startsWith('# '))
 }
 
-function endsBlock(block: Block, first: Line, line: Line): boolean {
-  const { form } = line
-  if (form === 'routine' || form === 'command') return true
-  const role = line.signal?.role
-  if (!role) return false
-  const opener = block.signal
-  if (line.signal?.opens === 'passes') return true
-  if (role === 'hint') return opener.role === 'hint' && line.indent <= first.indent
-  if (role === 'test' || opener.role === 'hint' || opener.role === 'warning') return true
-  if (line.indent > first.indent + 1) return line.signal === opener
+function endsBlock({ pattern: opener, lines: [first], detailed }: Block, line: Line): boolean {
+  const { report, role } = line
+  if (line.isRoutine || role === 'command' || report?.opens === 'passes') return true
+  if (!report || role === 'heading') return false
+  const depth = line.reading.indent - first!.reading.indent
+  if (role === 'hint') return (opener.role === 'hint' || report.diagnostic === true) && depth <= 0
+  if (role === 'test' || opener.role === 'hint' || opener.role === 'warning' || (report.diagnostic && opener.diagnostic)) return true
+  if (depth > 1) return report === opener
   if (role !== 'error') return true
   // A test's report, or a traceback, holds the error that follows it. Any other error is a failure of its own.
-  if (form === 'detail' || line.body.startsWith('Caused by')) return false
-  return line.signal === opener || (!opener.flat && (opener.role !== 'test' || block.detailed))
+  return !report.continues && (report === opener || (!opener.flat && (opener.role !== 'test' || detailed)))
 }
 
-/** The line that says where a failure is, where its first line does not. */
-export function placeLine(lines: readonly Line[], { start, end }: Block): Line | undefined {
-  const second = end > start + 1 ? lines[start + 1]! : undefined
-  return second?.body.startsWith('--> ') || NAMELESS_HEADING.test(lines[start]!.body) ? second : undefined
+/** The line that names a failure or says where it is, where its first line does not. */
+export function secondHeading({ lines: [first, second] }: Block): Line | undefined {
+  return second?.body.startsWith('--> ') || NAMELESS_HEADING.test(first!.body) ? second : undefined
+}
+
+/** The line that states what went wrong. */
+export function messageLine({ pattern, lines }: Block): Line {
+  const [first, ...rest] = lines as [Line, ...Line[]]
+  if (pattern.role !== 'test' && !pattern.flat) return first
+  const told = rest.find(({ report }) => report?.role === 'error' && !report.flat)
+  return told ?? (pattern.role === 'test' ? rest.find((line) => isWording(line) && line !== secondHeading({ lines } as Block)) : undefined) ?? first
+}
+
+function isWording({ role, report, body }: Line): boolean {
+  return role !== 'frame' && role !== 'library' && role !== 'quote' && !report?.flat && /\p{L}/u.test(body)
+}
+
+/** The line above a diagnostic that names its file: one that it is indented under, or one that heads the source that it points at. */
+export function parentLine(lines: readonly Line[], { start, pattern }: Block): Line | undefined {
+  const { body, reading } = lines[start]!
+  const pointsUp = body.startsWith('^')
+  if (!pointsUp && (reading.indent < 2 || pattern.role === 'test' || pattern.role === 'hint')) return undefined
+  for (const line of neighbours(lines, start, -1, pattern.diagnostic ? MAX_LINES_TO_PARENT : 30)) {
+    // Right-aligned line numbers vary the indentation, so the parent must stand well to the left.
+    const isParent = pointsUp ? / line \d+:$/.test(line.body) : line.reading.indent <= reading.indent - 2 && !/^\d+:\d/.test(line.body)
+    if (isParent) return line.isRoutine ? undefined : line
+  }
+  return undefined
 }

@@ -1,32 +1,129 @@
 import { setImmediate } from 'node:timers/promises'
+import { OWN_ROW_MARK } from '@dsh-context/shared'
+import { FIELDS } from '../../fields.ts'
+import { ownPrefixOf } from '../../lines/read.ts'
+import { FAILURE_WORD } from '../../text/clean.ts'
 import { readLines } from '../../text/lines.ts'
+import { charsOf, ownRow } from '../../text/notes.ts'
 import { renderRows } from '../../text/rows.ts'
-import type { Limits, LineRow, Output, Selection } from '../types.ts'
-import { findFailureWord } from './cues.ts'
-import { fill } from './fill.ts'
-import { Held } from './held.ts'
-import { rank } from './rank.ts'
+import type { Limits, Output, Row, Selection } from '../types.ts'
+import { LineBuffer } from './buffer.ts'
+import { digestOf, failureIds, rerunRows } from './digest.ts'
+import { Failures } from './failures.ts'
+import type { Line } from './line.ts'
+import { type Choice, Pack } from './pack.ts'
+import { isRepeat, rank, type Run } from './rank.ts'
+import { Repeats } from './repeats.ts'
 
-/** The lines of a log that best explain it, in rows that render to at most `budgetChars`. */
-export async function selectLog(output: Output, limits: Limits, budgetChars: number): Promise<Selection> {
-  const failed = output.failed === true
-  const held = new Held(limits, budgetChars, output.lastQuotableLine)
+/** Where the lines are data that the model picked, rather than a run: the end of them that fills the room left over. */
+export type DataEnd = 'beginning' | 'ending'
+
+/** A long line first gets this much room, and competes for the rest at a fraction of its priority. */
+const FIRST_WIDTH = 320
+const WIDENING = 0.35
+const DIGEST_SHARE = 0.35
+/** A few hidden failures need no digest: the gaps count them. */
+const MIN_HIDDEN_FAILURES = 4
+/** Rows of one pattern that would take more views than this are folded. Of fewer, as many show as fit. */
+const MAX_TABLE_VIEWS = 2.5
+const SQUEEZED = 'the padding between columns is squeezed'
+
+/** The view of a run, or of rows of data, within `budgetChars`. Its lines are numbered from `offset + 1`. */
+export async function selectRun(output: Output, limits: Limits, budgetChars: number, offset = 0, dataEnd?: DataEnd): Promise<Selection> {
+  const buffer = new LineBuffer(output, limits, ownPrefixOf(output.text.head), offset)
+  const failures = new Failures(output.previousFailures)
+  const run: Run = { buffer, failures, repeats: new Repeats(), limits, budgetChars, failed: output.failed === true }
   const focus = (text: string): number => {
-    const match = held.keep.findOwn(text)
-    return match < 0 ? findFailureWord(text) : match
+    const match = buffer.keep.findOwn(text)
+    return match < 0 ? text.search(FAILURE_WORD) : match
   }
-  for await (const batch of readLines(output, focus)) {
-    held.add(batch)
-    if (!held.isFull) continue
+  for await (const batch of readLines(output, { offset, focus, inParts: true })) {
+    buffer.add(batch)
+    if (!buffer.isFull) continue
     await setImmediate()
-    held.thin(rank(held, limits, budgetChars, failed), limits.keepTail)
+    rank(run, false)
+    for (const { lines, why } of dataEnd === 'beginning' ? [{ lines: buffer.lines.slice(0, 200), why: dataEnd }] : endsOf(run)) for (const line of lines) line.offer(5, why!)
+    buffer.thin(budgetChars, dataEnd === 'ending' ? 300 : limits.keepTail)
   }
-  const rows = wholeLog(held, output, budgetChars) ?? fill(held, rank(held, limits, budgetChars, failed), output, limits, budgetChars)
-  return { rows, totalLines: held.totalLines }
+  rank(run, true)
+
+  const rowsAfter = (notes: string[]): Row[] => {
+    const room = budgetChars - charsOf(notes) - notes.length * OWN_ROW_MARK.length
+    const pack = new Pack(buffer, output, offset, notes.includes(SQUEEZED))
+    fill(pack, run, room, dataEnd)
+    const rows = [...notes.map(ownRow), ...pack.rows()]
+    if (renderRows(rows, output.gutter).length <= budgetChars) return rows
+    return notes.length > 0 ? rowsAfter([]) : []
+  }
+  const notes = [...rerunRows(failures, output.previousFailures), ...(dataEnd && isPadded(buffer.lines) ? [SQUEEZED] : [])]
+  const plain = rowsAfter(notes)
+  const rows = hidesFailures(run, plain) ? rowsAfter([...notes, ...digestOf(failures, budgetChars * DIGEST_SHARE)]) : plain
+  return { rows, totalLines: buffer.lastNumber - offset, failures: failureIds(failures) }
 }
 
-function wholeLog({ lines, totalLines, mayFitWhole }: Held, output: Output, budgetChars: number): LineRow[] | undefined {
-  if (!mayFitWhole || lines.length < totalLines) return undefined
-  const rows = lines.map(({ number, text }): LineRow => ({ type: 'line', number, text, why: 'fits once cleaned' }))
-  return renderRows(rows, output.gutter).length <= budgetChars ? rows : undefined
+/** Routine lines always fold. Repeats fold, the bulkiest pattern first, until the view fits. Only then are the rest chosen by rank. */
+function fill(pack: Pack, run: Run, budgetChars: number, dataEnd: DataEnd | undefined): void {
+  const { buffer, failed, limits } = run
+  const { lines, separator } = buffer
+  if (separator) pack.take([{ lines: [separator], why: 'stream separator' }], budgetChars)
+  if (!pack.takeMost(byRank(lines), budgetChars)) return
+  const told = lines.filter((line) => !line.isSeen && !(dataEnd ? false : line.isRoutine || line.group?.isRoutine))
+  const showsAll = buffer.isComplete && pack.take([{ lines: told, why: 'all but routine lines fit' }], budgetChars) > 0
+  if (!showsAll) unfold(pack, told, budgetChars, !failed && !dataEnd)
+  if (dataEnd) {
+    const ending = told.slice(dataEnd === 'ending' ? 0 : -3).toReversed()
+    pack.take([...ending, ...told].map((line) => ({ lines: [line], why: `the ${dataEnd}` })), budgetChars)
+  } else pack.take(endsOf(run), failed ? budgetChars : quietBudget(limits, budgetChars))
+}
+
+function byRank(lines: readonly Line[]): Choice[] {
+  const choices: (Choice & { priority: number })[] = []
+  for (const line of lines) {
+    const { priority } = line
+    if (priority <= 0) continue
+    choices.push({ lines: [line], width: FIRST_WIDTH, priority })
+    if (line.reading.text.length > FIRST_WIDTH) choices.push({ lines: [line], priority: priority * WIDENING })
+  }
+  return choices.sort((a, b) => b.priority - a.priority)
+}
+
+/** Shows whole patterns, the smallest first. Lines that are all the same say nothing new. */
+function unfold(pack: Pack, lines: readonly Line[], budgetChars: number, showsTables: boolean): void {
+  const sizeOf = (members: readonly Line[]): number => members.reduce((chars, { reading }) => chars + reading.text.length, 0)
+  const groups = [...Map.groupBy(lines.filter((line) => isRepeat(line) && !line.inBlock), ({ group }) => group).values()]
+  const varied = groups.filter((members) => members.some(({ body }) => body !== members[0]!.body) && members.length > members[0]!.group!.size / 2)
+  const choices = varied.toSorted((a, b) => sizeOf(a) - sizeOf(b)).map((members) => ({ lines: members, why: 'its pattern fits whole' }))
+  const next = choices[pack.take(choices, budgetChars)]?.lines
+  const isTable = next && next.at(-1)!.ordinal - next[0]!.ordinal < 1.5 * next.length && next[0]!.role !== 'record'
+  if (showsTables && isTable && sizeOf(next) < MAX_TABLE_VIEWS * budgetChars) pack.take(next.map((line) => ({ lines: [line], why: 'start of a table' })), budgetChars)
+}
+
+/** The tail and the head of each stream, from the ends inwards, in turn. */
+function endsOf({ buffer, limits }: Run): Choice[] {
+  const { lines, separator } = buffer
+  const split = separator ? lines.indexOf(separator) : lines.length
+  const ends = [lines.slice(0, split), lines.slice(split + 1)].flatMap((stream) => [
+    ...stream.slice(Math.max(0, stream.length - limits.keepTail)).toReversed().map((line, depth) => ({ line, depth, why: 'tail' })),
+    ...stream.slice(0, limits.keepHead).map((line, depth) => ({ line, depth: 1.5 * depth, why: 'head' })),
+  ])
+  const wanted = ends.filter(({ line }) => !line.isSeen && line.reading.pattern?.name !== 'progress bar')
+  return wanted.toSorted((a, b) => a.depth - b.depth).map(({ line, why }) => ({ lines: [line], why, width: FIRST_WIDTH }))
+}
+
+/** Head and tail bring a result no further than half of `maxChars`, unless the user asked for more of them. */
+function quietBudget({ keepHead, keepTail, maxChars }: Limits, budgetChars: number): number {
+  if (keepHead > FIELDS.keepHead.default || keepTail > FIELDS.keepTail.default) return budgetChars
+  const reservedChars = (maxChars - (budgetChars % maxChars)) % maxChars
+  return Math.min(budgetChars, Math.max(maxChars / 2 - reservedChars, maxChars / 4))
+}
+
+function hidesFailures({ failures }: Run, rows: readonly Row[]): boolean {
+  const shown = new Set(rows.map((row) => row.type === 'line' && row.number))
+  return failures.counted().some(([, tally]) => tally.count - tally.failures.filter(({ number }) => shown.has(number)).length >= MIN_HIDDEN_FAILURES)
+}
+
+/** Whether a tenth of the text is blanks that line up columns. */
+function isPadded(lines: readonly Line[]): boolean {
+  const text = lines.slice(0, 50).map(({ body }) => body).join('\n')
+  return text.replace(/ {3,}/g, '  ').length < 0.9 * text.length
 }

@@ -1,101 +1,126 @@
-import { cleanLine } from '../../text/clean.ts'
+import { type Reading, readLine } from '../../lines/read.ts'
+import type { LinePattern, Role } from '../../lines/types.ts'
 import { clip } from '../../text/clip.ts'
 import { detach } from '../../text/lines.ts'
-import type { Counts } from './counts.ts'
-import { type Form, formOf } from './forms.ts'
-import { prefixLength, withoutCiNoise } from './prefix.ts'
-import type { Signal } from './signals.ts'
 
-/** Patterns see no more of a line than this, which bounds their time. */
-export const BODY_CHARS = 300
+/** Running totals of lines from the start of the output, so that any gap's counts are a subtraction. */
+export interface RoleCounts {
+  readonly test: number
+  readonly error: number
+  readonly warning: number
+}
 
-/** A line and what the scan learnt of it. Most lines are never looked at again, so each is cleaned only on demand. */
+/** What the lines of one step of a stream have in common. A command line starts a new step. */
+export interface Step {
+  stderr: boolean
+  /** It is the part of a runner's report that is about passing tests. */
+  amongPasses: boolean
+  ownPrefix: RegExp | undefined
+  maxLineChars: number
+}
+
+/** Lines of one pattern. */
+export interface Group {
+  words: string[]
+  /** Counts the lines that are no longer held too. */
+  size: number
+  /** It only counts up, or is a build's steps. */
+  isRoutine: boolean
+}
+
+const RED = /\x1b\[(?:\d{1,2};){0,3}[349]1[;m]/
+
+/** A line, and what has been decided about it. Most lines are never looked at again, so each is read only on demand. */
 export class Line {
-  number: number
-  readonly stderr: boolean
-  /** A hash of its first word, which lines of one sort share. */
-  readonly shape: number
-  /** The number of the first of the identical lines in a row that it belongs to. */
-  runStart: number
-  /** Up to and including this line. */
-  counts: Counts
-  signal: Signal | undefined = undefined
-  /** Whether it matches one of the user's keep patterns, or may hold a default word, alone or inside a name. */
-  keep: 'user' | 'default' | 'name' | undefined = undefined
-  /** Where in `text` the part that matters begins. */
-  focus = 0
-  red = false
-  /** Whether its words set it apart from the lines of its sort. It stays so after those are dropped. */
-  isOdd = false
-  /** Raw until `#body` is set. */
-  #text: string
-  #body: string | undefined = undefined
-  #indent = 0
-  #form: Form | undefined = undefined
-  #pendingClip = -1
-  #detached = false
+  readonly number: number
+  /** Its place among all lines that were ever held, which tells whether two are neighbours. */
+  readonly ordinal: number
+  readonly step: Step
+  /** Before this line. */
+  readonly counts: RoleCounts
+  /** How many identical lines follow it. They are not held. */
+  copies = 0
+  /** Its pattern, if that is one that is sought in every line. */
+  report: LinePattern | undefined = undefined
+  /** It shares its number with other text, from which carriage returns part it. */
+  isPiece = false
+  matchesOwnPattern = false
+  isSeen = false
+  /** It is in the report of a failure or warning. */
+  inBlock = false
+  /** Set on a block's first line once the failure is counted. */
+  failure: 'new' | 'old' | undefined = undefined
+  group: Group | undefined = undefined
+  /** How far it stands out from its group, from 0 to 1. It stays so after the others are dropped. */
+  oddness = 0
+  priority = 0
+  why = ''
+  #raw: string
+  #reading: Reading | undefined = undefined
+  #isRed = false
+  #isClipped = false
 
-  constructor(raw: string, number: number, stderr: boolean, shape: number, counts: Counts) {
-    this.#text = raw
-    this.number = this.runStart = number
-    this.stderr = stderr
-    this.shape = shape
+  constructor(raw: string, number: number, ordinal: number, step: Step, counts: RoleCounts) {
+    this.#raw = raw
+    this.number = number
+    this.ordinal = ordinal
+    this.step = step
     this.counts = counts
   }
 
-  get text(): string {
-    if (this.#body === undefined) this.#clean()
-    return this.#text
+  get reading(): Reading {
+    if (this.#reading) return this.#reading
+    this.#isRed = RED.test(this.#raw)
+    return (this.#reading = readLine(this.#raw, this.step.ownPrefix))
   }
 
-  /** The text, cleaned or not, for a look at every line that cleaning would make slow. */
-  get roughText(): string {
-    return this.#text
-  }
-
-  /** What the patterns see: the text without prefix and indentation. */
   get body(): string {
-    return this.#body ?? this.#clean()
+    return this.reading.body
   }
 
-  get indent(): number {
-    if (this.#body === undefined) this.#clean()
-    return this.#indent
+  get role(): Role | undefined {
+    return this.step.amongPasses && !this.report ? 'pass' : this.reading.pattern?.role
   }
 
-  get form(): Form {
-    return (this.#form ??= formOf(this.body))
+  get isRoutine(): boolean {
+    return this.role === 'pass' || this.role === 'step'
   }
 
-  get isRepeat(): boolean {
-    return this.runStart < this.number
+  get isRed(): boolean {
+    return this.reading && this.#isRed
   }
 
-  clipTo(maxChars: number): void {
-    if (this.#body === undefined) {
-      this.#pendingClip = maxChars
-      return
-    }
-    const { text, focus } = this
-    this.#text = clip(text, maxChars, focus)
-    this.focus &&= Math.max(0, this.#text.indexOf(text.slice(focus, focus + 20)))
+  /** Whether `text` is less than the line. */
+  get isClipped(): boolean {
+    return this.#isClipped || this.reading.text.length > this.step.maxLineChars
   }
 
-  /** Frees the chunk that its strings were sliced from. */
+  /** The text within `maxLineChars` and `width`, around the part that matters. */
+  text(width = Infinity): string {
+    const { text, focus } = this.reading
+    return clip(text, Math.min(width, this.step.maxLineChars), focus)
+  }
+
+  /** A line keeps its best offer. */
+  offer(priority: number, why: string): void {
+    if (priority <= this.priority) return
+    this.priority = priority
+    this.why = why
+  }
+
+  /** Whether it comes straight after `before` in the same stream. */
+  follows(before: Line | undefined): before is Line {
+    return before !== undefined && before.ordinal + 1 === this.ordinal && before.step.stderr === this.step.stderr
+  }
+
+  /** Frees the chunk that its strings were sliced from, and all of a long line that cannot be shown. */
   detach(): void {
-    if (this.#detached) return
-    this.#detached = true
-    this.#text = detach(this.#pendingClip < 0 ? this.#text : this.text)
-    this.#body &&= detach(this.#body)
-  }
-
-  #clean(): string {
-    const text = (this.#text = withoutCiNoise(cleanLine(this.#text)))
-    const prefix = prefixLength(text)
-    const rest = text.slice(prefix).trimStart()
-    this.#indent = text.length - rest.length - prefix
-    this.#body = rest.slice(0, BODY_CHARS)
-    if (this.#pendingClip >= 0) this.clipTo(this.#pendingClip)
-    return this.#body
+    const { reading } = this
+    if (this.#raw === '') return
+    const text = this.text()
+    this.#isClipped = this.isClipped
+    const focus = reading.focus && Math.max(0, text.indexOf(reading.text.slice(reading.focus, reading.focus + 20)))
+    this.#reading = { ...reading, text: detach(text), body: detach(reading.body), stream: detach(reading.stream), focus }
+    this.#raw = ''
   }
 }

@@ -1,5 +1,39 @@
-import { anyOf } from '../run/any-of.ts'
+import { readLine } from '../../lines/read.ts'
+import type { Role } from '../../lines/types.ts'
+import { templateOf } from '../run/repeats.ts'
 import { type Sample, shareOf } from './sample.ts'
+
+const anyOf = (...regexes: RegExp[]): RegExp => new RegExp(regexes.map(({ source }) => source).join('|'))
+
+/** What a sample has of a run, by the table of line patterns. */
+export interface RunSigns {
+  /** The share of lines that logs are made of. A few of them prove nothing. */
+  share: number
+  /** The name of a line that only a test, build or install run prints. One is enough, unless the text is quoting it. */
+  mark?: string
+}
+
+const LOG_ROLES = new Set<Role | undefined>(['pass', 'step', 'record', 'test', 'warning', 'library'])
+const ENDING_ROLES = new Set<Role | undefined>(['summary', 'tally', 'exit'])
+/** In source code, the words of a summary are only words. */
+const CODE_OR_QUOTE = /^\s*(?:#(?! (?:pass|fail) )|\/\/|>>>)|["'`;]|\w\(|^\s{4,}(?:[a-z_]+[ .=]|\d+$)/
+
+export function runSigns(sample: Sample): RunSigns {
+  let mark: string | undefined
+  const logLines = sample.filter((line) => {
+    const { pattern, hasPrefix, body } = readLine(line)
+    if (ENDING_ROLES.has(pattern?.role) && !CODE_OR_QUOTE.test(line)) mark ??= pattern!.name
+    // A separator after the time makes it a table's cell.
+    return (hasPrefix && !body.startsWith('|')) || LOG_ROLES.has(pattern?.role) || pattern?.diagnostic || (pattern?.role === 'frame' && /\d\)?$|line \d/.test(body))
+  })
+  return { share: logLines.length / Math.max(1, sample.length), mark }
+}
+
+/** Whether nearly all lines follow a few templates, as a counter or a loop's prints do. */
+export function isRepetitive(sample: Sample): boolean {
+  const sizes = [...Map.groupBy(sample, templateOf).values()].map(({ length }) => length)
+  return sizes.filter((size) => size >= 10).reduce((sum, size) => sum + size, 0) >= 0.7 * sample.length
+}
 
 const DIFF_OPENING = /^(?:diff |--- |Index: |Only in |commit [0-9a-f]{7}|From [0-9a-f]{40} )/
 const HUNK = /^@@+ -\d/

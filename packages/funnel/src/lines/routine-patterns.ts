@@ -1,0 +1,81 @@
+import type { LinePattern } from './types.ts'
+
+/** A line that opens like this is a failure, whatever its last word. */
+const NO_FAILURE = /(?<!^(?:[✕✖✗✘×❌●]|not ok|FAIL|E {2}|[Ee]xpected|\d{1,4}\) |\W{0,3}(?:[Ee]rror|ERROR|fatal|panic)\b|\S{1,200}(?:Error|Exception|: error)\b[: []).*)/
+const NO_FAILED_STEP = /(?!.{0,250}(?:[Ff]ailed|FAIL|rror(?::|$)|ERROR|[Ww]arning:))/
+
+const joined = (...parts: RegExp[]): RegExp => new RegExp(parts.map(({ source }) => source).join(''))
+
+/** The first part of the table: lines that report nothing themselves, whatever words they hold. */
+export const ROUTINE_PATTERNS: readonly LinePattern[] = [
+  { name: 'passing test', role: 'pass', cases: [
+    [/^[✓✔√○↓﹣▶]/, '✓ throws an error on an empty cart'],
+    [/^ok(?:$|:? (?!=|:=)|\t)/, 'ok 3 - fails on a refund'],
+    [/^(?:PASS(?:ED)?\b|Passed \S{1,200} \[|\(pass\)|\[ok\]: )/, 'PASS test/errors.test.js'],
+    [/^(?:# (?:Subtest|Starting)|--- (?:PASS|SKIP)|=== (?:RUN|PAUSE|CONT|NAME))/, '=== RUN   TestError'],
+    [/^\[ {0,7}(?:OK|RUN|PASS(?:ED)?|\+|通过|成功) {0,7}\](?!.{0,250} (?:FAIL|ERR|\d+ tests?\.))/, '[       OK ] Cart.Fails (0 ms)'],
+    [/^Test [Cc]ase .{1,250} (?:passed|started)/, "Test Case 'Cart.testError' passed (0.1 seconds)"],
+    [/^(?:Start {1,9}\d{1,6}: |\* (?:doc)?test .{1,280}\[L#\d)/, 'Start  13: fails_on_refund'],
+    [/^(?:\S{1,200} [.sxXFE]{1,200}|[.sxXFES]{1,200}) +(?:\[ *\d+%\]|\d+ \/ \d+ \( *\d+%\))$/, 'tests/test_errors.py ..s.   [ 40%]'],
+    [/^\.{4}[.sSFE*]*$/, '......F...'],
+    [/^(?:skipping: \[|\? +\t\S+\t\[no test files)/, 'skipping: [web1]'],
+  ] },
+  { name: 'marker for a log viewer', role: 'pass', cases: [
+    [/^[a-z]{1,10}_(?:time:|fold:)?(?:start|end):[\w.:=,-]{1,200}$/, 'section_end:1700000000:build'],
+    [/^(?:##\[|::)(?:endgroup|debug)/, '##[endgroup]'],
+  ] },
+  { name: 'progress bar', role: 'pass', cases: [
+    [/[█▓▒░]{4}|━{8}.{0,60}\d[%/]/, '████████░░ 80/100'],
+    [/\[[=#>][=#> .-]{9,99}\] {0,3}\d|% ?[[|][=#> .-]{9,99}[\]|]/, '[=====>    ] 52%'],
+    [/^(?:remote: )?(?:Receiving|Resolving|Counting|Compressing|Enumerating) (?:objects|deltas):/, 'Receiving objects: 100% (9/9), done.'],
+    [/^(?:Progress[: ]{1,2}[(\dr]|\d+K \.{10} |\(Reading database)/, 'Progress (1): 4.1/12 kB'],
+  ] },
+  { name: 'step of an install', role: 'pass', cases: [
+    [/^Download(?:ing|ed)(?: from [\w.-]{1,40})?:? http/, 'Downloaded from central: https://repo.test/error-api.jar'],
+    [/^(?:Get:\d|Hit:\d|Selecting prev|Preparing to|Requirement already|Using cached|go: downloading)/, 'Get:4 stable/main amd64 libgpg-error0'],
+    [/^[\da-f]{12}: (?:Pull|Wait|Verif|Download|Already|Extract)/, '4f4fb700ef54: Pull complete'],
+    [/^g?make(?:\[\d+\])?: (?:Entering|Leaving|Nothing to)/, "make[1]: Leaving directory '/src'"],
+  ] },
+  { name: 'build step', role: 'step', cases: [
+    [joined(/^(?:Download(?:ing|ed)|[Cc]ompiling|Installing|Fetching|Collecting|Unpacking|Building|Linking|Checking|Setting up)\b/, NO_FAILED_STEP), 'Compiling thiserror v2.0.3'],
+    [joined(/^\[ {0,3}\d{1,5}(?:%|\/\d{1,5}| of \d{1,5})\] (?:Buil|Link|Compil|Generat)/, NO_FAILED_STEP), '[ 42%] Built target errors'],
+    [/^(?:-- (?:Detecting|Check for|Looking for|Performing Test) |checking (?!.{0,250}error:).{1,250}\.\.\. )/, 'checking for error.h... yes'],
+    [/^(?:gcc|g\+\+|cc|c\+\+|clang|clang\+\+|libtool: \w+:) (?:.{0,300} )?-[coID]/, 'cc -Werror -c src/error.c'],
+    [/^(?:Running [\w$]+\.[\w.$]+|> Task :\S+(?: [A-Z]+-[A-Z-]+| SKIPPED)?|#\d+ (?:DONE [\d.]+s|CACHED))$/, '> Task :app:jar UP-TO-DATE'],
+  ] },
+  { name: 'counter', role: 'step', cases: [
+    [joined(/^(?:Epoch|Iteration):? \d/, NO_FAILED_STEP), 'Epoch 3/120 - loss: 1.6364'],
+  ] },
+  { name: 'debug record', role: 'record', cases: [
+    [/^(?:time="[^"]{1,40}" )?(?:\[?(?:DEBUG|TRACE)\b|\[(?:debug|trace)\]|level=(?:debug|trace))/, 'DEBUG cache lookup failed'],
+  ] },
+  { name: 'command', role: 'command', cases: [
+    [/^\$ /, '$ npm test'],
+    [/^(?:##\[(?:group|section|command)\]|::group::|\[command\]|Step \d+\/\d+ :)/, '##[group]Run npm test'],
+  ] },
+  { name: 'library frame', role: 'library', cases: [
+    [/^(?:at |File "|from |[❯#]|\d{1,3}: |[\w.<>]{1,60} \().{0,200}?(?:node_modules|node:|-packages\/|\/lib\/python|\/gems\/|\/rustc\/|\(internal\/)/, 'at Test.run (node:internal/test:14:25)'],
+    [/^at (?:javax?\.|jdk\.|sun\.|org\.(?:junit|apache\.maven|gradle)|scala\.|System\.|[\w.<> ]{1,60} \((?:<anonymous>|native))/, 'at org.junit.Assert.fail(Assert.java:89)'],
+    [/^\d{1,3}: (?:std|core)::|^\S{0,200}\/(?:gems|\w{4}-packages)\/\S{1,200}:\d+: ?in \S+$/, '1: core::panicking::panic_fmt'],
+  ] },
+  { name: "a test's particulars", role: 'library', cases: [
+    [/^(?:duration_ms: [\d.]+|type: '\w+'|failureType: '\w+'|---|\.\.\.)$/, 'duration_ms: 0.52'],
+    [/^note: run with `RUST_BACKTRACE/, 'note: run with `RUST_BACKTRACE=1` to display a backtrace'],
+  ] },
+  { name: 'stack frame', role: 'frame', cases: [
+    [/^(?:[Aa]t \S|by 0x|File "|from \S{1,200}:\d|#\d{1,3} {1,3}(?:0x|\/)|❯ |--> |goroutine \d|location: '|[Ss]tack ?(?:back)?trace)/, 'at total (src/cart.js:12:5)'],
+    [/^(?:During handling of the above|The above exception was)/, 'During handling of the above exception, another exception occurred:'],
+    [/^(?:# )?\S{1,250}\D:\d{1,6}(?::? ?in [^:]{1,99}|:\d{1,4}| \+0x\w+|:|: (?:Failed|\w{1,60}(?:Error|Exception|Warning)))?$/, 'tests/test_cart.py:12: KeyError'],
+  ] },
+  { name: 'source excerpt', role: 'quote', cases: [
+    [/^(?:(?:> {0,4})?\d{1,6} {0,2}[|│]|> {3})/, '> 12 |   throw new Error(message)'],
+    [/^(?:Failure\/Error:|error: \|-$)/, 'Failure/Error: expect(total).to eq(3)'],
+  ] },
+  { name: 'added line', role: 'detail', cases: [
+    [/^\+(?![-+=]{3})/, '+   throw new Error(message)'],
+  ] },
+  { name: 'test that ends well', role: 'pass', cases: [
+    [joined(/[ .](?:ok|OK|PASS(?:ED)?|SKIPPED|XFAIL|STARTED|Passed|通过|成功)/, /(?=$| {1,99}[[(]| {1,9}[\d.]+ sec)(?<!(?:\w\.|[=,] |return |not |be |got |\d )[A-Za-z]{2}|\w\.\w+)/, NO_FAILURE), 'test_fails (CartTest) ... ok'],
+    [joined(/\.\.\. (?:passed|ignored|skipped|expected failure)/, NO_FAILURE), 'test cart::fails ... ignored'],
+  ] },
+]

@@ -1,0 +1,96 @@
+import { clip } from '../../text/clip.ts'
+import { counted } from '../../text/notes.ts'
+import { type Failure, type Failures, type FailureSort, MAX_LISTED, type Tally } from './failures.ts'
+
+const NOUNS: Record<FailureSort, [one: string, many?: string]> = {
+  report: ['report of a failed test', 'reports of failed tests'],
+  name: ['line that names a failed test', 'lines that name a failed test'],
+  error: ['error'],
+  warning: ['warning'],
+  message: ['message about a source line', 'messages about source lines'],
+}
+const MESSAGE_CHARS = 90
+/** About the least that a cause's row needs, to have its message and a place. */
+const CAUSE_ROW_CHARS = 140
+const MAX_NEW_NAMED = 5
+const MAX_PLACES = 40
+
+/** As many of `items` as fit, then how many more there are. */
+function listed(items: readonly string[], chars: number, separator: string, total = items.length): string {
+  let left = chars - ' and 9999 more'.length
+  const shown = items.filter((item) => (left -= item.length + separator.length) >= 0)
+  if (shown.length === total) return shown.join(separator)
+  return shown.length === 0 ? '' : `${shown.join(separator)} and ${total - shown.length} more`
+}
+
+/** The folder that all the paths are in, where it is worth saying once. */
+function commonFolder(paths: readonly string[]): string {
+  let folder = paths.length > 1 ? paths[0]!.slice(0, paths[0]!.lastIndexOf('/') + 1) : ''
+  for (const path of paths) while (!path.startsWith(folder)) folder = folder.replace(/[^/]*\/$/, '')
+  return folder.length > 12 ? folder : ''
+}
+
+/** Rows that say how many failures there are in each file and of each cause, in about `chars`. */
+export function digestOf(failures: Failures, chars: number): string[] {
+  const tallies = failures.counted().filter(([, { count }]) => count > 1)
+  const weightOf = (sort: FailureSort): number => (sort === 'warning' || sort === 'message' ? 1 : 3)
+  const weights = tallies.reduce((sum, [sort]) => sum + weightOf(sort), 0)
+  return tallies.flatMap(([sort, tally]) => tallyRows(sort, tally, (chars * weightOf(sort)) / weights))
+}
+
+function tallyRows(sort: FailureSort, { count, byFile, byCause }: Tally, chars: number): string[] {
+  const files = [...byFile].filter(([file]) => file).toSorted(([, a], [, b]) => b - a)
+  const folder = commonFolder(files.map(([file]) => file))
+  const fileList = listed(files.map(([file, inFile]) => `${inFile} in ${file.slice(folder.length)}`), chars * 0.45, ', ')
+  const where = files.length > 0 && byFile.size < MAX_LISTED ? ` in ${counted(files.length, 'file')}${folder && ` under ${folder}`}` : ''
+  const rows = [`${counted(count, ...NOUNS[sort])}${where}${files.length > 1 && fileList ? `: ${fileList}` : fileList.replace(/^\d+ in/, ',')}`]
+  const causes = [...byCause].filter(([key]) => key).map(([, cause]) => cause).toSorted((a, b) => b.count - a.count)
+  const left = chars - rows[0]!.length
+  const hasRules = causes.some(({ rule }) => rule)
+  // Causes that get no row of their own are counted by their rules, in a last row.
+  const ownRows = Math.floor(left / CAUSE_ROW_CHARS) >= causes.length ? causes.length : Math.floor(left / CAUSE_ROW_CHARS / 2)
+  const others = causes.slice(ownRows)
+  const rules = listed(others.map((cause) => `${cause.count}× ${cause.rule || clip(cause.failures[0]!.message, 40)}`), left / 2, ', ')
+  const rowChars = (left - (hasRules ? rules.length : 0)) / ownRows
+  for (const { count: times, rule, failures } of causes.slice(0, ownRows)) {
+    const message = clip(failures[0]!.message, MESSAGE_CHARS)
+    const opening = `${times}× ${message.includes(rule) ? '' : `${rule} `}${times > 1 ? 'like ' : ''}“${message}”`
+    const places = placesOf(failures, folder, rowChars - opening.length)
+    rows.push(places ? `${opening} in ${places}` : opening)
+  }
+  if (others.length > 0) rows.push(hasRules && rules ? rules : counted(others.length, ownRows > 0 ? 'other cause' : 'cause'))
+  return rows
+}
+
+/** As in `cart.ts at 4, 17; tax.ts at 9`, or just the files where that is too long. */
+function placesOf(failures: readonly Failure[], folder: string, chars: number): string {
+  const byFile = [...Map.groupBy(failures.filter(({ file }) => file), ({ file }) => file.slice(folder.length))]
+  const lines = (inFile: Failure[]): string => [...new Set(inFile.map(({ place }) => place))].filter(Boolean).join(', ')
+  const full = byFile.map(([file, inFile]) => `${file}${lines(inFile) && ` at ${lines(inFile)}`}`).join('; ')
+  return full.length <= chars && failures.length <= MAX_PLACES ? full : listed(byFile.map(([file]) => file), chars, ', ')
+}
+
+function identified(failures: Failures): Failure[] | undefined {
+  const tallies = failures.counted().filter(([sort]) => sort !== 'warning').map(([, tally]) => tally)
+  return tallies.some(({ count }) => count > MAX_LISTED) ? undefined : tallies.flatMap((tally) => tally.failures)
+}
+
+/** What a later run is compared with. */
+export function failureIds(failures: Failures): string[] | undefined {
+  return identified(failures)?.map(({ id }) => id)
+}
+
+/** Rows that compare a run with the one before. A failure that is gone may only not have run, so none is called fixed. */
+export function rerunRows(failures: Failures, previous: readonly string[] | undefined): string[] {
+  const now = identified(failures)
+  if (!now || !previous?.length) return []
+  const before = new Set(previous)
+  const fresh = now.filter(({ id }) => !before.has(id))
+  const remaining = now.length - fresh.length
+  const counts = `${counted(fresh.length, 'new failure')}, ${remaining} still failing, ${before.size - remaining} no longer reported`
+  const named = fresh.slice(0, MAX_NEW_NAMED).map(({ name, message, file, number }) => {
+    const what = [name, message && `“${clip(message, MESSAGE_CHARS)}”`, file && `in ${file}`].filter(Boolean).join(' ')
+    return `new, on line ${number} of this output: ${what}`
+  })
+  return [`since the last run of this command: ${counts}`, ...named]
+}

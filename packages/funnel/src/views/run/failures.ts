@@ -1,0 +1,129 @@
+import { detach } from '../../text/lines.ts'
+import { type Block, messageLine, parentLine, secondHeading } from './blocks.ts'
+import type { Line } from './line.ts'
+
+/** What a digest counts. A runner may both name a failed test and report on it, so the two are counted apart. */
+export type FailureSort = 'report' | 'name' | 'error' | 'warning' | 'message'
+
+export interface Failure {
+  /** The same from run to run, whatever its line number and timing. */
+  id: string
+  name: string
+  message: string
+  file: string
+  /** Its line in `file`, if it says. */
+  place: string
+  /** Its line in the output. */
+  number: number
+}
+
+export interface Tally {
+  count: number
+  /** The first `MAX_LISTED`. */
+  failures: Failure[]
+  byFile: Map<string, number>
+  byCause: Map<string, { count: number; rule: string; failures: Failure[] }>
+}
+
+/** Past this many failures, causes or files, the total alone is kept. */
+export const MAX_LISTED = 2000
+const CAUSE_WORDS = 6
+const TEXT_CHARS = 160
+
+const LOCATION = /(?<![\w@./\\-])((?:[A-Z]:)?[\w@./\\-]{0,200}\w\.[A-Za-z]\w{0,6})(?::\[?|\(|", line |,? line )(\d+)/
+const PATH = /(?<![\w@./\\-])(?:[\w@.-]*[/\\][\w@./\\-]{0,200}\.[A-Za-z]\w{0,6}\b|[\w.-]{1,99}\.[a-z]{1,4}(?=$|::| > ))/
+const TEST_FILE = /test|spec/i
+/** `TS2322`, `[-Wunused]`, `[arg-type]`, or ESLint's last column. */
+const RULE = /(?<=^|[ [])[A-Z]{1,4}\d{3,5}(?=[\]: ])|(?<= \[)[-\w][\w=+,./-]{2,60}(?=\]$)|(?<=\S {2})@?[a-z][\w/-]{2,80}$|(?<= \()[a-z]+(?:-[a-z]+)+(?=\)$)/
+const BEFORE_MESSAGE = /^(?:\S*[\d)\]](?::| -)? +)?(?:(?:fatal )?error|warning)?:? */i
+const QUOTED = /(?<!\w)['`‘"][^'`’" ]{0,80}['`’"]/g
+const VALUES = /[[{(<].*[\]})>]/
+const PLAIN_WORD = /(?<![\w/.\\-])\p{L}+(?![\w/\\-]|\.\w)|\w*(?:Error|Exception)\b/gu
+/** What changes in a test's name when others come and go, or when it runs again. */
+const UNSTABLE = /^(?:not ok )?\d+\)? |^\d+\/\d+ |\(?\[?\d[\d.]* ?(?:ms|s|sec)\b[\])]?|:\d+|\[ *\d+%\]|[_=-]{3,}|(?<=^FAILED \S+) - .*/g
+
+/** A message's first plain words, which failures of one cause share whatever names and values they hold. */
+export function gistOf(message: string): string {
+  const words = message.replace(BEFORE_MESSAGE, '').replace(QUOTED, '').replace(VALUES, '').match(PLAIN_WORD) ?? []
+  return words.slice(0, CAUSE_WORDS).join(' ')
+}
+
+export const ruleOf = ({ pattern, lines }: Block): string => (pattern.diagnostic && RULE.exec(lines[0]!.body)?.[0]) || ''
+
+/** The frame in the project's own code that says most: a test's, or else the first. */
+export function ownFrame({ lines }: Block): Line | undefined {
+  const located = lines.filter(({ role, body }) => role !== 'library' && role !== 'quote' && LOCATION.test(body))
+  return located.find(({ body }) => TEST_FILE.test(LOCATION.exec(body)![1]!)) ?? located[0]
+}
+
+function sortOf(block: Block): FailureSort | undefined {
+  const { role, diagnostic } = block.pattern
+  if (role === 'test') return block.detailed ? 'report' : 'name'
+  if (!diagnostic && !secondHeading(block)) return undefined
+  return role === 'hint' ? 'message' : role
+}
+
+/** Counts the failed tests and the diagnostics of a whole output, each once. */
+export class Failures {
+  readonly tallies = new Map<FailureSort, Tally>()
+  readonly #previous: Set<string> | undefined
+  /** Each failure's exact words, since a runner may print them all again at its end. */
+  readonly #printed = new Set<string>()
+  readonly #uses = new Map<string, number>()
+
+  constructor(previous: readonly string[] | undefined) {
+    this.#previous = previous && new Set(previous)
+  }
+
+  add(lines: readonly Line[], block: Block): void {
+    const sort = sortOf(block)
+    const first = block.lines[0]!
+    if (!sort || first.failure) return
+    const failure = describe(lines, block)
+    const printed = `${sort} ${failure.id} ${failure.place} ${block.pattern.role === 'test' ? '' : first.body}`
+    first.failure = 'old'
+    if (this.#printed.has(printed)) return
+    if (!this.tallies.has(sort)) this.tallies.set(sort, { count: 0, failures: [], byFile: new Map(), byCause: new Map() })
+    const tally = this.tallies.get(sort)!
+    if (tally.count++ < MAX_LISTED) this.#list(tally, failure, sort, printed)
+    if (this.#previous?.has(failure.id) === false) first.failure = 'new'
+    const { byFile, byCause } = tally
+    if (byFile.has(failure.file) || byFile.size < MAX_LISTED) byFile.set(detach(failure.file), (byFile.get(failure.file) ?? 0) + 1)
+    const rule = ruleOf(block)
+    const key = rule || gistOf(failure.message)
+    if (!byCause.has(key) && byCause.size < MAX_LISTED) byCause.set(detach(key), { count: 0, rule: detach(rule), failures: [] })
+    const cause = byCause.get(key)
+    if (cause && (cause.count++ === 0 || tally.count <= MAX_LISTED)) cause.failures.push(failure)
+  }
+
+  #list(tally: Tally, failure: Failure, sort: FailureSort, printed: string): void {
+    this.#printed.add(detach(printed))
+    // The same message may stand at several places of one file.
+    const uses = this.#uses.get(sort + failure.id) ?? 0
+    this.#uses.set(sort + failure.id, uses + 1)
+    if (uses > 0) failure.id += ` #${uses + 1}`
+    tally.failures.push(failure)
+  }
+
+  /** The tallies that together count each failure once. Reports stand for the tests, unless most have none. */
+  counted(): [FailureSort, Tally][] {
+    const [reports = 0, names = 0] = [this.tallies.get('report')?.count, this.tallies.get('name')?.count]
+    const doubled = 3 * reports >= names ? 'name' : 'report'
+    return [...this.tallies].filter(([sort]) => sort !== doubled)
+  }
+}
+
+function describe(lines: readonly Line[], block: Block): Failure {
+  const first = block.lines[0]!
+  const isTest = block.pattern.role === 'test'
+  const heading = secondHeading(block)
+  const name = `${first.body} ${isTest ? (heading?.body ?? '') : ''}`.replace(UNSTABLE, '').trim()
+  const where = (isTest ? ownFrame(block) : LOCATION.test(first.body) ? first : (heading ?? parentLine(lines, block)))?.body ?? first.body
+  const [, located, place = /^\d+(?=:\d)/.exec(first.body)?.[0] ?? ''] = LOCATION.exec(where) ?? []
+  const file = located ?? PATH.exec(where)?.[0] ?? ''
+  const told = messageLine(block)
+  const message = isTest ? (told === first ? (/ - (.*)/.exec(first.body)?.[1] ?? '') : told.body.replace(/^E +/, '')) : first.body.replace(BEFORE_MESSAGE, '')
+  const [shortName, shortMessage] = [name, message.replace(/ {2,}/g, ' ')].map((text) => detach(text.slice(0, TEXT_CHARS))) as [string, string]
+  const id = detach(`${first.reading.stream} ${file} ${isTest ? shortName : shortMessage}`.trim())
+  return { id, name: isTest ? shortName : '', message: shortMessage, file: detach(file), place: detach(place), number: first.number }
+}

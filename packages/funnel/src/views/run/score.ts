@@ -1,0 +1,143 @@
+import { type Block, isDefinite, isStrong, messageLine, secondHeading } from './blocks.ts'
+import type { LineBuffer } from './buffer.ts'
+import { gistOf, ruleOf } from './failures.ts'
+import type { Line, Step } from './line.ts'
+import { templateOf } from './repeats.ts'
+
+/** Every line gets a priority on one scale, and the view takes lines from the top. A block starts from the role of its first line. */
+export const ROLE_WEIGHTS = { test: 11, error: 10, hint: 5, warning: 3 }
+
+/** What each feature of a block adds to that. `bench ablate` shows what each is worth. */
+export const FEATURE_WEIGHTS = {
+  /** It has more lines, and among them a frame, an excerpt or a message. */
+  substance: 1,
+  red: 1,
+  /** Its series ends just above a failed exit. */
+  beforeExit: 3,
+  /** It stands in a step of a script other than those that failed, or after the last failed exit. */
+  outsideFailedStep: -3,
+  /** The run failed, and reports nothing but warnings. */
+  onlyWarnings: 3,
+  /** The last run of the command did not have it. */
+  isNew: 6,
+  /** Its words have all been printed before. */
+  sameText: -3,
+  // These count for each doubling.
+  distanceFromEnd: -0.5,
+  laterInSeries: -0.7,
+  sameTemplate: -1,
+  sameCause: -0.5,
+  /** Logged errors that only rearrange the words of earlier ones. */
+  noNewWord: -3,
+}
+
+export interface ScoredBlock {
+  block: Block
+  /** No earlier block had its cause. */
+  isFirst: boolean
+  /** The priority of its first line, and that from which the rest of it falls. */
+  name: number
+  body: number
+}
+
+/** Blocks of one kind that belong together, such as a compiler's errors or a runner's reports. */
+interface Series {
+  length: number
+  causes: number
+  last: Line
+}
+
+const SERIES_GAP_LINES = 40
+const EXIT_REACH_LINES = 40
+const MAX_DISTANCE_LINES = 3000
+/** Past this place, failures rank alike, so that the view names them in order. */
+const MAX_PLACE = 15
+/** Of a series of hints, no more are considered. */
+const MAX_HINTS = 30
+const FREE_REWORDINGS = 3
+/** In a series longer than this, the names of more failures are worth more than a second report of one cause. */
+const CROWD = 10
+const CROWD_LOSS = 5
+
+export const doublings = (count: number): number => Math.log2(1 + count)
+
+export const distanceFromEnd = (buffer: LineBuffer, line: Line): number => doublings(Math.min(buffer.linesAfter(line), MAX_DISTANCE_LINES) / 100)
+
+/** `exits` are the lines that report a failed exit. */
+export function scoreBlocks(buffer: LineBuffer, blocks: readonly Block[], exits: readonly Line[], failed: boolean): ScoredBlock[] {
+  const onlyWarnings = failed && !blocks.some(({ pattern }) => isStrong(pattern))
+  const failedSteps = new Set<Step>(exits.map(({ step }) => step))
+  const echoesOf = echoCounter()
+  return inSeries(blocks).flatMap(({ block, series, place }) => {
+    const { pattern, lines, detailed } = block
+    const { role, bias = 0 } = pattern
+    if (role === 'hint' && !pattern.diagnostic && place >= MAX_HINTS) return []
+    const first = lines[0]!
+    const echoes = echoesOf(block)
+    const isFirst = echoes.cause === 0
+    // A new cause does not queue behind the repeats of an old one.
+    const turn = isFirst && (role !== 'hint' || pattern.diagnostic) ? series.causes++ : place
+    const exit = exits.find(({ number }) => number > series.last.number)
+    const isOutside = exits.some(({ step }) => step.stderr === first.step.stderr) && (!exit || !failedSteps.has(first.step))
+    const features: Record<keyof typeof FEATURE_WEIGHTS, number> = {
+      substance: role === 'warning' || (!isFirst && place >= CROWD / 2) ? 0 : Number(lines.length > 1) + Number(detailed),
+      red: Number(first.isRed),
+      beforeExit: exit && role !== 'warning' ? Math.max(0, 1 - (exit.number - series.last.number) / EXIT_REACH_LINES) : 0,
+      outsideFailedStep: Number(isOutside),
+      onlyWarnings: Number(onlyWarnings && role === 'warning'),
+      isNew: Number(first.failure === 'new'),
+      sameText: Number(echoes.text > 0),
+      distanceFromEnd: distanceFromEnd(buffer, series.last),
+      laterInSeries: doublings(role === 'hint' ? turn * turn : Math.min(turn, MAX_PLACE)),
+      // Tests or places that differ only by a number are still different failures.
+      sameTemplate: doublings(isDefinite(pattern) ? Math.min(echoes.template, 3) : echoes.template),
+      sameCause: doublings(isDefinite(pattern) ? Math.min(echoes.cause, 3) : echoes.cause),
+      noNewWord: doublings(echoes.words),
+    }
+    let name = ROLE_WEIGHTS[role] + bias
+    for (const feature in features) name += features[feature as keyof typeof features] * FEATURE_WEIGHTS[feature as keyof typeof features]
+    const isCrowded = !isFirst && series.length > CROWD && first.failure !== 'new'
+    const body = isFirst ? name - doublings(turn) / 2 : name - doublings(echoes.cause) - doublings(turn) / 2 - (isCrowded ? CROWD_LOSS : 0)
+    return { block, isFirst: isFirst && echoes.words === 0, name: isCrowded && detailed && role === 'test' && place >= CROWD / 2 ? name - 3 : name, body }
+  })
+}
+
+/** Each block's series, and how many of that series come before it. */
+function inSeries(blocks: readonly Block[]): { block: Block; series: Series; place: number }[] {
+  const open = new Map<string, Series>()
+  return blocks.map((block) => {
+    const { pattern, lines, detailed } = block
+    const first = lines[0]!
+    // A runner's one-line mention of a failure must not take first place from its full report. Right-aligned numbers lose their indentation as they grow.
+    const key = `${pattern.name}${+detailed}${+(first.reading.indent > 0 && !/^\d+[)/:]/.test(first.body))}`
+    let series = open.get(key)
+    // Any number of passes may lie between two failures of one run.
+    const continues = series?.last.step === first.step && (isDefinite(pattern) || first.number - series.last.number <= SERIES_GAP_LINES)
+    if (!series || !continues) open.set(key, (series = { length: 0, causes: 0, last: first }))
+    series.last = lines.at(-1)!
+    return { block, series, place: series.length++ }
+  })
+}
+
+/** For each block in order: how many earlier ones had its cause, its words but for numbers, and its very text, and how many had no new word. */
+function echoCounter(): (block: Block) => Record<'cause' | 'template' | 'text' | 'words', number> {
+  const counts = new Map<string | number, number>()
+  const earlier = (key: string | number): number => counts.set(key, (counts.get(key) ?? 0) + 1).get(key)! - 1
+  const vocabulary = new Set<string>()
+  let rewordings = 0
+  return (block) => {
+    const { pattern, lines, detailed } = block
+    const first = lines[0]!
+    const message = messageLine(block)
+    const { size } = vocabulary
+    const isLogged = pattern.role === 'error' && !isDefinite(pattern)
+    if (isLogged) for (const word of first.reading.text.slice(0, 1000).match(/\p{L}+/gu) ?? []) vocabulary.add(word)
+    const isBareName = pattern.role === 'test' && message === first
+    return {
+      cause: earlier(`${pattern.role}${+detailed} ${ruleOf(block) || (isBareName ? '' : gistOf(message.body))}`),
+      template: earlier(templateOf(first.body) + (message === first ? 0 : templateOf(message.body))),
+      text: earlier(`${first.body}\n${(secondHeading(block) ?? message).body}`),
+      words: isLogged && vocabulary.size === size ? Math.max(0, ++rewordings - FREE_REWORDINGS) : 0,
+    }
+  }
+}
