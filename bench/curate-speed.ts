@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process'
 import { setImmediate } from 'node:timers/promises'
 import { Config, settingsFor } from '../packages/funnel/src/config.ts'
-import { selectLog } from '../packages/funnel/src/views/run/index.ts'
+import { selectRun } from '../packages/funnel/src/views/run/index.ts'
 import { CHUNK_CHARS } from '../packages/funnel/src/text/text.ts'
 import { funnelAt, KEYWORDS, readLabelled, RESERVED_CHARS } from './support/labelled-logs.ts'
 
@@ -59,7 +59,7 @@ async function measure(shape: string, chars: number): Promise<Cost> {
   }
   let watcher = globalThis.setImmediate(watch)
   const limits = settingsFor(Config.parse({}))
-  await selectLog({ text: { length: chars, head: '', tail: '', chunks }, failed: true }, limits, limits.maxChars - RESERVED_CHARS)
+  await selectRun({ text: { length: chars, head: '', tail: '', chunks }, failed: true }, limits, limits.maxChars - RESERVED_CHARS)
   await setImmediate()
   clearImmediate(watcher)
   return { ms: ms + cpuMs() - start, peakMb: peakBytes / 1e6, longestMs }

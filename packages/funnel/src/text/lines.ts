@@ -27,20 +27,18 @@ export type Focus = (text: string) => number
 export interface ReadOptions {
   /** The number of the line before the first. */
   offset?: number
-  /** Saves one stretch from the middle of an enormous line. */
-  focus?: Focus
   /** Lets an enormous line with carriage returns in it come in parts, so that none of it is lost. */
   inParts?: boolean
 }
 
-/** Reads an output's lines in bounded memory. */
-export async function* readLines(output: Pick<Output, 'text' | 'stderr'>, options: ReadOptions = {}): AsyncIterable<LineBatch> {
+/** Reads an output's lines in bounded memory. `focus` saves one stretch from the middle of an enormous line. */
+export async function* readLines(output: Pick<Output, 'text' | 'stderr'>, focus?: Focus, options: ReadOptions = {}): AsyncIterable<LineBatch> {
   let first = (options.offset ?? 0) + 1
   for (const stream of ['text', 'stderr'] as const) {
     const text = output[stream]
     if (!text) return
     if (stream === 'stderr') yield { first: first++, lines: [STDERR_LINE], stream: 'separator', isPart: false }
-    for await (const { lines, isPart } of splitLines(text, options)) {
+    for await (const { lines, isPart } of splitLines(text, focus, options)) {
       yield { first, lines, stream, isPart }
       if (!isPart) first += lines.length
     }
@@ -53,7 +51,7 @@ export function detach(text: string): string {
   return ` ${text}`.slice(1)
 }
 
-async function* splitLines(text: Text, { focus, inParts }: ReadOptions): AsyncIterable<Pick<LineBatch, 'lines' | 'isPart'>> {
+async function* splitLines(text: Text, focus: Focus | undefined, { inParts }: ReadOptions): AsyncIterable<Pick<LineBatch, 'lines' | 'isPart'>> {
   let open = new OpenLine(focus)
   for await (const chunk of text.chunks()) {
     const lines = chunk.split('\n')

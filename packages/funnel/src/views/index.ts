@@ -1,12 +1,9 @@
-import { selectDocument } from './file/index.ts'
-import { withoutOwnSpills } from './data/own-spills.ts'
 import { type Json, readJson } from './json/index.ts'
 import { selectJson } from './json/view.ts'
-import { classify, type Layout, type Classification } from './kind/index.ts'
-import { note } from '../text/notes.ts'
+import { classify, type Classification } from './kind/index.ts'
 import { selectPart, withStderr } from './parts.ts'
 import { renderRows } from '../text/rows.ts'
-import type { Curation, Frame, Kind, Limits, Output, Row, Selection } from './types.ts'
+import type { Curation, Frame, Limits, Output, Row, Selection } from './types.ts'
 
 const THRESHOLDS = { log: 'maxChars', document: 'documentMaxChars', source: 'sourceMaxChars' } as const satisfies Record<Classification['kind'], keyof Limits>
 const JSON_WHY = { log: 'JSON that mostly holds a log', document: 'parses as JSON', source: 'JSON that mostly holds source code' }
@@ -36,18 +33,8 @@ function select(output: Output, classification: Classification, json: Json | und
   // The view of a run weighs its two streams against each other.
   if (!json && classification.layout === 'log') return selectPart(output, classification, limits, budgetChars, 0)
   return withStderr(output, limits, budgetChars, (chars) =>
-    json ? selectJson(output, json, limits, chars) : selectReadable(output, classification.layout, limits, chars),
+    json ? selectJson(output, json, limits, chars) : selectPart(output, classification, limits, chars, 0),
   )
-}
-
-async function selectReadable(output: Output, layout: Layout, limits: Limits, budgetChars: number): Promise<Selection> {
-  const sifted = layout === 'search' || layout === 'listing' ? await withoutOwnSpills(output, layout) : undefined
-  if (!sifted) return selectDocument(output, layout, limits, budgetChars, 0)
-  const { remark, rewritten } = sifted
-  const { rows, totalLines } = await selectDocument(sifted.output, layout, limits, budgetChars - remark.length - 1, 0)
-  if (rewritten === undefined) return { rows: [...rows, note(remark)], totalLines }
-  const count: Row = { type: 'line', number: totalLines + 1, text: remark, why: 'counts the lines from spills' }
-  return { rows: [...rows, count], totalLines: totalLines + 1, spillText: rewritten }
 }
 
 /** All that can be said within a budget too small for a view. */

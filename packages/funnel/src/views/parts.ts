@@ -1,3 +1,4 @@
+import { selectData } from './data/index.ts'
 import { selectDocument } from './file/index.ts'
 import { classify, type Classification } from './kind/index.ts'
 import { STDERR_LINE } from '../text/lines.ts'
@@ -11,7 +12,10 @@ const SLACK_CHARS = 40
 /** The view of one part of a result, such as a stream or a string in JSON, by that part's own kind. */
 export function selectPart(part: Output, { kind, layout, wantsEnd }: Classification, limits: Limits, budgetChars: number, offset: number): Promise<Selection> {
   if (layout === 'log') return selectRun(part, limits, budgetChars, offset, kind === 'log' ? undefined : wantsEnd ? 'ending' : 'beginning')
-  return selectDocument(part, layout, limits, budgetChars, offset)
+  if (layout !== 'search' && layout !== 'listing') return selectDocument(part, layout, limits, budgetChars, offset)
+  // A file that is read keeps its lines as they are, each behind its number.
+  if (part.gutter) return selectRun(part, limits, budgetChars, offset, 'beginning')
+  return selectData(part, layout, limits, budgetChars, offset)
 }
 
 /** Shares a budget between the view of the main text, which `selectText` makes, and stderr, so that neither starves. */

@@ -1,5 +1,5 @@
 import { Config, settingsFor } from '../../src/config.ts'
-import { selectLog } from '../../src/views/run/index.ts'
+import { selectRun } from '../../src/views/run/index.ts'
 import { renderRows } from '../../src/text/rows.ts'
 import { textOf } from '../../src/text/text.ts'
 
@@ -16,7 +16,7 @@ const textFrom = (lines) => textOf(Array.isArray(lines) ? `${lines.join('\n')}\n
 /** Selects from a log, given as a text or as its lines. The run failed, unless `failed` says otherwise. */
 export function select(log, { stderr, budget = BUDGET, limits = {}, ...facts } = {}) {
   const output = { text: textFrom(log), stderr: stderr ? textFrom(stderr) : undefined, failed: true, ...facts }
-  return selectLog(output, { ...settingsFor(Config.parse({})), ...limits }, budget)
+  return selectRun(output, { ...settingsFor(Config.parse({})), ...limits }, budget)
 }
 
 export async function view(log, options = {}) {

@@ -37,7 +37,7 @@ export async function selectRun(output: Output, limits: Limits, budgetChars: num
     const match = buffer.keep.findOwn(text)
     return match < 0 ? text.search(FAILURE_WORD) : match
   }
-  for await (const batch of readLines(output, { offset, focus, inParts: true })) {
+  for await (const batch of readLines(output, focus, { offset, inParts: true })) {
     buffer.add(batch)
     if (!buffer.isFull) continue
     await setImmediate()
