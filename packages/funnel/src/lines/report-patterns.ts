@@ -87,7 +87,7 @@ export const REPORT_PATTERNS: readonly LinePattern[] = [
     [/^(?:\*\* \(|Uncaught |Unhandled )/, '** (Mix) The task could not be found'],
   ] },
   { name: 'exit status', role: 'exit', cases: [
-    [/\bexit(?:ed|ing)?(?= ?(?:with )?(?:(?:exit|error|non-zero) )?(?:code|status|value)?[ :=]{1,3}['"(]?-?[1-9])/i, 'Process completed with exit code 2.'],
+    [/\bexit(?<!^exit(?= \d+;?$))(?:ed|ing)?(?=(?: with)?(?: (?:exit|error|non-zero))?(?: (?:code|status|value))?[ :=]{1,3}['"(]?-?[1-9])/i, 'Process completed with exit code 2.'],
     [/\b(?:non-zero|error) (?:code|status)[ :=]{1,3}\(?[1-9]/i, 'The command returned a non-zero code: 2'],
   ] },
   { name: 'count of failures', role: 'summary', cases: [

@@ -20,11 +20,11 @@ export const ROUTINE_PATTERNS: readonly LinePattern[] = [
     [/^\.{4}[.sSFE*]*$/, '......F...'],
     [/^(?:skipping: \[|\? +\t\S+\t\[no test files)/, 'skipping: [web1]'],
   ] },
-  { name: 'marker for a log viewer', role: 'pass', cases: [
+  { name: 'marker for a log viewer', role: 'noise', cases: [
     [/^[a-z]{1,10}_(?:time:|fold:)?(?:start|end):[\w.:=,-]{1,200}$/, 'section_end:1700000000:build'],
     [/^(?:##\[|::)(?:endgroup|debug)/, '##[endgroup]'],
   ] },
-  { name: 'progress bar', role: 'pass', cases: [
+  { name: 'progress bar', role: 'noise', cases: [
     [/[█▓▒░]{4}|━{8}.{0,60}\d[%/]/, '████████░░ 80/100'],
     [/\[[=#>][=#> .-]{9,99}\] {0,3}\d|% ?[[|][=#> .-]{9,99}[\]|]/, '[=====>    ] 52%'],
     [/^(?:remote: )?(?:Receiving|Resolving|Counting|Compressing|Enumerating) (?:objects|deltas):/, 'Receiving objects: 100% (9/9), done.'],

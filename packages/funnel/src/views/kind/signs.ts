@@ -13,7 +13,7 @@ export interface RunSigns {
   mark?: string
 }
 
-const LOG_ROLES = new Set<Role | undefined>(['pass', 'step', 'record', 'test', 'warning', 'library'])
+const LOG_ROLES = new Set<Role | undefined>(['noise', 'pass', 'step', 'record', 'test', 'warning', 'library'])
 const ENDING_ROLES = new Set<Role | undefined>(['summary', 'tally', 'exit'])
 /** In source code, the words of a summary are only words. */
 const CODE_OR_QUOTE = /^\s*(?:#(?! (?:pass|fail) )|\/\/|>>>)|["'`;]|\w\(|^\s{4,}(?:[a-z_]+[ .=]|\d+$)/

@@ -20,6 +20,7 @@ const MAX_BLOCK_LINES = 600
 const MAX_LOOSE_LINES = 2
 const MAX_LOOSE_LINES_IF_FLAT = 8
 const MAX_LINES_OF_OTHER_STREAMS = 60
+const MAX_VALUE_LINES = 2
 const MAX_LINES_TO_PARENT = 300
 const REPORT_PARTS = new Set<Role | undefined>(['frame', 'library', 'quote', 'detail'])
 
@@ -36,7 +37,9 @@ export function findBlocks(lines: readonly Line[]): Block[] {
   for (let at = 0; at < lines.length; at++) {
     const { report, inBlock } = lines[at]!
     if (inBlock || !opensBlock(report)) continue
-    const block = growBlock(lines, at, report)
+    // A bare `Error:` heads a test's report, unless a stack follows at once.
+    const isStack = NAMELESS_HEADING.test(lines[at]!.body) && REPORT_PARTS.has(lines[at + 1]?.role)
+    const block = growBlock(lines, at, isStack ? { ...report, role: 'error', bias: -2, flat: false } : report)
     // What a mere hint opens is judged as any other lines are.
     if (report.role !== 'hint' || report.diagnostic) for (const line of block.lines) line.inBlock = true
     else while (block.lines.includes(lines[at + 1]!)) at++
@@ -97,16 +100,23 @@ function endsBlock({ pattern: opener, lines: [first], detailed }: Block, line: L
 }
 
 /** The line that names a failure or says where it is, where its first line does not. */
-export function secondHeading({ lines: [first, second] }: Block): Line | undefined {
-  return second?.body.startsWith('--> ') || NAMELESS_HEADING.test(first!.body) ? second : undefined
+export function secondHeading({ pattern, lines: [first, second] }: Block): Line | undefined {
+  return second?.body.startsWith('--> ') || (pattern.role === 'test' && NAMELESS_HEADING.test(first!.body)) ? second : undefined
 }
 
 /** The line that states what went wrong. */
-export function messageLine({ pattern, lines }: Block): Line {
-  const [first, ...rest] = lines as [Line, ...Line[]]
-  if (pattern.role !== 'test' && !pattern.flat) return first
-  const told = rest.find(({ report }) => report?.role === 'error' && !report.flat)
-  return told ?? (pattern.role === 'test' ? rest.find((line) => isWording(line) && line !== secondHeading({ lines } as Block)) : undefined) ?? first
+export function messageLine(block: Block): Line {
+  const { pattern, lines } = block
+  if (pattern.role !== 'test' && !pattern.flat) return lines[0]!
+  const stated = lines.find(({ report }) => report?.role === 'error' && !report.flat)
+  return stated ?? lines.find((line, at) => at > 0 && pattern.role === 'test' && isWording(line) && line !== secondHeading(block)) ?? lines[0]!
+}
+
+/** The message and the values that are compared under it. */
+export function messageLines(block: Block): Line[] {
+  const at = block.lines.indexOf(messageLine(block))
+  const values = block.pattern.role === 'test' ? block.lines.slice(at + 1, at + 1 + MAX_VALUE_LINES).filter(({ role }) => role === 'detail') : []
+  return [block.lines[at]!, ...values]
 }
 
 function isWording({ role, report, body }: Line): boolean {

@@ -31,8 +31,7 @@ function commonFolder(paths: readonly string[]): string {
 }
 
 /** Rows that say how many failures there are in each file and of each cause, in about `chars`. */
-export function digestOf(failures: Failures, chars: number): string[] {
-  const tallies = failures.counted().filter(([, { count }]) => count > 1)
+export function digestOf(tallies: readonly [FailureSort, Tally][], chars: number): string[] {
   const weightOf = (sort: FailureSort): number => (sort === 'warning' || sort === 'message' ? 1 : 3)
   const weights = tallies.reduce((sum, [sort]) => sum + weightOf(sort), 0)
   return tallies.flatMap(([sort, tally]) => tallyRows(sort, tally, (chars * weightOf(sort)) / weights))

@@ -9,7 +9,7 @@ import { renderRows } from '../../text/rows.ts'
 import type { Limits, Output, Row, Selection } from '../types.ts'
 import { LineBuffer } from './buffer.ts'
 import { digestOf, failureIds, rerunRows } from './digest.ts'
-import { Failures } from './failures.ts'
+import { Failures, type FailureSort, type Tally } from './failures.ts'
 import type { Line } from './line.ts'
 import { type Choice, Pack } from './pack.ts'
 import { isRepeat, rank, type Run } from './rank.ts'
@@ -57,7 +57,8 @@ export async function selectRun(output: Output, limits: Limits, budgetChars: num
   }
   const notes = [...rerunRows(failures, output.previousFailures), ...(dataEnd && isPadded(buffer.lines) ? [SQUEEZED] : [])]
   const plain = rowsAfter(notes)
-  const rows = hidesFailures(run, plain) ? rowsAfter([...notes, ...digestOf(failures, budgetChars * DIGEST_SHARE)]) : plain
+  const digest = digestOf(hiddenTallies(run, plain), budgetChars * DIGEST_SHARE)
+  const rows = digest.length > 0 ? rowsAfter([...notes, ...digest]) : plain
   return { rows, totalLines: buffer.lastNumber - offset, failures: failureIds(failures) }
 }
 
@@ -106,7 +107,7 @@ function endsOf({ buffer, limits }: Run): Choice[] {
     ...stream.slice(Math.max(0, stream.length - limits.keepTail)).toReversed().map((line, depth) => ({ line, depth, why: 'tail' })),
     ...stream.slice(0, limits.keepHead).map((line, depth) => ({ line, depth: 1.5 * depth, why: 'head' })),
   ])
-  const wanted = ends.filter(({ line }) => !line.isSeen && line.reading.pattern?.name !== 'progress bar')
+  const wanted = ends.filter(({ line }) => !line.isSeen && line.role !== 'noise')
   return wanted.toSorted((a, b) => a.depth - b.depth).map(({ line, why }) => ({ lines: [line], why, width: FIRST_WIDTH }))
 }
 
@@ -117,9 +118,12 @@ function quietBudget({ keepHead, keepTail, maxChars }: Limits, budgetChars: numb
   return Math.min(budgetChars, Math.max(maxChars / 2 - reservedChars, maxChars / 4))
 }
 
-function hidesFailures({ failures }: Run, rows: readonly Row[]): boolean {
+/** The failures that the rows show too few of. Beside errors, warnings are only counted, by the gaps. */
+function hiddenTallies({ failures, buffer, failed }: Run, rows: readonly Row[]): [FailureSort, Tally][] {
   const shown = new Set(rows.map((row) => row.type === 'line' && row.number))
-  return failures.counted().some(([, tally]) => tally.count - tally.failures.filter(({ number }) => shown.has(number)).length >= MIN_HIDDEN_FAILURES)
+  const hasErrors = failed && buffer.counts.error + buffer.counts.test > 0
+  const hidden = ({ count, failures: listed }: Tally): number => count - listed.filter(({ number }) => shown.has(number)).length
+  return failures.counted().filter(([sort, tally]) => hidden(tally) >= MIN_HIDDEN_FAILURES && !(sort === 'warning' && hasErrors))
 }
 
 /** Whether a tenth of the text is blanks that line up columns. */

@@ -83,7 +83,7 @@ export class Line {
   }
 
   get isRoutine(): boolean {
-    return this.role === 'pass' || this.role === 'step'
+    return this.role === 'pass' || this.role === 'step' || this.role === 'noise'
   }
 
   get isRed(): boolean {

@@ -1,4 +1,4 @@
-import { type Block, isStrong, isTied, messageLine, neighbours, parentLine, secondHeading } from './blocks.ts'
+import { type Block, isStrong, isTied, messageLines, neighbours, parentLine, secondHeading } from './blocks.ts'
 import { ownFrame } from './failures.ts'
 import type { Line } from './line.ts'
 import { templateOf } from './repeats.ts'
@@ -28,11 +28,13 @@ export function offerBlocks(lines: readonly Line[], scored: readonly ScoredBlock
     const parent = parentLine(lines, block)
     const pointedAt = parent && first.body.startsWith('^') ? lines[lines.indexOf(parent) + 1] : undefined
     for (const line of [parent, pointedAt, first, secondHeading(block)]) line?.offer(each.name, why)
+    if (each.message > 0 && isStrong(block.pattern)) {
+      for (const line of [parent, first, secondHeading(block), ...messageLines(block), ownFrame(block)]) line?.offer(each.message, why)
+    }
     if (each.body <= 0) continue
     offerBody(each, why)
     if (role !== 'warning') offerLeadIn(lines, each, why)
     if (!isFirst || !isStrong(block.pattern)) continue
-    for (const line of [messageLine(block), ownFrame(block)]) line?.offer(each.name - LOSSES.tied, why)
     const label = headings.findLast(({ number, step }) => number < first.number && step === first.step)
     label?.offer(each.body - LOSSES.leadIn, 'label of a failure')
   }

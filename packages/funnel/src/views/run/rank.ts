@@ -18,7 +18,7 @@ export interface Run {
 }
 
 /** The priorities of lines outside blocks. At zero, a line is not worth its room. */
-export const PRIORITIES = { ownPattern: 100, summary: 14, ending: 12, loneLine: 11.5, aboveExit: 9.5, outlier: 9, tail: 7, keyword: 4, rest: 3, head: 2.5 }
+export const PRIORITIES = { ownPattern: 100, summary: 14, ending: 12, loneLine: 11.5, aboveExit: 9.5, outlier: 9, outlierIfFailed: 4.5, tail: 7, keyword: 4, rest: 3, head: 2.5 }
 export const FADES = { further: 0.15, dull: 5, earlierSummary: 3, common: 0.4, places: 2.5 }
 const ENDING_LINES = 3
 const MAX_EXITS = 12
@@ -72,7 +72,7 @@ function judge({ buffer, repeats, failed }: Run, exits: readonly Line[], isExpla
   const failedSteps = new Set(exits.map(({ step }) => step))
   const scope = failed && exits.length > 0 ? lines.filter(({ step }) => failedSteps.has(step) || step.stderr !== exits[0]!.step.stderr) : lines
   const fresh = (isExplained ? scope.slice(-EXPLAINED_REACH_LINES) : scope).filter((line) => !line.group && !line.inBlock && line !== separator)
-  repeats.judge(fresh.filter((line) => line.body && line.role !== 'pass'), !failed)
+  repeats.judge(fresh.filter((line) => line.body && (!line.isRoutine || line.role === 'step')), !failed)
   return lines.filter(({ group, inBlock }) => group && !inBlock)
 }
 
@@ -99,7 +99,7 @@ function offerRest({ buffer, failed }: Run, judged: readonly Line[]): void {
     if (!members[0]!.group!.isRoutine) for (const line of [members[0]!, members.at(-1)!]) line.offer(PRIORITIES.rest - 1, 'first or last of its pattern')
   }
   const outliers = judged.filter(({ oddness }) => oddness > 0)
-  for (const line of outliers) line.offer(line.oddness * (PRIORITIES.outlier - (failed ? doublings(outliers.length / 4) : 0)), 'stands out among its like')
+  for (const line of outliers) line.offer(line.oddness * (failed ? Math.max(PRIORITIES.outlierIfFailed, lone - FADES.places * doublings(outliers.length - 1)) : PRIORITIES.outlier), 'stands out among its like')
   const standing = [...outliers.filter(({ oddness }) => oddness > 0.5), ...stretches.map(([first]) => first!)]
   for (const line of standing.slice(0, 50)) offerContext(lines, line)
 }
@@ -175,7 +175,7 @@ function offerSummaries(lines: readonly Line[], reports: readonly Line[]): void 
 function offerEnds(stream: readonly Line[], { limits, failed }: Run): void {
   const tail = stream.slice(Math.max(0, stream.length - limits.keepTail)).toReversed()
   for (const [back, line] of tail.slice(0, failed ? Infinity : 1).entries()) {
-    if (!line.body || line.reading.pattern?.name === 'progress bar') continue
+    if (!line.body || line.role === 'noise') continue
     line.offer((back < ENDING_LINES ? PRIORITIES.ending : PRIORITIES.tail) - FADES.further * back - (back > 0 ? dullness(line) : 0), 'tail')
   }
   if (!failed || !stream[0]?.step.stderr || stream.length > SHORT_STDERR_LINES) return

@@ -94,10 +94,11 @@ function markOutliers(group: Group, members: readonly Line[]): void {
   }
   if (columns.length > 0 && group.words.length < 8 && columns.every(countsUp)) group.isRoutine = true
   for (const values of columns) {
-    // A build's steps vary in names, versions and sizes. Only a word among numbers, or a rare word, tells of trouble.
-    markRare(values.map((value) => (IS_VALUE.test(value) ? VALUE : value)), mark, true)
-    if (group.isRoutine) continue
     const numbers = values.map((value) => (MEASURE.test(value) ? parseFloat(value.replace('$', '')) : NaN))
+    // A build's steps vary in names, versions and sizes. Only a word among numbers, or a rare word, tells of trouble.
+    const isNames = values.some((value, at) => Number.isNaN(numbers[at]) && IS_VALUE.test(value))
+    if (!isNames || !group.isRoutine) markRare(values.map((value) => (IS_VALUE.test(value) ? VALUE : value)), mark, true)
+    if (group.isRoutine) continue
     if (!markRare(values, mark, false) && !countsUp(values)) markFar(numbers, mark)
   }
 }

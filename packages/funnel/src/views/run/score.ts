@@ -1,4 +1,4 @@
-import { type Block, isDefinite, isStrong, messageLine, secondHeading } from './blocks.ts'
+import { type Block, isDefinite, isStrong, messageLines, secondHeading } from './blocks.ts'
 import type { LineBuffer } from './buffer.ts'
 import { gistOf, ruleOf } from './failures.ts'
 import type { Line, Step } from './line.ts'
@@ -35,6 +35,8 @@ export interface ScoredBlock {
   block: Block
   /** No earlier block had its cause. */
   isFirst: boolean
+  /** The priority of its message and place, if no earlier block of its cause was worded like it. Else zero. */
+  message: number
   /** The priority of its first line, and that from which the rest of it falls. */
   name: number
   body: number
@@ -57,6 +59,7 @@ const MAX_HINTS = 30
 const FREE_REWORDINGS = 3
 /** In a series longer than this, the names of more failures are worth more than a second report of one cause. */
 const CROWD = 10
+const VARIANT_GAIN = 7
 const CROWD_LOSS = 5
 
 export const doublings = (count: number): number => Math.log2(1 + count)
@@ -98,7 +101,10 @@ export function scoreBlocks(buffer: LineBuffer, blocks: readonly Block[], exits:
     for (const feature in features) name += features[feature as keyof typeof features] * FEATURE_WEIGHTS[feature as keyof typeof features]
     const isCrowded = !isFirst && series.length > CROWD && first.failure !== 'new'
     const body = isFirst ? name - doublings(turn) / 2 : name - doublings(echoes.cause) - doublings(turn) / 2 - (isCrowded ? CROWD_LOSS : 0)
-    return { block, isFirst: isFirst && echoes.words === 0, name: isCrowded && detailed && role === 'test' && place >= CROWD / 2 ? name - 3 : name, body }
+    const isVariant = echoes.variant > 0 && isDefinite(pattern) && detailed
+    const message = isFirst || first.failure === 'new' ? name : isVariant ? name + VARIANT_GAIN - doublings(echoes.variant) * 2 : 0
+    // A list of names is a better buy than the headings of reports, each of which costs a gap.
+    return { block, isFirst: isFirst && echoes.words === 0, message, name: isCrowded && detailed && role === 'test' ? name - 3 : name, body }
   })
 }
 
@@ -119,24 +125,43 @@ function inSeries(blocks: readonly Block[]): { block: Block; series: Series; pla
   })
 }
 
-/** For each block in order: how many earlier ones had its cause, its words but for numbers, and its very text, and how many had no new word. */
-function echoCounter(): (block: Block) => Record<'cause' | 'template' | 'text' | 'words', number> {
+/** How much of a block has been said before. */
+interface Echoes {
+  /** Earlier blocks with its cause, with its words but for numbers, and with its very text. */
+  cause: number
+  template: number
+  text: number
+  /** If its cause is old but its message is worded anew: the how-manyth such wording it is. */
+  variant: number
+  /** For a logged error with no word that earlier ones lacked: how many such there have been, past the first few. */
+  words: number
+}
+
+/** The result is to be called for each block in order. */
+function echoCounter(): (block: Block) => Echoes {
   const counts = new Map<string | number, number>()
   const earlier = (key: string | number): number => counts.set(key, (counts.get(key) ?? 0) + 1).get(key)! - 1
+  const causes = new Map<number, string>()
   const vocabulary = new Set<string>()
   let rewordings = 0
   return (block) => {
     const { pattern, lines, detailed } = block
     const first = lines[0]!
-    const message = messageLine(block)
+    const told = messageLines(block)
+    const message = told[0]!
+    const isBareName = pattern.role === 'test' && message === first
+    const wording = isBareName ? 0 : told.reduce((hash, { body }) => hash + templateOf(body), 0)
+    const isWordedAnew = !causes.has(wording)
+    if (isWordedAnew) causes.set(wording, isBareName ? '' : gistOf(message.body))
+    const cause = `${pattern.role}${+detailed} ${ruleOf(block) || causes.get(wording)}`
     const { size } = vocabulary
     const isLogged = pattern.role === 'error' && !isDefinite(pattern)
-    if (isLogged) for (const word of first.reading.text.slice(0, 1000).match(/\p{L}+/gu) ?? []) vocabulary.add(word)
-    const isBareName = pattern.role === 'test' && message === first
+    if (isLogged && isWordedAnew) for (const word of first.text().match(/\p{L}+/gu) ?? []) vocabulary.add(word)
     return {
-      cause: earlier(`${pattern.role}${+detailed} ${ruleOf(block) || (isBareName ? '' : gistOf(message.body))}`),
-      template: earlier(templateOf(first.body) + (message === first ? 0 : templateOf(message.body))),
-      text: earlier(`${first.body}\n${(secondHeading(block) ?? message).body}`),
+      cause: earlier(cause),
+      template: earlier(message === first && !isBareName ? wording : templateOf(first.body) + wording),
+      text: earlier(message === first && !secondHeading(block) ? first.body : `${first.body}\n${(secondHeading(block) ?? message).body}`),
+      variant: isWordedAnew ? earlier(`wordings of ${cause}`) : 0,
       words: isLogged && vocabulary.size === size ? Math.max(0, ++rewordings - FREE_REWORDINGS) : 0,
     }
   }
