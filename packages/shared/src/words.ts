@@ -3,6 +3,7 @@ import { stemmer } from 'stemmer'
 
 /** Chinese, Japanese and Korean are not written with a space after each word. */
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー`
+const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, 'u')
 const RUN = new RegExp(String.raw`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}_])+`, 'gu')
 /** `parseHTTPHeader2` has the parts parse, HTTP, Header and 2. */
 const PART = /\p{N}+|\p{Lu}+s?(?![\p{Ll}\p{M}])|\p{Lu}?[\p{Ll}\p{Lm}\p{Lo}\p{M}]+/gu
@@ -17,13 +18,35 @@ const STOP_WORDS = new Set(
   的 了 是 在 我 你 他 她 它 们 这 那 个 吗 呢 啊 吧 呀 和 与 就 都 也 什 么 怎 哪 谁 什么 怎么 哪个 哪些 多少 这个 那个 我们 我的`.split(/\s+/),
 )
 
+/** Past forms that no rule of stemming leads back to their verb. */
+const IRREGULAR = new Map(
+  `began:begin begun:begin bought:buy broke:break broken:break brought:bring built:build came:come caught:catch chose:choose chosen:choose
+  drew:draw felt:feel found:find gave:give given:give gone:go got:get held:hold kept:keep lost:lose made:make met:meet paid:pay ran:run
+  said:say saw:see seen:see sent:send spent:spend taken:take taught:teach thought:think threw:throw thrown:throw told:tell took:take
+  went:go won:win written:write wrote:write`
+    .split(/\s+/)
+    .map((pair) => pair.split(':') as [string, string]),
+)
+
 /** How soon more of the same word stops adding to a score, and how much a text's length counts against it. */
 const SATURATION = 1.2
 const LENGTH_PENALTY = 0.75
 
 /** The form in which a word is compared: `Caching` and `caches` both give `cach`. */
 export function stemOf(word: string): string {
-  return stemmer(word.toLowerCase())
+  const lower = word.toLowerCase()
+  return stemmer(IRREGULAR.get(lower) ?? lower)
+}
+
+/** A regex for how each word with this stem begins, in at most `letters` letters. `city` has the stem `citi`, and `making` has `make`. */
+export function beginningsOf(stem: string, letters: number): string {
+  const start = [...stem].slice(0, letters).join('')
+  const regular = start === stem ? start.replace(/(?<=..)[iy]$/, '[iy]').replace(/(?<=..)e$/, '[ei]') : start
+  return [regular, ...[...IRREGULAR.keys()].filter((form) => stemOf(form) === stem)].join('|')
+}
+
+export function isUnspaced(text: string): boolean {
+  return STARTS_UNSPACED.test(text)
 }
 
 /** Calls `visit` with each part of each identifier or word as it is written, and each CJK character and pair. Stop words are left out. */

@@ -1,15 +1,14 @@
 // What a match or a slice says about an event, beside its text.
-import { stripEscapes } from '../escapes.ts'
+import { parseCallArguments, subjectOfCall } from '@dsh-context/shared/call-arguments'
 import * as z from 'zod/mini'
 import type { Call } from '../call.ts'
+import { stripEscapes } from '../escapes.ts'
 import { excerpt } from '../paging/excerpt.ts'
 import { citationOf } from './citations.ts'
 import { type Entry, readableText, type Surface, surfaceAt } from './entry.ts'
 
 const CALL_CHARS = 80
 const RESULT_START_CHARS = 200
-/** The arguments that say most about a call, the best first. */
-const TELLING_ARGUMENTS = ['command', 'pattern', 'file_path', 'path', 'url', 'query', 'description']
 const MINUTE_MS = 60_000
 const TIME_UNITS = [
   { unit: 'days', ms: 24 * 60 * MINUTE_MS, from: 2 },
@@ -46,19 +45,8 @@ export function resultStartOf(entry: Entry, maxChars: number = RESULT_START_CHAR
 }
 
 function describeCall(tool: string, json: string): string {
-  const args = parseArguments(json)
-  const values = [...TELLING_ARGUMENTS.map((name) => args[name]), ...Object.values(args)]
-  const subject = values.find((value) => typeof value === 'string' && value.trim()) as string | undefined
+  const subject = subjectOfCall(parseCallArguments(json))
   return subject ? `${tool}: ${excerpt(stripEscapes(subject).trim().replace(/\s+/g, ' '), 0, CALL_CHARS)}` : tool
-}
-
-/** A model can write arguments that are not JSON. */
-function parseArguments(json: string): Record<string, unknown> {
-  try {
-    return Object(JSON.parse(json))
-  } catch {
-    return {}
-  }
 }
 
 /** Calls are counted in the caller's own session only, since "the latest call" of another may be days old. */

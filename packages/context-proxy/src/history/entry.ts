@@ -69,6 +69,11 @@ export function surfaceAt(entry: Entry, tick: number): Surface {
   return entry.shadowedAt !== undefined && entry.shadowedAt <= tick ? 'shadowed' : 'current'
 }
 
+/** The calls of an assistant's message that use this plugin's tools, themselves or from a program. */
+export function searchesOf({ requests = [] }: Entry): Exchange[] {
+  return requests.filter(({ retrieval, retrieved }) => retrieval || retrieved.length > 0)
+}
+
 /** The text as a person would quote it: without colour codes, and with a call's arguments unescaped. */
 export function readableText(entry: Entry): string {
   const { text, arguments: args, label } = entry

@@ -43,10 +43,8 @@ export class History implements HistoryFacts {
     return this.#numbering.isRenumbered
   }
 
-  /** An event out of sequence is ignored, which leaves `nextSeq` to show that the history is behind. */
   append(event: RawEvent): void {
-    if (event.seq !== this.nextSeq) return
-    this.nextSeq++
+    this.nextSeq = event.seq + 1
     const formerSeq = this.#numbering.seqOf(event)
     const content = this.#contentOf(event)
     const change = surfaceChangeOf(event)

@@ -1,4 +1,4 @@
-import { readRevisions } from '@dsh-context/shared'
+import { forEachYielding, readRevisions } from '@dsh-context/shared'
 import type { Call } from '../call.ts'
 import type { SessionHeader } from '../host.ts'
 import { unlessAborted } from '../stop.ts'
@@ -18,8 +18,8 @@ export interface Scope {
   partial: boolean
 }
 
-export async function readHistory(call: Call, { id }: SessionHeader): Promise<History> {
-  return read(call, id, await revisionsOf(call, [id]), call.signal)
+export async function readHistory(call: Call, header: SessionHeader): Promise<History> {
+  return read(call, header, await revisionsOf(call, [header.id]), call.signal)
 }
 
 export async function readScope(call: Call, session: string | undefined, asOf?: number): Promise<Scope> {
@@ -35,10 +35,10 @@ async function readWorkspace(call: Call, pinned: number | undefined): Promise<Sc
   const newest = all.slice(0, MAX_WORKSPACE_SESSIONS)
   const revisions = await revisionsOf(call, newest.map(({ id }) => id))
   const histories: History[] = []
-  for (const { id } of newest) {
+  for (const header of newest) {
     await call.yieldIfBusy()
     if (deadline.aborted) break
-    const history = await unlessAborted(read(call, id, revisions, deadline).catch(() => undefined), call.signal)
+    const history = await unlessAborted(read(call, header, revisions, deadline).catch(() => undefined), call.signal)
     if (history) histories.push(history)
   }
   const asOf = pinned ?? Math.max((newest[0]?.createdAt ?? 0) * TICKS_PER_MS, ...histories.map(({ lastTick }) => lastTick))
@@ -46,28 +46,33 @@ async function readWorkspace(call: Call, pinned: number | undefined): Promise<Sc
   const cause = deadline.aborted ? 'time ran out. Search again to cover more' : 'the rest could not be read'
   const notes = partial ? [`Partial: ${histories.length} of ${newest.length} sessions were searched; ${cause}.`] : []
   if (all.length > newest.length) notes.push(`Covers the ${newest.length} newest of ${all.length} sessions.`)
-  return { entries: merge(histories.toReversed().flatMap(({ entries }) => upTo(entries, asOf))), asOf, notes, partial }
+  let entries: Entry[] = []
+  for (const history of histories.toReversed()) entries = await merge(call, entries, upTo(history.entries, asOf))
+  return { entries, asOf, notes, partial }
 }
 
 function upTo(entries: Entry[], tick: number): Entry[] {
   return entries.slice(0, entries.findLastIndex((entry) => entry.tick <= tick) + 1)
 }
 
-/** The sort is stable and the oldest session comes first, so an inherited event is cited where it began. */
-function merge(entries: Entry[]): Entry[] {
-  const kept: Entry[] = []
-  let sameTick: Entry[] = []
-  for (const entry of entries.toSorted((a, b) => a.tick - b.tick)) {
-    if (sameTick[0]?.tick !== entry.tick) sameTick = []
-    if (!sameTick.some(({ seq, text }) => seq === entry.seq && text === entry.text)) kept.push(entry)
-    sameTick.push(entry)
-  }
-  return kept
+/** Both lists are in order of time. An event that a fork inherited stays as the older session has it, so it is cited where it began. */
+async function merge({ yieldIfBusy }: Call, older: Entry[], newer: Entry[]): Promise<Entry[]> {
+  let next = older.findLastIndex(({ tick }) => tick < (newer[0]?.tick ?? Infinity)) + 1
+  const merged = older.slice(0, next)
+  await forEachYielding(newer, yieldIfBusy, (entry) => {
+    let inherited = false
+    for (; next < older.length && older[next]!.tick <= entry.tick; next++) {
+      merged.push(older[next]!)
+      inherited ||= older[next]!.tick === entry.tick && older[next]!.id === entry.id && older[next]!.text === entry.text
+    }
+    if (!inherited) merged.push(entry)
+  })
+  return merged.concat(older.slice(next))
 }
 
-async function read(call: Call, id: string, revisions: Map<string, unknown>, signal: AbortSignal): Promise<History> {
+async function read(call: Call, header: SessionHeader, revisions: Map<string, unknown>, signal: AbortSignal): Promise<History> {
   requireSessionQuery(call)
-  const reading = call.histories.read(id, call.caller.id, revisions.get(id)).catch((error: Error) => {
+  const reading = call.histories.read(header, call.caller.id, revisions.get(header.id)).catch((error: Error) => {
     throw new Error(`The session could not be read (${error.message}). Try again, or another session.`, { cause: error })
   })
   return unlessAborted(reading, signal)

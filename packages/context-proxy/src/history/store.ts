@@ -1,14 +1,14 @@
-import { forEachYielding, type Lookup, type RawEvent, readEvents, yielder } from '@dsh-context/shared'
-import type { LiveSession, Services } from '../host.ts'
+import { forEachYielding, type Lookup, type RawEvent, readEvents, streamStoredEvents, yielder } from '@dsh-context/shared'
+import type { LiveSession, Services, SessionHeader } from '../host.ts'
 import { History } from './history.ts'
 
 const MAX_STORED_SESSIONS = 40
 
-interface Held {
-  history: History
-  ready: Promise<void>
-  /** Events announced while the first read is under way. */
-  backlog?: RawEvent[]
+interface CachedHistory {
+  reading: Promise<History>
+  /** Set once it has been read. Until then, the events that are announced wait in `backlog`. */
+  history?: History
+  backlog: RawEvent[]
   live?: LiveSession
   /** Of a session that is not live: changes whenever its stored log does. */
   revision?: unknown
@@ -17,67 +17,81 @@ interface Held {
 
 /** Reads a session once and then follows its events, for as long as a session that asked for it lives. */
 export class HistoryStore {
-  #held = new Map<string, Held>()
+  #cache = new Map<string, CachedHistory>()
   #service: Lookup<Services>
 
   constructor(service: Lookup<Services>) {
     this.#service = service
   }
 
-  async read(id: string, readerId: string, revision?: unknown): Promise<History> {
+  async read(header: SessionHeader, readerId: string, revision?: unknown): Promise<History> {
+    const { id } = header
     const live = this.#service('sessions')?.get(id)
-    let held = this.#held.get(id)
-    if (!held || !isCurrent(held, live, revision)) held = this.#load(id, live, revision)
-    held.readers.add(readerId)
-    this.#keep(id, held)
+    let cached = this.#cache.get(id)
+    if (!cached || !isCurrent(cached, live, revision)) cached = this.#load(header, live, revision)
+    cached.readers.add(readerId)
+    this.#keep(id, cached)
     try {
-      await held.ready
+      return await cached.reading
     } catch (error) {
-      if (this.#held.get(id) === held) this.#held.delete(id)
+      if (this.#cache.get(id) === cached) this.#cache.delete(id)
       throw error
     }
-    return held.history
   }
 
   /** The sessions that a caller has read lately. */
   readBy(readerId: string): string[] {
-    return [...this.#held].flatMap(([id, { readers }]) => (readers.has(readerId) ? [id] : []))
+    return [...this.#cache].flatMap(([id, { readers }]) => (readers.has(readerId) ? [id] : []))
   }
 
   follow(id: string, event: RawEvent): void {
-    const held = this.#held.get(id)
-    if (held?.backlog) held.backlog.push(event)
-    else held?.history.append(event)
+    const cached = this.#cache.get(id)
+    if (cached?.history) appendIfNext(cached.history, event)
+    else cached?.backlog.push(event)
   }
 
   release(endedId: string): void {
-    for (const [id, { readers }] of this.#held) {
+    for (const [id, { readers }] of this.#cache) {
       readers.delete(endedId)
-      if (id === endedId || readers.size === 0) this.#held.delete(id)
+      if (id === endedId || readers.size === 0) this.#cache.delete(id)
     }
   }
 
-  #load(id: string, live: LiveSession | undefined, revision: unknown): Held {
-    const held: Held = { history: new History(id), ready: Promise.resolve(), backlog: [], live, revision, readers: new Set() }
-    held.ready = readEvents({ get: this.#service }, id).then(async (events) => {
-      await forEachYielding(events, yielder(), (event) => held.history.append(event))
-      for (const event of held.backlog!) held.history.append(event)
-      held.backlog = undefined
+  #load(header: SessionHeader, live: LiveSession | undefined, revision: unknown): CachedHistory {
+    const host = { get: this.#service }
+    const fromHost = async (): Promise<History> => historyOf(header.id, [await readEvents(host, header.id)])
+    const whole = live ? fromHost() : historyOf(header.id, streamStoredEvents(host, header)).catch(fromHost)
+    const reading = whole.then((history) => {
+      for (const event of cached.backlog.splice(0)) appendIfNext(history, event)
+      return (cached.history = history)
     })
-    return held
+    const cached: CachedHistory = { reading, backlog: [], live, revision, readers: new Set() }
+    return cached
   }
 
   /** The map is in order of use, so the stored sessions read longest ago go first. */
-  #keep(id: string, held: Held): void {
-    this.#held.delete(id)
-    this.#held.set(id, held)
-    const stored = [...this.#held].filter(([, { live }]) => !live)
-    for (const [oldId] of stored.slice(0, -MAX_STORED_SESSIONS)) this.#held.delete(oldId)
+  #keep(id: string, cached: CachedHistory): void {
+    this.#cache.delete(id)
+    this.#cache.set(id, cached)
+    const stored = [...this.#cache].filter(([, { live }]) => !live)
+    for (const [oldId] of stored.slice(0, -MAX_STORED_SESSIONS)) this.#cache.delete(oldId)
   }
 }
 
-function isCurrent(held: Held, live: LiveSession | undefined, revision: unknown): boolean {
-  if (held.live !== live) return false
-  if (!live) return revision !== undefined && revision === held.revision
-  return held.backlog !== undefined || live.seq === held.history.nextSeq
+async function historyOf(sessionId: string, batches: AsyncIterable<RawEvent[]> | (readonly RawEvent[])[]): Promise<History> {
+  const history = new History(sessionId)
+  const yieldIfBusy = yielder()
+  for await (const events of batches) await forEachYielding(events, yieldIfBusy, (event) => history.append(event))
+  return history
+}
+
+/** After a missed event, `nextSeq` stays behind the session's, and the session is read anew. */
+function appendIfNext(history: History, event: RawEvent): void {
+  if (event.seq === history.nextSeq) history.append(event)
+}
+
+function isCurrent({ history, ...cached }: CachedHistory, live: LiveSession | undefined, revision: unknown): boolean {
+  if (cached.live !== live) return false
+  if (!live) return revision !== undefined && revision === cached.revision
+  return !history || live.seq === history.nextSeq
 }

@@ -1,0 +1,120 @@
+// The few lines of a text that best answer a question.
+import type { YieldIfBusy } from '@dsh-context/shared'
+import { charBoundary } from '../paging/excerpt.ts'
+import type { Credit, Question } from './question.ts'
+
+/** A passage's words lie within this many characters, which leaves room for what stands around them. */
+const SPAN_CHARS = 220
+/** Two words this close are taken to belong together. */
+const PAIR_GAP_CHARS = 6
+const PAIR_BONUS = 0.3
+const PHRASE_BONUS = 1.5
+/** A long text is searched a piece at a time, so that the event loop gets its turns. */
+const PIECE_CHARS = 32_768
+const MAX_LINE_CHARS = 500
+
+export interface Span {
+  start: number
+  end: number
+}
+
+/** It runs from the first of its words to the last. */
+export interface Passage extends Span {
+  score: number
+  /** What it counts for each word of the question. */
+  credits: number[]
+}
+
+/** A question, and what each of its words is worth in the session that is searched. */
+export interface WeighedQuestion {
+  question: Question
+  worth: number[]
+}
+
+type Occurrence = Credit & Span
+
+/** Pieces overlap, so that no passage is missed for lying across two. */
+export function* piecesOf(text: string, overlap: number = SPAN_CHARS): Generator<[piece: string, offset: number]> {
+  for (let offset = 0; offset < text.length; offset += PIECE_CHARS) yield [text.slice(offset, offset + PIECE_CHARS + overlap), offset]
+}
+
+/** The first of the best, or undefined if the text holds none of the words. */
+export async function bestPassage(text: string, weighed: WeighedQuestion, yieldIfBusy: YieldIfBusy): Promise<Passage | undefined> {
+  let best: Passage | undefined
+  for (const [piece, offset] of piecesOf(text)) {
+    const passage = bestPassageOfPiece(piece, weighed)
+    if (passage && passage.score > (best?.score ?? 0)) best = shifted(passage, offset)
+    await yieldIfBusy()
+  }
+  return best
+}
+
+export function bestPassageOfPiece(text: string, { question, worth }: WeighedQuestion): Passage | undefined {
+  const [exact] = text.matchAll(question.phrase)
+  if (exact) {
+    const score = PHRASE_BONUS * Math.max(1, worth.reduce((sum, each) => sum + each, 0))
+    return { score, start: exact.index, end: exact.index + exact[0].length, credits: worth.map(() => 1) }
+  }
+  const found: Occurrence[] = []
+  question.forEachHit(text, (credits, start, end) => credits.forEach(({ word, credit }) => found.push({ word, credit, start, end })))
+  let best: Passage | undefined
+  for (let first = 0; first < found.length; first++) {
+    const passage = passageFrom(found, first, worth)
+    // Of two passages with the same words, the tighter is centred on them better.
+    if (!best || passage.score > best.score || (passage.score === best.score && passage.end === best.end)) best = passage
+  }
+  return best
+}
+
+export function shifted(passage: Passage, by: number): Passage {
+  return { ...passage, start: passage.start + by, end: passage.end + by }
+}
+
+/** Each word counts once, and a little more if it follows another closely. */
+function passageFrom(found: Occurrence[], first: number, worth: number[]): Passage {
+  const { start } = found[first]!
+  const passage: Passage = { score: 0, start, end: start, credits: worth.map(() => 0) }
+  const paired: number[] = []
+  for (let index = first; index < found.length && found[index]!.start < start + SPAN_CHARS; index++) {
+    const { word, credit, start: at, end } = found[index]!
+    const previous = found[Math.max(first, index - 1)]!
+    let gain = worth[word]! * Math.max(0, credit - passage.credits[word]!)
+    if (previous.word !== word && at - previous.end <= PAIR_GAP_CHARS && !paired.includes(word)) {
+      paired.push(word)
+      gain += PAIR_BONUS * Math.min(worth[word]! * credit, worth[previous.word]! * previous.credit)
+    }
+    if (gain === 0) continue
+    passage.score += gain
+    passage.end = end
+    passage.credits[word] = Math.max(credit, passage.credits[word]!)
+  }
+  return passage
+}
+
+/** At most `room` characters around a passage, in whole lines where they fit. More is shown after it than before. */
+export function excerptOf(text: string, passage: Span, room: number): Span & { text: string } {
+  const spare = Math.max(0, room - (passage.end - passage.start))
+  const earliest = Math.max(0, Math.min(passage.start - Math.floor(spare / 2), text.length - room))
+  const lineStart = earliest + text.slice(earliest, passage.start).indexOf('\n') + 1
+  const start = charBoundary(text, earliest === 0 ? 0 : lineStart > earliest ? lineStart : Math.max(earliest, passage.start - Math.floor(spare / 3)))
+  const end = charBoundary(text, Math.min(text.length, start + room))
+  return { start, end, text: `${start > 0 ? '…' : ''}${text.slice(start, end)}${end < text.length ? '…' : ''}` }
+}
+
+/** The lines that hold a passage. A very long line is cut. */
+export function linesAround(text: string, { start, end }: Span): Span {
+  const earliest = Math.max(0, start - MAX_LINE_CHARS)
+  const [rest] = text.slice(end, end + MAX_LINE_CHARS).split('\n', 1)
+  return { start: earliest + text.slice(earliest, start).lastIndexOf('\n') + 1, end: end + rest!.length }
+}
+
+export function linesOf(text: string, passage: Span): string {
+  const { start, end } = linesAround(text, passage)
+  return text.slice(start, end)
+}
+
+export function countBreaks(text: string, end: number): number {
+  let count = 0
+  for (let at = text.indexOf('\n'); at >= 0 && at < end; at = text.indexOf('\n', at + 1)) count++
+  return count
+}

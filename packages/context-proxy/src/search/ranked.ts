@@ -1,0 +1,94 @@
+// Ranks a session's events and its spills together, so that one fact is one match.
+import { forEachYielding } from '@dsh-context/shared'
+import type { Call } from '../call.ts'
+import { type Entry, readableText } from '../history/entry.ts'
+import type { Admits } from '../history/match.ts'
+import { quotedLineAt } from '../history/quoted.ts'
+import { searchableSpills } from '../spills/pointers.ts'
+import { isSearchable, rankEvents, scoreOfSpill } from './events.ts'
+import { linesOf, type Passage, type WeighedQuestion } from './passage.ts'
+import { Question } from './question.ts'
+import { searchSpill } from './spills.ts'
+
+export interface RankedHit {
+  /** The event, or the one that points at the spill. */
+  entry: Entry
+  /** Of a spill, only what surrounds the passage. */
+  text: string
+  score: number
+  /** Found only for the likeliest events, and for the others once they are shown. */
+  passage?: Passage
+  /** Of a spill: its path, and the number there of the first line of `text`. */
+  file?: string
+  firstLine?: number
+}
+
+export interface Ranking {
+  /** Best first. */
+  hits: RankedHit[]
+  weighed: WeighedQuestion
+  /** The words of the question that no event or passage holds. */
+  absent: string[]
+  notes: string[]
+  partial: boolean
+}
+
+export async function rank(call: Call, entries: Entry[], admits: Admits, text: string): Promise<Ranking> {
+  const question = new Question(text)
+  const { likeliest, others, weighed, occurs } = await rankEvents(call, entries, admits, question)
+  const spills = await rankSpills(call, entries, admits, weighed)
+  const facts = [...likeliest.filter((hit) => !repeatsProgramsCall(hit, admits)), ...spills.hits.filter((hit) => !isInView(hit))]
+  const hits = withRepeatsLast(facts.toSorted((a, b) => b.score - a.score)).concat(others)
+  const isAbsent = (word: number): boolean => !occurs[word] && !spills.hits.some(({ passage }) => passage!.credits[word]! > 0)
+  return { hits, weighed, absent: question.writtenWords(isAbsent), notes: spills.notes, partial: spills.partial }
+}
+
+/** Newest first, for at most half of the call's time. */
+async function rankSpills(call: Call, entries: Entry[], admits: Admits, weighed: WeighedQuestion): Promise<Pick<Ranking, 'hits' | 'notes' | 'partial'>> {
+  const deadline = performance.now() + call.config.timeoutMs / 2
+  const outputs: Entry[] = []
+  await forEachYielding(entries, call.yieldIfBusy, (entry) => entry.role && isSearchable(entry) && admits(entry) && outputs.push(entry))
+  const { spills, notes } = await searchableSpills(call, outputs)
+  const hits: RankedHit[] = []
+  let searched = 0
+  for (const { spill, origin } of spills.toReversed()) {
+    if (performance.now() > deadline) break
+    try {
+      const found = await searchSpill(call, spill.file, weighed)
+      if (found) hits.push({ ...found, entry: origin, score: scoreOfSpill(found.passage) })
+      searched++
+    } catch {
+      // A spill can expire between the listing and the reading.
+      call.signal.throwIfAborted()
+    }
+  }
+  const partial = searched < spills.length
+  return { hits, partial, notes: partial ? [...notes, `Only ${searched} of ${spills.length} spills were searched; context_grep is quicker.`] : notes }
+}
+
+function isInView({ entry, text, passage }: RankedHit): boolean {
+  const view = readableText(entry)
+  return linesOf(text, passage!).split('\n').every((line) => view.includes(line.trim()))
+}
+
+/** A program's result may print what one of its calls returned, or return it as JSON. */
+function repeatsProgramsCall({ entry, text, passage }: RankedHit, admits: Admits): boolean {
+  const calls = entry.role === 'result' ? entry.exchange!.outputs.filter((output) => output.role === 'dispatch' && admits(output)) : []
+  if (calls.length === 0) return false
+  const lines = quotedLineAt(text, passage!.start) || linesOf(text, passage!).trim()
+  return calls.some((dispatch) => readableText(dispatch).includes(lines))
+}
+
+/** A command that ran ten times would fill a page with one passage. */
+function withRepeatsLast(hits: RankedHit[]): RankedHit[] {
+  const seen = new Set<string>()
+  const repeats: RankedHit[] = []
+  const firsts: RankedHit[] = []
+  for (const hit of hits) {
+    const lines = linesOf(hit.text, hit.passage!)
+    if (seen.has(lines)) repeats.push(hit)
+    else firsts.push(hit)
+    seen.add(lines)
+  }
+  return [...firsts, ...repeats]
+}
