@@ -1,5 +1,5 @@
 import * as fc from 'fast-check'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { numbered, setUp, texts } from './support/fixture.ts'
 
 test('a match has exactly the documented keys, and a snippet around the phrase', async () => {
@@ -7,7 +7,7 @@ test('a match has exactly the documented keys, and a snippet around the phrase',
   const seq = log.user(`${'a '.repeat(900)}Keep   the\n  OLD api${' z'.repeat(900)}`)
   const found = await query({ text: 'keep the old API' })
   const text = expect.stringMatching(/^…[a ]+Keep {3}the\n {2}OLD api[ z]+…$/)
-  expect(found).toEqual({ matches: [{ citation: expect.stringMatching(/^session:\w{8}:0$/), seq, type: 'user/message', surface: 'current', text }], total: 1 })
+  expect(found).toEqual({ matches: [{ citation: expect.stringMatching(/^session:\w{16}:0$/), seq, type: 'user/message', surface: 'current', ago: '0 calls', text }], total: 1 })
 })
 
 test.each(['错误', '🚀', 'foo(', '-rf', '(a+)+$', 'red alert', 'say("hi") twice'])('%s is found once, however often it is looked for', async (text) => {
@@ -63,6 +63,40 @@ test('pages hold each match once while the session grows and is compacted', asyn
   expect(Math.max(...pages.map((page) => JSON.stringify(page).length))).toBeLessThanOrEqual(700)
 })
 
+test('a call comes with the start of its result, and a result says which call it came from and how long ago', async () => {
+  vi.useFakeTimers({ toFake: ['Date'] })
+  onTestFinished(() => vi.useRealTimers())
+  const { log, query, slice } = await setUp()
+  log.bash(`coverage: 71%\n${'more\n'.repeat(99)}`, 'npm run\n  cover')
+  vi.advanceTimersByTime(5 * 60_000)
+  log.bash('ok')
+  log.bash('coverage: 84%', 'npm run cover -- --all')
+  expect((await query({ text: 'coverage' })).matches).toMatchObject([
+    { call: 'bash: npm run cover', ago: '2 calls, 5 min' },
+    { call: 'bash: npm run cover -- --all', ago: '0 calls' },
+  ])
+  const [{ result }] = (await query({ text: 'npm run' })).matches
+  expect(result.text).toMatch(/^coverage: 71%\n[more\n]{186}…$/)
+  expect(texts(await slice({ citation: result.citation }))[0]).toHaveLength(509)
+})
+
+test('matches that overflow a page say how to get the newest first, and those pages hold each match once', async () => {
+  const { host, log, query } = await setUp()
+  const items = numbered(30, (n) => `item ${n}`)
+  for (const item of items) log.user(item)
+  expect((await query({ text: 'item' })).note).toContain('order "newest"')
+  const pages = await host.pages(log, 'context_query', { text: 'item', order: 'Newest', limit: 7 }, () => log.user('item of later'))
+  expect(pages.flatMap(texts)).toEqual(items.toReversed())
+})
+
+test('equal messages have different citations, and a damaged citation gives no event', async () => {
+  const { log, query, slice } = await setUp()
+  const seqs = numbered(3, () => 'again').map((text) => log.user(text))
+  const citations = (await query({ text: 'again' })).matches.map(({ citation }) => citation.split(':'))
+  for (const [index, [, word]] of citations.entries()) expect((await slice({ citation: `session:${word}:99` })).items).toMatchObject([{ seq: seqs[index] }])
+  await expect(slice({ citation: `session:${citations[0][1].slice(0, 8)}00000000:0` })).rejects.toThrow('names no event')
+})
+
 const words = fc.array(fc.constantFrom('alpha', 'Beta', '错误', '🚀', ' ', '\n', 'a.b'), { maxLength: 5 }).map((parts) => parts.join(' '))
 const step = fc.record({
   kind: fc.constantFrom('user', 'assistant', 'chunk', 'bash', 'prune', 'compact', 'ask'),
@@ -88,8 +122,9 @@ test("answers stay sessionQuery's across appends and compactions", async () => {
       const theirs = await sessionQuery.filterEvents(log.session.id, filters)
       const facts = theirs.filter(({ seq }) => !theirs.some((other) => originals.get(seq)?.includes(other.seq)))
       const ours = await host.ask(reader, 'context_query', { text, from: at, ...(surface && { surface }), session: log.session.id, limit: 99 })
-      expect(ours.matches).toMatchObject(facts.map((fact) => ({ seq: fact.seq, type: fact.type, surface: fact.surface })))
-      for (const [index, { citation }] of ours.matches.entries()) {
+      const exact = ours.ranked ? [] : ours.matches
+      expect(exact).toMatchObject(facts.map((fact) => ({ seq: fact.seq, type: fact.type, surface: fact.surface })))
+      for (const [index, { citation }] of exact.entries()) {
         expect(texts(await host.ask(reader, 'context_slice', { citation }))[0].trim()).toBe(facts[index].text)
       }
     }

@@ -1,4 +1,6 @@
+import { appendFileSync } from 'node:fs'
 import { setTimeout } from 'node:timers/promises'
+import zlib from 'node:zlib'
 import { expect, test, vi } from 'vitest'
 import { scratchFolder } from '../../../e2e/harness/scratch.ts'
 import { numbered, setUp, texts } from './support/fixture.ts'
@@ -10,7 +12,7 @@ async function withStoredSession(config?) {
   await save('decision one')
   await setTimeout(2)
   const reader = await setUp({ store, config, workspace: writer.host.workspace })
-  return { ...reader, save, storedId: writer.log.session.id, persistence: Object.getPrototypeOf(reader.host.ctx.get('sessionPersistence')) }
+  return { ...reader, save, storedId: writer.log.session.id, header: writer.log.session.header, persistence: Object.getPrototypeOf(reader.host.ctx.get('sessionPersistence')) }
 }
 
 test('a workspace search covers the 20 newest sessions, oldest match first, and says so', async () => {
@@ -34,8 +36,8 @@ test('what a fork inherited is one match in the workspace, and equal messages of
 })
 
 test('a stored session is read once, and again only when another process has added to it', async () => {
-  const { query, save, storedId, persistence } = await withStoredSession()
-  const reads = vi.spyOn(persistence, 'inspect')
+  const { query, save, storedId } = await withStoredSession()
+  const reads = vi.spyOn(zlib, 'createZstdDecompress')
   const [{ citation }] = (await query({ text: 'decision', session: storedId })).matches
   for (const session of ['workspace', citation.split(':')[1], storedId.slice(8, 16)]) expect((await query({ text: 'decision', session })).total).toBe(1)
   expect(reads).toHaveBeenCalledTimes(1)
@@ -44,8 +46,15 @@ test('a stored session is read once, and again only when another process has add
   reads.mockRestore()
 })
 
+test('a stored log that was cut off in the middle of a write gives what the host can recover', async () => {
+  const { query, storedId, header, host } = await withStoredSession()
+  appendFileSync(host.ctx.get('sessionPersistence').locate(header).path, zlib.zstdCompressSync('{"type":"user/message","seq":1}\n').subarray(0, 12))
+  expect(texts(await query({ text: 'decision', session: storedId }))).toEqual(['decision one'])
+})
+
 test('a workspace search that runs out of time answers with what it has, marked as partial', async () => {
   const { log, query, storedId, persistence } = await withStoredSession({ timeoutMs: 3000 })
+  vi.spyOn(persistence, 'locate').mockReturnValueOnce(undefined)
   const reads = vi.spyOn(persistence, 'inspect').mockReturnValue(new Promise(() => {}))
   log.user('decision of mine')
   const found = await query({ text: 'decision', session: 'workspace' })

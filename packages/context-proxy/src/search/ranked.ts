@@ -79,16 +79,12 @@ function repeatsProgramsCall({ entry, text, passage }: RankedHit, admits: Admits
   return calls.some((dispatch) => readableText(dispatch).includes(lines))
 }
 
-/** A command that ran ten times would fill a page with one passage. */
+/** A command that ran ten times would fill a page with one passage. The newest takes the place of the best, and the others go last. */
 function withRepeatsLast(hits: RankedHit[]): RankedHit[] {
-  const seen = new Set<string>()
-  const repeats: RankedHit[] = []
-  const firsts: RankedHit[] = []
+  const newest = new Map<string, RankedHit>()
   for (const hit of hits) {
-    const lines = linesOf(hit.text, hit.passage!)
-    if (seen.has(lines)) repeats.push(hit)
-    else firsts.push(hit)
-    seen.add(lines)
+    const passage = `${hit.entry.type} ${linesOf(hit.text, hit.passage!)}`
+    if (hit.entry.tick > (newest.get(passage)?.entry.tick ?? 0)) newest.set(passage, hit)
   }
-  return [...firsts, ...repeats]
+  return [...new Set([...newest.values(), ...hits])]
 }

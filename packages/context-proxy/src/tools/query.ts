@@ -57,7 +57,7 @@ export const query: Tool<Args, Answer> = {
   name: 'context_query',
   description: 'Find earlier messages, calls and output, even if compacted away. Exact matches, or else ranked by words. Read one with context_slice.',
   parameters,
-  result: z.extend(matchesSchema(match) as z.ZodMiniObject, { ranked: z.optional(z.boolean()) }) as z.ZodMiniType<Answer>,
+  result: z.extend(matchesSchema(match) as never, { ranked: optional(z.boolean(), 'These are not exact matches') }) as never,
 
   async run(call, args, cursor) {
     const scope = await readScope(call, args.session, cursor.position?.[0])

@@ -24,13 +24,18 @@ export class Log {
     this.end = end
   }
 
+  /** Benchmarks also write messages, calls and results inside DSH 0.2. */
+  get isNewFormat(): boolean {
+    return this.session.header.version >= 4
+  }
+
   user(text: string, placement: object = APPEND): number {
     return this.session.append('user/message', { id: randomUUID(), role: 'user', content: blocks(text), source: { kind: 'user' } }, placement).seq
   }
 
   assistant(text: string, content: object[] = blocks(text)): number {
     const message = { id: randomUUID(), role: 'assistant', content, source: { kind: 'model', provider: 'scripted', model: 'scripted' } }
-    return this.session.append('assistant/message', { ...STEP, message }, APPEND).seq
+    return this.session.append('assistant/message', { ...STEP, message, ...(this.isNewFormat && { stream: [] }) }, APPEND).seq
   }
 
   chunk(text: string): number {
@@ -46,8 +51,9 @@ export class Log {
   }
 
   result(callId: string, text: string): number {
-    const content = [{ type: 'tool-result', toolCallId: callId, content: blocks(text), isError: false }]
-    const message = { id: randomUUID(), role: 'user', content, source: { kind: 'tool', callId } }
+    const result = { toolCallId: callId, content: blocks(text), isError: false }
+    const body = this.isNewFormat ? { role: 'tool', ...result } : { role: 'user', content: [{ type: 'tool-result', ...result }] }
+    const message = { id: randomUUID(), ...body, source: { kind: 'tool', callId } }
     return this.session.append('tool/result', { ...STEP, message }, APPEND).seq
   }
 
