@@ -1,7 +1,7 @@
 // Drives the real `dsh web` in Chromium. Set CHROMIUM to its path if it is not on PATH.
 import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
-import { type Browser, chromium, type Locator, type Page } from 'playwright-core'
+import { type Browser, chromium, type Page } from 'playwright-core'
 import { dshPlugin, gitUrl, type Plugin, REPO, scratchFolder, snapshotRepository } from '../harness/index.ts'
 
 /** The last four keep Chromium from calling home. */
@@ -50,9 +50,27 @@ export async function send(page: Page, text: string): Promise<void> {
   await page.getByRole('button', { name: 'Send message' }).click()
 }
 
-/** The line at which the host's preview has opened a file. */
-export function previewedLine(page: Page, line: number): Locator {
-  return page.locator(`[data-textpreview-target="${line}"]`)
+/** Unfolds every finished turn down to its tool cards. */
+export async function showCalls(page: Page): Promise<void> {
+  for (const name of [/^(?:Completed in|用时|已完成)/, /^(?:Called|Ran|已调用|调用了|已运行|运行了|执行了)/]) {
+    const folded = page.getByRole('button', { name, expanded: false })
+    while ((await folded.count()) > 0) await folded.first().click()
+  }
+}
+
+export async function openPluginPage(page: Page, title: string): Promise<void> {
+  await page.getByRole('navigation').getByRole('button', { name: /^(?:Plugins|插件)$/ }).click()
+  await page.getByRole('button', { name: new RegExp(`^(?:View|查看) ?${title}$`) }).click()
+}
+
+/** The text of the line that the host's preview has gone to. It marks the line of plain text, and scrolls that of a log to the top. */
+export function previewedLine(page: Page): Promise<string | undefined> {
+  return page.evaluate(`(() => {
+    const marked = document.querySelector('[data-textpreview-target]')
+    if (marked) return marked.textContent.trimEnd()
+    const body = [...document.querySelectorAll('[data-code-block-content]')].findLast((each) => each.checkVisibility())
+    return [...(body?.querySelectorAll('pre .line') ?? [])].find((line) => line.offsetTop >= body.scrollTop - 2)?.textContent
+  })()`)
 }
 
 /** For people to look at. Git ignores the folder. */

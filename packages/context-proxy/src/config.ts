@@ -2,8 +2,6 @@ import { numberSchema, numberWithDefault, section } from '@dsh-context/shared/co
 import * as z from 'zod/mini'
 import { FIELDS, MAX_TIMER_MS } from './fields.ts'
 
-export { MAX_WINDOW } from './fields.ts'
-
 export const Config = section({
   readWindowDefault: numberWithDefault(FIELDS.readWindowDefault),
   maxResultChars: z.optional(numberSchema(FIELDS.maxResultChars)),

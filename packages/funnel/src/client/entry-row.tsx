@@ -2,7 +2,7 @@
 import { IconChevronRightOutlineRegular, IconRightUpOutlineRegular } from '@deepseek-ai/dsh-client-ui-primitives'
 import { ExpiredTag, FileLink, fileNameOf, type LinkedFile, useLinkedFile } from '@dsh-context/shared/client/files.tsx'
 import { parseNotice } from '@dsh-context/shared/notice'
-import { parseGap } from '@dsh-context/shared/view'
+import { OWN_ROW_MARK, parseGap } from '@dsh-context/shared/view'
 import { type ReactNode, useEffect, useState } from 'react'
 import { formatCount } from '../figures.ts'
 import { isShortened, type LedgerEntry, savedBy } from '../savings/ledger.ts'
@@ -80,6 +80,6 @@ function ViewRow({ row, path, file, t }: { row: string; path?: string; file: Lin
     )
   }
   // The heading links to the file, so its folder is only in the way here.
-  if (path && parseNotice(row)) return <div className="fnl-notice" title={path}>{row.replace(path, () => `…/${fileNameOf(path)}`)}</div>
-  return <div>{row || '\n'}</div>
+  if (path && parseNotice(row)) return <div className="fnl-own-row" title={path}>{row.replace(path, () => `…/${fileNameOf(path)}`)}</div>
+  return <div className={row.startsWith(OWN_ROW_MARK) ? 'fnl-own-row' : undefined}>{row || '\n'}</div>
 }

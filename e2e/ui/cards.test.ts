@@ -1,0 +1,96 @@
+import { rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { bash, call, host, insertPlugin, scratchFolder } from '../harness/index.ts'
+import { homeFromGit, previewedLine, screenshot, showCalls } from './browser.ts'
+import { startChat } from './chat.ts'
+
+const MARKUP = '<img src=x onerror=alert(1)> **bold** [a link](https://example.com)'
+/** Past the host's own cap, so that it is spilled with or without funnel. */
+const LOG = `seq -f 'step %g of the long build is fine' 1 700; echo '${MARKUP}'; seq -f 'step %g of the long build is fine' 702 1700`
+
+describe.runIf(host.since('0.2.0')).each([[['context-proxy']], [['funnel', 'context-proxy']]])('with %j', (plugins) => {
+  const hold = join(scratchFolder('hold'), 'hold')
+  let chat, spill
+
+  /** The cards of the latest turn, opened. */
+  async function cardsOf(...steps) {
+    const all = chat.page.locator('.cpx-card')
+    await showCalls(chat.page)
+    const before = await all.count()
+    await chat.turn(...steps)
+    await showCalls(chat.page)
+    const cards = (await all.all()).slice(before)
+    expect(cards).toHaveLength(steps.length)
+    for (const card of cards) await card.getByRole('button', { expanded: false }).click()
+    return cards
+  }
+  const textsOf = (cards) => Promise.all(cards.map(async (card) => (await card.innerText()).replace(/\s+/g, ' ')))
+
+  beforeAll(async () => {
+    chat = await startChat(homeFromGit(plugins), { patch: [insertPlugin('hold', join(import.meta.dirname, 'fixtures/hold.mjs'), { file: hold })] })
+    const [output] = await chat.turn(bash(LOG), { ...bash('true'), say: `Noted: ${MARKUP}` })
+    spill = /\/\S+(?:bash\.log|bash\.txt)/.exec(output)[0]
+  })
+  afterAll(() => chat?.close())
+
+  test('a running call shows what it looks for', async () => {
+    writeFileSync(hold, '')
+    const turn = chat.turn([call('context_query', { text: 'task 1' }), call('context_grep', { pattern: 'step 9 ' }), call('context_slice', { citation: `${spill}:9` })])
+    const running = chat.page.locator('.cpx-card[data-state=running]')
+    await expect.poll(() => running.count(), { timeout: 30_000 }).toBe(3)
+    expect(await running.allTextContents()).toEqual([/^Search history.*task 1.*Running/, /^Search output.*step 9.*Running/, /^Read back.*:9.*Running/].map((text) => expect.stringMatching(text)))
+    await screenshot(chat.page, 'cards-running')
+    rmSync(hold)
+    await turn
+    expect(await running.count()).toBe(0)
+  })
+
+  test('an empty result says so', async () => {
+    const cards = await cardsOf(call('context_query', { text: 'zzyzx' }), call('context_grep', { pattern: 'zzyzx' }))
+    for (const text of await textsOf(cards)) expect(text).toMatch(/zzyzx No matches Nothing was found\./)
+  })
+
+  test('a failed call shows its reason', async () => {
+    const cards = await cardsOf(call('context_query', { from: 9, to: 2 }), call('context_grep', { pattern: 'x', path: '/no/such' }), call('context_slice', { citation: `${spill}:9000` }))
+    const reasons = chat.results().slice(-3)
+    for (const [index, text] of (await textsOf(cards)).entries()) expect(text).toContain(`Failed ${reasons[index].replace(/\s+/g, ' ')}`)
+  })
+
+  test('a page says that there is more, and the next one that it follows', async () => {
+    const cards = await cardsOf(
+      call('context_query', { text: 'Do task', types: ['user/message'], limit: 2 }),
+      call('context_slice', { citation: spill }),
+      call('context_grep', { pattern: 'step \\d+00 ', path: spill, limit: 3 }),
+      ({ results }) => call('context_grep', { pattern: 'step \\d+00 ', path: spill, limit: 3, cursor: /"next":"([^"]+)"/.exec(results.at(-1))[1] }),
+    )
+    const [query, slice, first, second] = await textsOf(cards)
+    expect(query).toMatch(/2 of 5 matches .*Do task 1\..*next page/)
+    expect(slice).toMatch(/\d+ lines, more follow .* 1 step 1 of the long build.*next page/)
+    expect(first).toMatch(/3 of 17 matches .* 100 step 100 of .* 300 step 300 of .*There is a next page/)
+    expect(second).toMatch(/next page 3 of 17 matches .* 400 step 400 of/)
+    expect([query, slice, first].join()).not.toContain('"citation"')
+  })
+
+  test('HTML and Markdown show as text', async () => {
+    const cards = await cardsOf(call('context_query', { text: 'Noted' }), call('context_grep', { pattern: 'onerror', path: spill }), call('context_slice', { citation: `${spill}:700-702` }))
+    for (const text of await textsOf(cards)) expect(text).toContain(MARKUP)
+    for (const card of cards) expect(await card.locator('img, a, strong').count()).toBe(0)
+  })
+
+  test('a citation opens the spill at its line, until the spill is gone', async () => {
+    const [grep, slice] = await cardsOf(call('context_grep', { pattern: 'step (512|640) ', path: spill, context: 1 }), call('context_slice', { citation: `${spill}:300-302` }))
+    await grep.getByRole('button', { name: '640', exact: true }).click()
+    await expect.poll(() => previewedLine(chat.page), { timeout: 30_000 }).toBe('step 640 of the long build is fine')
+    await slice.locator('.cpx-citation').click()
+    await expect.poll(() => previewedLine(chat.page), { timeout: 30_000 }).toBe('step 300 of the long build is fine')
+    await screenshot(chat.page, 'cards')
+
+    rmSync(spill)
+    await grep.locator('.cpx-citation').click()
+    await grep.getByText('Expired').waitFor()
+    expect(await grep.locator('.dcx-link').count()).toBe(0)
+  })
+
+  test('the console has no error', () => expect(chat.errors()).toEqual([]))
+})

@@ -1,0 +1,79 @@
+// One conversation in the web UI, whose model a test scripts turn by turn.
+import type { Browser, Page } from 'playwright-core'
+import { scratchFolder, type Step, startModel, startWeb, type WebHost } from '../harness/index.ts'
+import { launchChromium, openDsh, type PageOptions, send } from './browser.ts'
+
+const TITLE = 'A scripted title reply.'
+
+export interface Chat {
+  home: string
+  workspace: string
+  page: Page
+  /** Console errors and uncaught exceptions, of every page so far. */
+  errors(): string[]
+  /** Every tool result so far, as the model got it. */
+  results(): string[]
+  /** Sends a message, has the model take `steps`, and gives their results once the turn has ended. */
+  turn(...steps: Step[]): Promise<string[]>
+  /** Shows the conversation on a new page, which takes the place of `page`. */
+  reopen(options?: PageOptions): Promise<void>
+  /** Stops DSH, calls `meanwhile`, and shows the conversation on a new DSH. */
+  restart(meanwhile?: () => void): Promise<void>
+  close(): Promise<void>
+}
+
+export async function startChat(home: string, { workspace = scratchFolder('workspace'), patch = [] as object[] } = {}): Promise<Chat> {
+  const script: Step[] = []
+  const model = await startModel(script)
+  const errorLists: string[][] = []
+  let web: WebHost = await startWeb(home, workspace, model.url, { patch })
+  const browser: Browser = await launchChromium()
+  let turns = 0
+
+  async function newPage(options?: PageOptions): Promise<Page> {
+    const { page, errors } = await openDsh(browser, web.url, options)
+    errorLists.push(errors)
+    return page
+  }
+
+  const chat: Chat = {
+    home,
+    workspace,
+    page: await newPage(),
+    errors: () => errorLists.flat(),
+    results: () => model.conversations[0]?.results ?? [],
+    async turn(...steps: Step[]): Promise<string[]> {
+      const [before, closing] = [chat.results().length, `Task ${++turns} is done.`]
+      script.push(...steps, closing)
+      await showConversation(chat.page, turns > 1)
+      await send(chat.page, `Do task ${turns}.`)
+      await chat.page.getByText(closing).waitFor({ timeout: 90_000 })
+      await chat.page.getByRole('button', { name: 'Send message' }).waitFor()
+      return chat.results().slice(before)
+    },
+    async reopen(options?: PageOptions): Promise<void> {
+      await chat.page.close()
+      chat.page = await newPage(options)
+      await showConversation(chat.page, true)
+    },
+    async restart(meanwhile?: () => void): Promise<void> {
+      await chat.page.close()
+      await web.stop()
+      meanwhile?.()
+      web = await startWeb(home, workspace, model.url, { patch })
+      await chat.reopen()
+    },
+    async close(): Promise<void> {
+      await browser.close()
+      await web.stop()
+      await model.close()
+    },
+  }
+  return chat
+}
+
+async function showConversation(page: Page, exists: boolean): Promise<void> {
+  if (!exists) return
+  await page.getByRole('treeitem', { name: TITLE }).click()
+  await page.getByRole('tab', { name: /^(?:Chat|对话)$/ }).click()
+}

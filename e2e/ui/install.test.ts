@@ -1,0 +1,71 @@
+import { execFileSync } from 'node:child_process'
+import { describe, expect, onTestFinished, test } from 'vitest'
+import { bash, call, createHome, dshPlugin, gitUrl, host, pack, releasedPlugin, scratchFolder, snapshotRepository } from '../harness/index.ts'
+import { openPluginPage, screenshot, showCalls } from './browser.ts'
+import { startChat } from './chat.ts'
+
+const PLUGINS = ['funnel', 'context-proxy']
+const WORK = [bash('seq 1 3000'), call('context_grep', { pattern: '^1234$' })]
+
+async function chatIn(home) {
+  const chat = await startChat(home)
+  onTestFinished(chat.close)
+  return chat
+}
+
+async function expectBrowserHalves(chat) {
+  await chat.page.getByRole('button', { name: 'Full output seq 1 3000' }).waitFor()
+  await showCalls(chat.page)
+  await chat.page.getByRole('button', { name: /Search output.*1 match/ }).click()
+  await chat.page.locator('.cpx-card').getByRole('button', { name: '1234', exact: true }).waitFor()
+  await chat.page.getByRole('tab', { name: 'Funnel' }).click()
+  await chat.page.getByText('in 1 shortened result').waitFor()
+  expect(chat.errors()).toEqual([])
+}
+
+describe.runIf(host.since('0.2.0'))('installing', () => {
+  test('from the Plugins page works, with a git URL', async () => {
+    const chat = await chatIn(createHome([], 'web'))
+    const { page } = chat
+    const repository = snapshotRepository()
+    await chat.turn()
+    await page.getByRole('button', { name: 'Plugins' }).click()
+    for (const plugin of PLUGINS) {
+      await page.getByRole('button', { name: 'Add plugin', exact: true }).click()
+      await page.getByRole('textbox', { name: 'Package name or address' }).fill(gitUrl(plugin, repository))
+      await page.getByRole('button', { name: 'Install', exact: true }).click()
+      await page.getByRole('button', { name: 'Enable now' }).click({ timeout: 60_000 })
+      await page.getByRole('dialog').waitFor({ state: 'hidden' })
+    }
+    await screenshot(page, 'plugins')
+    await chat.turn(...WORK)
+    await expectBrowserHalves(chat)
+  })
+
+  test('the packed tarballs brings icons, titles in both languages, licences and the browser halves', async () => {
+    for (const plugin of PLUGINS) {
+      const files = execFileSync('tar', ['-tzf', pack(plugin)], { encoding: 'utf8' }).split('\n')
+      expect(files).toEqual(expect.arrayContaining(['LICENSE', 'dist/THIRD-PARTY.txt'].map((file) => `package/${file}`)))
+    }
+    const chat = await chatIn(createHome(PLUGINS, 'web'))
+    await chat.turn(...WORK)
+    await expectBrowserHalves(chat)
+    for (const [locale, titles] of [['en-US', ['Funnel', 'Context Proxy']], ['zh-CN', ['漏斗', '上下文回查']]]) {
+      for (const title of titles) {
+        await chat.reopen({ locale })
+        await openPluginPage(chat.page, title)
+        await chat.page.locator('img[src^="data:image/svg+xml"]').first().waitFor()
+      }
+    }
+  })
+
+  test('over 0.1.0 shows the cards, links and savings of the sessions that it wrote', async () => {
+    const home = scratchFolder('home')
+    dshPlugin(home, 'web', ['add', ...PLUGINS.map((plugin) => `file:${releasedPlugin(plugin)}`)])
+    const chat = await chatIn(home)
+    const [, found] = await chat.turn(...WORK)
+    expect(JSON.parse(found).matches[0].citation).toMatch(/^\.dsh-funnel\//)
+    await chat.restart(() => dshPlugin(home, 'web', ['add', ...PLUGINS.map(pack)]))
+    await expectBrowserHalves(chat)
+  })
+})
