@@ -31,9 +31,8 @@ export function unwrapGrep(received: Received): UnwrappedResult {
   const complete = ordered.map((match) => row(match, match.line)).join('')
   const vetted = ordered.map((match, index) => row(match, index < quotable ? shown[index]![2] : '')).join('')
   const text: Source = { ...textOf(vetted), original: textOf(complete).chunks, originalBytes: Buffer.byteLength(complete) }
-  const output = { text, form: 'search' as const, pattern, lastQuotableLine: quotable }
   return {
-    output,
+    output: { text, form: 'search', pattern, lastQuotableLine: quotable },
     resultChars: received.text.length,
     heading: `Found ${counted(matches.length, 'match', 'matches')}\n`,
   }
@@ -51,8 +50,7 @@ export function unwrapGlob(received: Received): UnwrappedResult {
 function shownOnly({ text }: Received, form: Output['form'], pattern?: string): UnwrappedResult {
   const closing = SEARCH_CUT.exec(text.slice(-MAX_FOOTER_CHARS))?.[0] ?? ''
   const plain = unwrapPlain({ text }, form, closing)
-  const output = { ...plain.output, pattern }
-  return { ...plain, output, loss: closing ? 'end' : undefined }
+  return { ...plain, output: { ...plain.output, pattern }, loss: closing ? 'end' : undefined }
 }
 
 function leadingCount<Item>(items: Item[], test: (item: Item, index: number) => boolean): number {

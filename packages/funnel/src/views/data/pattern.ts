@@ -11,7 +11,7 @@ const TAKES_VALUE = /^(?:-[A-Za-z]*[ABCMTdfgjmt]|--(?:glob|iglob|type|type-not|i
 /** RE2 never hangs, but it is slow, so a search stops looking for its matches after this much text. */
 const MAX_SEARCHED_CHARS = 6_000_000
 
-export function matchFinderFor({ pattern, command = '' }: Output & { pattern?: string }): MatchFinder {
+export function matchFinderFor({ pattern, command = '' }: Output): MatchFinder {
   const regex = compile(pattern ?? patternsIn(command).join('|'))
   let charsLeft = MAX_SEARCHED_CHARS
   return (text, from) => {
@@ -48,11 +48,9 @@ function patternsIn(command: string): string[] {
 }
 
 function patternWords(args: string[]): string[] {
-  const named = args.filter((_, at) => /^(?:-[A-Za-z]*e|--regexp|--)$/.test(args[at - 1] ?? ''))
-  const first = args.find((word, at) => !word.startsWith('-') && !TAKES_VALUE.test(args[at - 1] ?? ''))
-  // In `git grep word -- src`, what follows the dashes is a path.
-  const isPathNamed = first !== undefined && args.indexOf(first) < args.indexOf('--')
-  return named.length > 0 && !isPathNamed ? named : first === undefined ? [] : [first]
+  const named = args.filter((_, at) => /^(?:-[A-Za-z]*e|--regexp)$/.test(args[at - 1] ?? ''))
+  const operands = args.filter((word, at) => args[at - 1] === '--' || (!word.startsWith('-') && !TAKES_VALUE.test(args[at - 1] ?? '')))
+  return named.length > 0 ? named : operands.slice(0, 1)
 }
 
 /** In grep's basic syntax `\|` and `\(` are operators, and `|` and `(` are text. */

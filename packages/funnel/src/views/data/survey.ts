@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises'
-import { reportOf } from './interim.ts'
+import { reportOf } from '../../lines/read.ts'
 import { cleanLine } from '../../text/clean.ts'
 import { clip } from '../../text/clip.ts'
 import { detach, readLines } from '../../text/lines.ts'
@@ -42,6 +42,7 @@ const NARROW_CHARS = 240
 const OPENING_CHARS = 1000
 const MAX_TRAIT_VALUES = 2000
 const STANDOUTS_PER_TRAIT = 8
+const RARE_SHARE = 0.05
 const TURN_LINES = 512
 
 export async function survey(output: Output, layout: DataLayout, { maxLineChars }: Limits, offset: number): Promise<Survey> {
@@ -68,7 +69,7 @@ export async function survey(output: Output, layout: DataLayout, { maxLineChars 
       const textAt = placed?.textAt ?? 0
       const match = layout === 'search' && (isEarly || text.length > NARROW_CHARS) ? findMatch(text, textAt) : undefined
       const clipped = (chars: number): string => text.slice(0, textAt) + clip(text.slice(textAt), chars, (match?.start ?? textAt) - textAt)
-      const isTrouble = (layout === 'search' || !placed) && reportsTrouble(text.slice(textAt, textAt + NARROW_CHARS))
+      const isTrouble = (layout === 'search' || !placed) && reportsTrouble(text.slice(textAt, textAt + NARROW_CHARS), placed)
       const line = { number, placed, wide: clipped(maxLineChars), narrow: clipped(Math.min(maxLineChars, NARROW_CHARS)), chars: text.length, isTrouble }
       if (isTrouble) found.troubles++
       if (isEarly) found.beginning.push(detached(line))
@@ -76,12 +77,13 @@ export async function survey(output: Output, layout: DataLayout, { maxLineChars 
       for (const [at, value] of traitsOf(text, line, layout, match).entries()) if (value !== undefined) tally(tallies[at]!, value, line)
     }
   }
-  return { ...found, standouts: rarestOf(tallies) }
+  return { ...found, standouts: rarestOf(tallies, found.totalLines) }
 }
 
-function reportsTrouble(text: string): boolean {
-  const role = reportOf(text)?.role
-  return role === 'error' || role === 'warning' || role === 'test'
+/** An indented hit is source code. Beside the hits, a mere hint such as "Permission denied" is the tool's own complaint. */
+function reportsTrouble(text: string, placed: Placed | undefined): boolean {
+  const role = /^ ?\S/.test(text) ? reportOf(text)?.role : undefined
+  return role === 'error' || role === 'warning' || role === 'test' || (role === 'hint' && !placed)
 }
 
 /** Three things by which a line may differ from the rest: the failure that it reports, what it matched or names, and its shape. */
@@ -95,9 +97,9 @@ function traitsOf(text: string, { placed, isTrouble }: DataLine, layout: DataLay
   return [undefined, /\.\w+$/.exec(text.slice(-12))?.[0], /^[-\w.,]*/.exec(text.slice(0, textAt))![0].replace(/\d/g, '0')]
 }
 
-/** Numbers are alike, but for the class of what may be an HTTP status, and 0. */
+/** Numbers are alike, but for what may be an HTTP error's status, and 0. */
 function shapeOf(text: string): string {
-  return text.replace(/\b([2-5])\d\d\b|[1-9]\d*/g, '#$1')
+  return text.replace(/(?<=[ =])([45])\d\d\b|[1-9]\d*/g, '#$1')
 }
 
 /** The word that holds a match and the one before it, which tells `func parse` from the many `= parse`. */
@@ -112,9 +114,11 @@ function tally(values: TraitTally, value: string, line: DataLine): void {
   else if (values.size < MAX_TRAIT_VALUES) values.set(detach(value), { count: 1, first: detached(line) })
 }
 
-/** The first line of each trait's rarest values. */
-function rarestOf(tallies: TraitTally[]): DataLine[] {
-  return tallies.flatMap((values) => [...values.values()].toSorted((a, b) => a.count - b.count).slice(0, STANDOUTS_PER_TRAIT).map(({ first }) => first))
+/** The first line of each different failure, and of the other traits' rare values, the rarest first. */
+function rarestOf([failures, ...others]: TraitTally[], totalLines: number): DataLine[] {
+  const rarest = (values: TraitTally, most: number): DataLine[] =>
+    [...values.values()].filter(({ count }) => count <= most).toSorted((a, b) => a.count - b.count).slice(0, STANDOUTS_PER_TRAIT).map(({ first }) => first)
+  return [...rarest(failures!, Infinity), ...others.flatMap((values) => rarest(values, Math.max(1, totalLines * RARE_SHARE)))]
 }
 
 function detached(line: DataLine): DataLine {

@@ -1,16 +1,26 @@
-import { classify, type Verdict } from '../kind/index.ts'
 import { MAX_WHOLE_CHARS, readWhole, textOf } from '../../text/text.ts'
+import { classify, type Classification } from '../kind/index.ts'
 import type { Output } from '../types.ts'
-import { isLongText } from './node.ts'
+import { hasWrittenKey } from './record.ts'
 import { findJson, type FoundJson, mayHoldJson } from './scanner.ts'
-import { type EmbeddedText, embeddedTexts } from './texts.ts'
+import { labelOf } from './shape.ts'
+import { isLong, isLongText, isMultiline, type JsonNode, literalOf } from './tree.ts'
 
 /** An output that is best shown as JSON. */
 export interface Json extends FoundJson {
   source: string
   texts: EmbeddedText[]
   /** The kind of text that makes up most of it. JSON that only wraps a log or source is measured as that. */
-  mostly: Verdict['kind']
+  mostly: Classification['kind']
+}
+
+/** A string, or the lines of a file, curated as text rather than shown as JSON. */
+interface EmbeddedText {
+  node: JsonNode
+  path: string
+  value: string
+  part: Output
+  classification: Classification
 }
 
 /** The share of an output that must be JSON, and the share where the output has another clear kind. */
@@ -18,26 +28,81 @@ const MOST = 0.5
 const NEARLY_ALL = 0.95
 /** A failed command that printed more than this beside its JSON printed a log. */
 const BANNER_CHARS = 500
+const LOG_KEY = /^"(?:@?time(?:stamp)?|ts|t|(?:log\.)?level(?:name)?|lvl|severity)"$/i
+const MAX_TEXTS = 4
+const MIN_FAILURE_TEXT_CHARS = 300
+const MAX_PATH_STEPS = 6
+/** One line of a file, as the host's `read` gives it to a program. */
+const NUMBERED_LINE = /\{\s*"number": ?(\d+),\s*"text": ?("[^"\\]*(?:\\.[^"\\]*)*")\s*\}/g
 
-export async function readJson(output: Output, verdict: Verdict): Promise<Json | undefined> {
+export async function readJson(output: Output, classification: Classification): Promise<Json | undefined> {
   const { text, stderr, form, failed, gutter, lastQuotableLine = Infinity } = output
   const stderrChars = stderr?.length ?? 0
-  if (verdict.verbatim || form === 'search' || form === 'listing') return undefined
+  if (classification.verbatim || form === 'search' || form === 'listing') return undefined
   if (text.length + stderrChars > MAX_WHOLE_CHARS || stderrChars > text.length || !mayHoldJson(text)) return undefined
   const source = await readWhole(text)
   const found = await findJson(source)
   if (!found || found.root.lastLine > lastQuotableLine) return undefined
   // A file read keeps the file's line numbers, so its strings cannot be laid out as lines.
   const texts = gutter ? [] : embeddedTexts(found.root, source)
-  const wrapsText = texts.some(({ node }) => isLongText(node, source)) && verdict.kind !== 'source' && !failed
-  const needed = verdict.kind === 'source' || verdict.layout === 'search' ? NEARLY_ALL : MOST
+  const wrapsText = texts.some(({ node }) => isLongText(node, source)) && classification.kind !== 'source' && !failed
+  const needed = classification.kind === 'source' || classification.layout === 'search' ? NEARLY_ALL : MOST
   const besideChars = source.length - (found.to - found.from)
-  const isLog = verdict.kind === 'log' && (found.isSequence || (failed && besideChars > BANNER_CHARS))
+  const isLog = classification.kind === 'log' && (found.isSequence ? failed || isLogRecord(found.root.children[0]!) : failed && besideChars > BANNER_CHARS)
   if (!wrapsText && (isLog || besideChars > (1 - needed) * source.length)) return undefined
 
   const chars = { log: 0, document: 0, source: 0 }
-  for (const { node, verdict: { kind } } of texts) chars[kind] += node.end - node.start
+  for (const { node, classification: { kind } } of texts) chars[kind] += node.end - node.start
   chars[classify({ text: textOf(source.slice(0, found.from)), failed }).kind] += found.from
   const mostly = (['log', 'source'] as const).find((kind) => chars[kind] >= MOST * source.length) ?? 'document'
   return { ...found, source, texts, mostly }
+}
+
+function isLogRecord({ line, lastLine, children }: JsonNode): boolean {
+  return line === lastLine && children.some(({ key }) => LOG_KEY.test(`${key}`))
+}
+
+/** The long multi-line strings of a value, in order. Those of an item that reports an error come first in the choice. */
+function embeddedTexts(root: JsonNode, source: string): EmbeddedText[] {
+  const candidates: { node: JsonNode; steps: string[]; failed: boolean }[] = []
+  // A stream's text stands one level below the exit code, as in `{ exitCode, stdout: { text } }`.
+  const visit = (node: JsonNode, steps: string[], levelsBelowProblem: number, list?: JsonNode): void => {
+    const failed = levelsBelowProblem <= 2
+    const isFailureText = failed && node.end - node.start > MIN_FAILURE_TEXT_CHARS && isMultiline(node, source)
+    if (isFailureText || isLongText(node, source) || isFileLines(node, source)) candidates.push({ node, steps, failed })
+    const levels = node.problem === undefined ? levelsBelowProblem + 1 : 1
+    for (const child of node.children) {
+      if (!staysInRecord(child, node, list)) visit(child, [...steps, labelOf(child).replace(/^"(\w+)"$/, '$1').replace(/^(?!\[)/, '.')], levels, node)
+    }
+  }
+  visit(root, [], Infinity)
+  const rank = ({ node, failed }: (typeof candidates)[number]): number => 2 * Number(failed) + Number(isLongText(node, source))
+  const chosen = new Set(candidates.toSorted((a, b) => rank(b) - rank(a)).slice(0, MAX_TEXTS))
+  return candidates.filter((candidate) => chosen.has(candidate)).map(({ node, steps, failed }) => {
+    const value = node.type === 'string' ? unescaped(literalOf(node, source)) : numberedLines(node, source).join('\n')
+    const part: Output = { text: textOf(value), failed: failed || undefined }
+    const path = `${steps.length > MAX_PATH_STEPS ? '…' : '$'}${steps.slice(-MAX_PATH_STEPS).join('')}`
+    return { node, path, value, part, classification: classify(part) }
+  })
+}
+
+/** In a list of comments or issues, no record's diff or long body may take the room of what the others say. */
+function staysInRecord(member: JsonNode, record: JsonNode, list: JsonNode | undefined): boolean {
+  if (list?.type !== 'array' || list.count < 2 || record.problem !== undefined || !record.children.some(hasWrittenKey)) return false
+  return !hasWrittenKey(member) || list.count > MAX_TEXTS
+}
+
+function isFileLines(node: JsonNode, source: string): boolean {
+  return node.fields?.size === 2 && node.fields.has('.number') && isLong(node, source) && numberedLines(node, source).length === node.count
+}
+
+/** Laid out as `cat -n` does, which the outlines know. */
+function numberedLines(node: JsonNode, source: string): string[] {
+  return Array.from(literalOf(node, source).matchAll(NUMBERED_LINE), ([, number, text]) => `${number!.padStart(6)}\t${unescaped(text!)}`)
+}
+
+/** Half of a surrogate pair cannot be written to a file, so it stays escaped. */
+function unescaped(literal: string): string {
+  const value = JSON.parse(literal) as string
+  return value.isWellFormed() ? value : value.replace(/\p{Cs}/gu, (half) => `\\u${half.charCodeAt(0).toString(16)}`)
 }

@@ -1,16 +1,17 @@
-import { FAILURE_WORD } from '../data/interim.ts'
+import { FAILURE_WORD } from '../../text/clean.ts'
 
-const TROUBLE = new RegExp(`${FAILURE_WORD.source}|\\bwarn(?:ing)?s?\\b`, 'i')
+/** The words of a log, and those that only data has for a state. */
+const TROUBLE = new RegExp(`(?:${FAILURE_WORD.source})|\\b(?:errored|fail(?:ing)?|critical|crash(?:ed)?|timed out|denied|rejected|unhealthy|traceback|warn(?:ing)?)\\b`, 'i')
 const NOTHING = /^(?:null|false|0|""|"(?:none|ok|0)"|\{\s*\}|\[\s*\])$/i
 /** What a key may have around its word of failure, as `isError` and `failure_reason` do. */
-const AROUND_WORD = /^is | (?:messages?|msg|code|count|reason)$/g
+const AROUND_WORD = /^is |(?: (?:message|msg|code|count|reason))?s?$/g
 const MAX_STATE_CHARS = 40
 const VALUE_CHARS = 60
 const MAX_KNOWN_KEYS = 4096
 
 type Test = (value: string) => boolean
 
-const namesTrouble: Test = (value) => value.length <= MAX_STATE_CHARS && TROUBLE.test(wordsOf(value)) && !/^"no /i.test(value)
+const namesTrouble: Test = (value) => value.length <= MAX_STATE_CHARS && (TROUBLE.test(wordsOf(value)) || /^"timeout"$/i.test(value)) && !/^"no /i.test(value)
 const opensWithTrouble: Test = (value) => TROUBLE.test(wordsOf(/^"([^\s:：]+)[:： ]/.exec(value)?.[1] ?? ''))
 
 /** Members by which an object says that something went wrong, beside those whose key is a word of failure. */

@@ -1,6 +1,6 @@
 import { clip } from '../../text/clip.ts'
-import { type Leaf, leavesOf } from './lists.ts'
-import { type JsonField, type JsonNode, lengthOf, literalOf, members } from './node.ts'
+import { counted } from '../../text/notes.ts'
+import { type JsonField, type JsonNode, type Leaf, leavesOf, lengthOf, literalOf } from './tree.ts'
 
 /** What is known of the list that a value is an item of. */
 export interface Siblings {
@@ -90,7 +90,7 @@ function spell(node: JsonNode, source: string, widths: ReadonlyMap<JsonNode, num
   })
   if (shown.at(-1) !== node.children.at(-1) || (shown.length < node.count && (node.type === 'object' || shown.length === 0))) parts.push('…')
   if (node.type === 'object') return `{${parts.join(`,${blank}`)}}`
-  return `[${parts.join(`,${blank}`)}]${shown.length < node.count ? ` (${members(node, node.count)})` : ''}`
+  return `[${parts.join(`,${blank}`)}]${shown.length < node.count ? ` (${counted(node.count, 'item')})` : ''}`
 }
 
 function scalar(node: JsonNode, source: string, width: number): string {

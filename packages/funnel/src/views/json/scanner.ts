@@ -1,7 +1,6 @@
 import { setImmediate } from 'node:timers/promises'
 import type { Text } from '../types.ts'
-import { Pruner } from './lists.ts'
-import { type JsonNode, newNode } from './node.ts'
+import { type JsonNode, newNode, Pruner } from './tree.ts'
 
 /** JSON among other lines: one value, or several in a row, as in JSON Lines. */
 export interface FoundJson {

@@ -1,9 +1,8 @@
 import { clip } from '../../text/clip.ts'
 import { charsOf, counted } from '../../text/notes.ts'
-import { fieldsOf, isList, leavesOf, standoutsOf } from './lists.ts'
-import { isTroubled, type JsonNode, lengthOf, literalOf, members } from './node.ts'
 import { isWritten, keyText, needOf, rowOf, type Siblings } from './record.ts'
 import type { FoundJson } from './scanner.ts'
+import { fieldsOf, isList, isTroubled, type JsonNode, leavesOf, lengthOf, literalOf, standoutsOf } from './tree.ts'
 
 /** What a shape is drawn from. */
 export interface ShapeSubject extends FoundJson {
@@ -49,14 +48,15 @@ function describe(subject: ShapeSubject, node: JsonNode, depth: number, chars: n
   const hasRows = holdsText(node, texts) || (node.count > 0 && !isFlat && (node === root || isLarge))
   if (!hasRows) return [opening + rowOf(node, source, chars - opening.length, siblings)]
 
-  const what = node === root && subject.isSequence ? `${counted(node.count, 'JSON value')} in a row` : `${node.type}, ${members(node, node.count)}`
+  const unit = node.type === 'array' ? 'item' : 'key'
+  const what = node === root && subject.isSequence ? `${counted(node.count, 'JSON value')} in a row` : `${node.type}, ${counted(node.count, unit)}`
   const heading = `${opening}${what}${node.troubled > 0 && isList(node) ? `, ${node.troubled} reporting a failure or warning` : ''}`
   const keys = isList(node) && node.count > 1 ? describeFields(node, source) : ''
   const rows = [heading, ...(keys && chars >= MIN_BLOCK_CHARS ? [`${indent} keys of the items: ${clip(keys, Math.floor(chars / 5))}`] : [])]
   const shown = describeMembers(subject, node, depth + 1, chars - charsOf(rows))
   const hiddenTroubled = node.troubled - [...shown.keys()].filter(isTroubled).length
   const remark = hiddenTroubled > 0 ? `, ${hiddenTroubled} of them reporting a failure or warning` : ''
-  const rest = shown.size < node.count ? [`${indent} … ${members(node, node.count - shown.size, shown.size > 0 ? 'more ' : '')}${remark}`] : []
+  const rest = shown.size < node.count ? [`${indent} … ${counted(node.count - shown.size, shown.size > 0 ? `more ${unit}` : unit)}${remark}`] : []
   return [...rows, ...[...shown].toSorted(([a], [b]) => a.start - b.start).flatMap(([, described]) => described), ...rest]
 }
 

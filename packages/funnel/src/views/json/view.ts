@@ -1,4 +1,4 @@
-import { classify, type Verdict } from '../kind/index.ts'
+import { classify, type Classification } from '../kind/index.ts'
 import { readLines } from '../../text/lines.ts'
 import { charsOf, note } from '../../text/notes.ts'
 import { selectPart } from '../parts.ts'
@@ -11,7 +11,7 @@ import { shapeOf } from './shape.ts'
 /** Lines of the spill that are curated as text: those before or after the JSON, or a string laid out inside it. */
 interface Passage {
   part: Output
-  verdict: Verdict
+  classification: Classification
   offset: number
   heading?: string
 }
@@ -27,7 +27,7 @@ export async function selectJson(output: Output, json: Json, limits: Limits, bud
   const { rewritten, blocks, lineAt } = await layOut(json)
   const around = (text: string, offset: number): Passage[] => {
     const part: Output = { text: textOf(text), failed: output.failed, gutter: output.gutter, lastQuotableLine: output.lastQuotableLine }
-    return text === '' ? [] : [{ part, verdict: classify(part), offset }]
+    return text === '' ? [] : [{ part, classification: classify(part), offset }]
   }
   const before = around(source.slice(0, from), 0)
   const passages = [...before, ...blocks, ...around(source.slice(to), lineAt(root.end, root.lastLine))]
@@ -50,10 +50,10 @@ async function layOut({ source, texts }: Json): Promise<{ rewritten: string; blo
   const blocks: Passage[] = []
   let rewritten = ''
   let copied = 0
-  for (const { node, path, value, part, verdict } of texts) {
+  for (const { node, path, value, part, classification } of texts) {
     const offset = lineAt(node.start, node.line)
     const lines = await countLines(`${value}\n`)
-    blocks.push({ part, verdict, offset, heading: `[${path}, unescaped, from line ${offset + 1}]` })
+    blocks.push({ part, classification, offset, heading: `[${path}, unescaped, from line ${offset + 1}]` })
     growth.push({ at: node.end, lines: lines + 1 - (node.lastLine - node.line) })
     rewritten += `${source.slice(copied, node.start)}${FENCE}\n${value}\n${FENCE}`
     copied = node.end
@@ -72,10 +72,10 @@ async function selectPassages(passages: Passage[], limits: Limits, budgetChars: 
   let weights = passages.reduce((sum, passage) => sum + weightOf(passage), 0)
   let left = budgetChars
   for (const passage of passages.toSorted((a, b) => needOf(a) / weightOf(a) - needOf(b) / weightOf(b))) {
-    const { part, verdict, offset, heading } = passage
+    const { part, classification, offset, heading } = passage
     const headings = heading === undefined ? [] : [heading]
     const share = Math.floor((left * weightOf(passage)) / weights)
-    const { rows } = await selectPart(part, verdict, limits, share - charsOf(headings) - 1, offset)
+    const { rows } = await selectPart(part, classification, limits, share - charsOf(headings) - 1, offset)
     const view = [...headings.map(note), ...rows]
     const chars = renderRows(view, part.gutter).length + 1
     weights -= weightOf(passage)
