@@ -68,7 +68,8 @@ export async function survey(output: Output, layout: DataLayout, { maxLineChars 
       const isEarly = found.beginning.length < MAX_BEGINNING_LINES
       const textAt = placed?.textAt ?? 0
       const match = layout === 'search' && (isEarly || text.length > NARROW_CHARS) ? findMatch(text, textAt) : undefined
-      const clipped = (chars: number): string => text.slice(0, textAt) + clip(text.slice(textAt), chars, (match?.start ?? textAt) - textAt)
+      const clipped = (chars: number): string =>
+        text.length <= chars ? text : text.slice(0, textAt) + clip(text.slice(textAt), chars, (match?.start ?? textAt) - textAt)
       const isTrouble = (layout === 'search' || !placed) && reportsTrouble(text.slice(textAt, textAt + NARROW_CHARS), placed)
       const line = { number, placed, wide: clipped(maxLineChars), narrow: clipped(Math.min(maxLineChars, NARROW_CHARS)), chars: text.length, isTrouble }
       if (isTrouble) found.troubles++

@@ -93,7 +93,7 @@ function staysInRecord(member: JsonNode, record: JsonNode, list: JsonNode | unde
 }
 
 function isFileLines(node: JsonNode, source: string): boolean {
-  return node.fields?.size === 2 && node.fields.has('.number') && isLong(node, source) && numberedLines(node, source).length === node.count
+  return node.children[0]?.children[0]?.key === '"number"' && isLong(node, source) && numberedLines(node, source).length === node.count
 }
 
 /** Laid out as `cat -n` does, which the outlines know. */

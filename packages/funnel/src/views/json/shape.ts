@@ -44,7 +44,7 @@ function describe(subject: ShapeSubject, node: JsonNode, depth: number, chars: n
   const text = texts.get(node)
   if (text) return [opening + text]
   const isLarge = lengthOf(node) > (siblings ? lengthOf(root) / 2 : chars) && chars >= MIN_BLOCK_CHARS
-  const isFlat = node.type === 'array' && node.size === node.children.length + 1 && node.weight === 0 && standoutsOf(node).length === 0
+  const isFlat = node.type === 'array' && node.size === node.children.length + 1 && node.weight === 0 && standoutsOf(fieldsOf(node, source), node.count).length === 0
   const hasRows = holdsText(node, texts) || (node.count > 0 && !isFlat && (node === root || isLarge))
   if (!hasRows) return [opening + rowOf(node, source, chars - opening.length, siblings)]
 
@@ -63,8 +63,9 @@ function describe(subject: ShapeSubject, node: JsonNode, depth: number, chars: n
 /** The rows of the members that there is room for. The shortest goes first, and leaves what it does not need to the others. */
 function describeMembers(subject: ShapeSubject, node: JsonNode, depth: number, chars: number): Map<JsonNode, string[]> {
   const { source } = subject
-  const standouts = standoutsOf(node)
-  const siblings = isList(node) ? { fields: fieldsOf(node, source), standouts: new Set(standouts.map(({ leaf }) => leaf)) } : undefined
+  const fields = isList(node) ? fieldsOf(node, source) : undefined
+  const standouts = fields ? standoutsOf(fields, node.count) : []
+  const siblings = fields && { fields, standouts: new Set(standouts.map(({ leaf }) => leaf)) }
   const least = chooseMembers(subject, node, standouts.map(({ item }) => item), chars)
   const isSample = least.size < node.count && siblings !== undefined
   let spare = chars - [...least.values()].reduce((sum, room) => sum + room, 0)
@@ -111,7 +112,7 @@ function holdsText({ start, end }: JsonNode, texts: ShapeSubject['texts']): bool
 function describeFields(list: JsonNode, source: string): string {
   const fields = [...fieldsOf(list, source)].filter(([path]) => path.startsWith('.'))
   const tallies = fields.flatMap(([path, { count, values = new Map() }]) => {
-    const isFew = values.size > 1 && values.size * 2 < count && [...values.keys()].every((value) => typeof value === 'string')
+    const isFew = count === list.count && !path.includes('[]') && values.size > 1 && values.size * 2 < count && [...values.keys()].every((value) => typeof value === 'string')
     return isFew ? [`${path.slice(1)} is ${[...values].map(([value, seen]) => `${value} ×${seen.count}`).join(', ')}`] : []
   })
   return [[...new Set(fields.map(([path]) => path.split(/[.[]/)[1]))].join(', '), ...tallies].join('; ')

@@ -25,7 +25,7 @@ export interface JsonNode {
   troubled: number
   /** It is or holds something that a view should reach: 2 for a problem not seen before or a long text, 1 for one more problem. */
   weight: 0 | 1 | 2
-  /** For a list, what its items hold, by the path within an item. */
+  /** For a list that is not kept whole, what its items hold, by the path within an item. */
   fields?: Map<string, JsonField>
 }
 
@@ -57,7 +57,7 @@ const LONG_SHARE = 0.05
 const MIN_LIST_ITEMS = 8
 const KEPT_MEMBERS = 200
 /** Past this many nodes in one value, further members are kept without their own. */
-const FULL_SIZE = 20_000
+const FULL_SIZE = 10_000
 const KEPT_PROBLEMS = 50
 const MAX_LEAF_DEPTH = 8
 const MAX_FIELDS = 200
@@ -120,8 +120,11 @@ export class Pruner {
     if (isTroubled(child)) parent.troubled++
     if (child.weight > parent.weight) parent.weight = child.weight
 
-    if (++parent.count === MIN_LIST_ITEMS && holdsLikeMembers(parent)) parent.fields = fieldsOf(parent, source)
+    // Fields are counted on the way only where members are about to be dropped.
+    const isFull = parent.count === KEPT_MEMBERS || (parent.size > FULL_SIZE && parent.count < KEPT_MEMBERS)
+    if (isFull && isList(parent)) parent.fields = fieldsOf(parent, source)
     if (parent.fields) countFields(parent.fields, child, source)
+    parent.count++
     if (parent.endsInSpare) parent.size -= parent.children.pop()!.size
     const matters = child.weight > 0 || child.complaint !== undefined || isLong(child, source)
     parent.endsInSpare = !matters && parent.count > KEPT_MEMBERS
@@ -138,13 +141,10 @@ export class Pruner {
   }
 }
 
-function holdsLikeMembers({ type, children }: JsonNode): boolean {
+export function isList({ type, fields, count, children }: JsonNode): boolean {
   const firstKey = children[0]?.children[0]?.key
-  return type === 'array' || (typeof firstKey === 'string' && children.every((child) => child.children[0]?.key === firstKey))
-}
-
-export function isList(node: JsonNode): boolean {
-  return node.type === 'array' || node.fields !== undefined
+  if (type === 'array' || fields) return true
+  return count >= MIN_LIST_ITEMS && typeof firstKey === 'string' && children.every((child) => child.children[0]?.key === firstKey)
 }
 
 export function fieldsOf(list: JsonNode, source: string): Map<string, JsonField> {
@@ -154,15 +154,20 @@ export function fieldsOf(list: JsonNode, source: string): Map<string, JsonField>
   return fields
 }
 
-export function leavesOf(node: JsonNode, path: string = '', owners: JsonNode[] = [], leaves: Leaf[] = []): Leaf[] {
-  const children = owners.length < MAX_LEAF_DEPTH || node.weight > 0 ? node.children : []
-  if (children.length === 0) leaves.push({ node, path, owners })
-  for (const child of children) leavesOf(child, typeof child.key === 'string' ? `${path}.${child.key.slice(1, -1)}` : `${path}[]`, [...owners, node], leaves)
+/** The first `most` leaves of a value. */
+export function leavesOf(value: JsonNode, most: number = Infinity): Leaf[] {
+  const leaves: Leaf[] = []
+  const visit = (node: JsonNode, path: string, owners: JsonNode[]): void => {
+    if (node.children.length === 0 || (owners.length >= MAX_LEAF_DEPTH && node.weight === 0)) return void leaves.push({ node, path, owners })
+    const chain = [...owners, node]
+    for (const child of node.children) if (leaves.length < most) visit(child, typeof child.key === 'string' ? `${path}.${child.key.slice(1, -1)}` : `${path}[]`, chain)
+  }
+  visit(value, '', [])
   return leaves
 }
 
 function countFields(fields: Map<string, JsonField>, item: JsonNode, source: string): void {
-  for (const { node: leaf, path } of leavesOf(item)) {
+  for (const { node: leaf, path } of leavesOf(item, MAX_FIELDS)) {
     let field = fields.get(path)
     if (!field && fields.size === MAX_FIELDS) continue
     if (!field) fields.set(path, (field = { count: 0, values: new Map(), sum: 0 }))
@@ -180,9 +185,10 @@ function countFields(fields: Map<string, JsonField>, item: JsonNode, source: str
 }
 
 /** The values in which a few items differ from the rest, the rarest first: a state among many alike, a key that few have, a number far above the others. */
-export function standoutsOf({ fields, count: items }: JsonNode): Sighting[] {
+export function standoutsOf(fields: ReadonlyMap<string, JsonField>, items: number): Sighting[] {
+  if (items < MIN_LIST_ITEMS) return []
   const rare = Math.max(1, items * RARE_SHARE)
-  const found = [...(fields?.values() ?? [])].flatMap(({ count, values, sum, highest }) => {
+  const found = [...fields.values()].flatMap(({ count, values, sum, highest }) => {
     const counts = [...(values?.values() ?? [])]
     const hasNorm = count <= rare || counts.some((value) => value.count >= count / 3)
     const isOutlier = highest && count >= MIN_LIST_ITEMS && highest.value > (OUTLIER_FACTOR * (sum - highest.value)) / (count - 1)
