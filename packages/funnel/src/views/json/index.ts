@@ -70,6 +70,8 @@ function embeddedTexts(root: JsonNode, source: string): EmbeddedText[] {
     const failed = levelsBelowProblem <= 2
     const isFailureText = failed && node.end - node.start > MIN_FAILURE_TEXT_CHARS && isMultiline(node, source)
     if (isFailureText || isLongText(node, source) || isFileLines(node, source)) candidates.push({ node, steps, failed })
+    // Where many items failed, the texts of a few would hide the others.
+    if (node.type === 'array' && node.troubled > MAX_TEXTS) return
     const levels = node.problem === undefined ? levelsBelowProblem + 1 : 1
     for (const child of node.children) {
       if (!staysInRecord(child, node, list)) visit(child, [...steps, labelOf(child).replace(/^"(\w+)"$/, '$1').replace(/^(?!\[)/, '.')], levels, node)
@@ -88,8 +90,13 @@ function embeddedTexts(root: JsonNode, source: string): EmbeddedText[] {
 
 /** In a list of comments or issues, no record's diff or long body may take the room of what the others say. */
 function staysInRecord(member: JsonNode, record: JsonNode, list: JsonNode | undefined): boolean {
-  if (list?.type !== 'array' || list.count < 2 || record.problem !== undefined || !record.children.some(hasWrittenKey)) return false
+  if (list?.type !== 'array' || list.count < 2 || !record.children.some(holdsWriting)) return false
+  if (record.problem !== undefined && record.children.some(hasWrittenKey)) return false
   return !hasWrittenKey(member) || list.count > MAX_TEXTS
+}
+
+function holdsWriting(member: JsonNode): boolean {
+  return hasWrittenKey(member) || (member.type === 'array' && member.children.some((item) => item.children.some(hasWrittenKey)))
 }
 
 function isFileLines(node: JsonNode, source: string): boolean {

@@ -10,15 +10,16 @@ export interface Siblings {
 
 const WRITTEN_KEY = /^"(?:body|title|subject|message|description|summary|comment|notes?)"$/i
 const SENTENCE = /^"(?!@@|diff ).{0,100}?(?:\p{L}{2,}[,.]? ){4}/u
-const NAME_KEY = /^"(?:id|name|login|author|user(?:name)?|path|file(?:name)?|line|number|key|state|status)"$/i
+export const NAME_KEY = /^"(?:(?:rule|full|file|user)?_?(?:id|name|path)|login|author|user|file|line|row|number|key|code|state|status)"$/i
 /** A link, a hash or encoded bytes. */
 const OPAQUE = /^"(?:https?:\/\/|[\w+/=-]{0,100}\d[\w+/=-]{31})/
 const MAX_KEY_CHARS = 100
+const FIRST_ITEMS = 3
 const SHORT_CHARS = 60
 const MAX_BULK_CHARS = 200
 
 /** The order in which a row's room goes to its values, and the share of it that each kind may take. */
-const SHARES = { problem: 0.7, name: 0.35, standout: 0.3, written: 1, short: 1, usual: 1, bulky: 1 }
+const SHARES = { name: 0.35, problem: 0.7, standout: 0.3, written: 1, short: 1, usual: 1, bulky: 1 }
 type Worth = keyof typeof SHARES
 /** How many values of a kind a row shows, whatever its room. */
 const DUE: Partial<Record<Worth, number>> = { problem: 3, name: 1, standout: 2, written: 1 }
@@ -69,6 +70,7 @@ export function rowOf(value: JsonNode, source: string, chars: number, siblings?:
 }
 
 function worthOf({ node, path, owners }: Leaf, source: string, siblings?: Siblings): Worth {
+  if ([...owners.slice(1), node].some(isLaterItem) && owners[0]?.type === 'object' && !siblings?.standouts.has(node)) return 'usual'
   if (node.problem || [...owners.slice(1), node].some(({ complaint }) => complaint)) return 'problem'
   const field = siblings?.fields.get(path)
   const isUsual = (field?.values?.size === 1 && field.count > 1) || /^(?:null|""|\[\]|\{\})$/.test(literalOf(node, source))
@@ -78,6 +80,11 @@ function worthOf({ node, path, owners }: Leaf, source: string, siblings?: Siblin
   // Deep in a record, an id is that of something else.
   const isName = NAME_KEY.test(`${node.key}`) && owners.length <= (node.key === '"id"' ? 1 : 2)
   return isName && (!isUsual || owners.length > 1) ? 'name' : isUsual ? 'usual' : 'short'
+}
+
+/** Of the many items within a record, the first few and each that fails in a new way speak for the others. */
+function isLaterItem({ key, weight }: JsonNode): boolean {
+  return typeof key === 'number' && key >= FIRST_ITEMS && weight < 2
 }
 
 function spell(node: JsonNode, source: string, widths: ReadonlyMap<JsonNode, number>): string {

@@ -1,6 +1,6 @@
 import { clip } from '../../text/clip.ts'
 import { charsOf, counted } from '../../text/notes.ts'
-import { isWritten, keyText, needOf, rowOf, type Siblings } from './record.ts'
+import { isWritten, keyText, NAME_KEY, needOf, rowOf, type Siblings } from './record.ts'
 import type { FoundJson } from './scanner.ts'
 import { fieldsOf, isList, isTroubled, type JsonNode, leavesOf, lengthOf, literalOf, standoutsOf } from './tree.ts'
 
@@ -43,7 +43,8 @@ function describe(subject: ShapeSubject, node: JsonNode, depth: number, chars: n
   const opening = `${indent}${node === root ? '$' : labelOf(node)}${linesOf(subject, node)}: `
   const text = texts.get(node)
   if (text) return [opening + text]
-  const isLarge = lengthOf(node) > (siblings ? lengthOf(root) / 2 : chars) && chars >= MIN_BLOCK_CHARS
+  const wrapsList = node.children.some((child) => child.type === 'array' && lengthOf(child) > lengthOf(node) / 2)
+  const isLarge = lengthOf(node) > (siblings && !wrapsList ? lengthOf(root) / 2 : chars) && chars >= MIN_BLOCK_CHARS
   const isFlat = node.type === 'array' && node.size === node.children.length + 1 && node.weight === 0 && standoutsOf(fieldsOf(node, source), node.count).length === 0
   const hasRows = holdsText(node, texts) || (node.count > 0 && !isFlat && (node === root || isLarge))
   if (!hasRows) return [opening + rowOf(node, source, chars - opening.length, siblings)]
@@ -51,8 +52,8 @@ function describe(subject: ShapeSubject, node: JsonNode, depth: number, chars: n
   const unit = node.type === 'array' ? 'item' : 'key'
   const what = node === root && subject.isSequence ? `${counted(node.count, 'JSON value')} in a row` : `${node.type}, ${counted(node.count, unit)}`
   const heading = `${opening}${what}${node.troubled > 0 && isList(node) ? `, ${node.troubled} reporting a failure or warning` : ''}`
-  const keys = isList(node) && node.count > 1 ? describeFields(node, source) : ''
-  const rows = [heading, ...(keys && chars >= MIN_BLOCK_CHARS ? [`${indent} keys of the items: ${clip(keys, Math.floor(chars / 5))}`] : [])]
+  const keys = isList(node) && node.count > 1 && chars >= 2 * MIN_BLOCK_CHARS ? describeFields(node, source) : ''
+  const rows = [heading, ...(keys ? [`${indent} keys of the items: ${clip(keys, Math.floor(chars / 5))}`] : [])]
   const shown = describeMembers(subject, node, depth + 1, chars - charsOf(rows))
   const hiddenTroubled = node.troubled - [...shown.keys()].filter(isTroubled).length
   const remark = hiddenTroubled > 0 ? `, ${hiddenTroubled} of them reporting a failure or warning` : ''
@@ -88,16 +89,17 @@ function chooseMembers({ source, texts }: ShapeSubject, node: JsonNode, standout
   const allFit = children.length === count && children.reduce((sum, child) => sum + roomFor(child, usual), 0) <= chars
   const large = children.filter((child) => lengthOf(child) > lengthOf(node) / 5)
   const weighing = (weight: number): JsonNode[] => children.filter((child) => child.weight === weight)
-  const due = children.filter((child) => child.complaint !== undefined || holdsText(child, texts))
+  const due = children.filter((child) => child.complaint !== undefined || holdsText(child, texts) || NAME_KEY.test(`${child.key}`))
   const telling = new Set([...due, ...weighing(2), ...standouts, ...(isList(node) ? [] : large)])
   const others = isList(node) && !hasWriting && !allFit ? children.slice(0, SAMPLE_ITEMS) : children
 
   const chosen = new Map<number, [JsonNode, number]>()
-  // An object with a large member leaves that member half of the room.
-  let left = isList(node) || large.length === 0 ? chars : chars / 2
+  let left = chars
   for (const member of [...due, children[0]!, ...telling, children.at(-1)!, ...others.slice(0, 2), ...weighing(1).slice(0, SAMPLE_ITEMS), ...others]) {
     const room = roomFor(member, telling.has(member) || member.weight > 0 ? ROW_CHARS.telling : usual)
-    if (chosen.has(member.start) || (room > left && !holdsText(member, texts))) continue
+    // An object's small members leave half of the room to its large ones.
+    const kept = isList(node) || large.length === 0 || telling.has(member) ? 0 : chars / 2
+    if (chosen.has(member.start) || (room > left - kept && !holdsText(member, texts))) continue
     chosen.set(member.start, [member, room])
     left -= room
   }
@@ -111,11 +113,12 @@ function holdsText({ start, end }: JsonNode, texts: ShapeSubject['texts']): bool
 /** Every key of a list's items, then how often each value occurs in fields that have a few short ones. */
 function describeFields(list: JsonNode, source: string): string {
   const fields = [...fieldsOf(list, source)].filter(([path]) => path.startsWith('.'))
+  const keys = list.children.flatMap((item) => (item.type === 'object' ? item.children.map(({ key }) => `${key}`.slice(1, -1)) : []))
   const tallies = fields.flatMap(([path, { count, values = new Map() }]) => {
     const isFew = count === list.count && !path.includes('[]') && values.size > 1 && values.size * 2 < count && [...values.keys()].every((value) => typeof value === 'string')
     return isFew ? [`${path.slice(1)} is ${[...values].map(([value, seen]) => `${value} ×${seen.count}`).join(', ')}`] : []
   })
-  return [[...new Set(fields.map(([path]) => path.split(/[.[]/)[1]))].join(', '), ...tallies].join('; ')
+  return [[...new Set(keys)].join(', '), ...tallies].join('; ')
 }
 
 export function labelOf({ key }: JsonNode): string {
