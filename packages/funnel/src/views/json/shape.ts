@@ -44,7 +44,7 @@ function describe(subject: ShapeSubject, node: JsonNode, depth: number, chars: n
   const text = texts.get(node)
   if (text) return [opening + text]
   const wrapsList = node.children.some((child) => child.type === 'array' && lengthOf(child) > lengthOf(node) / 2)
-  const isLarge = lengthOf(node) > (siblings && !wrapsList ? lengthOf(root) / 2 : chars) && chars >= MIN_BLOCK_CHARS
+  const isLarge = lengthOf(node) > (siblings && !wrapsList ? lengthOf(root) / 2 : chars) && chars >= (node.type === 'array' ? ROW_CHARS.written : MIN_BLOCK_CHARS)
   const isFlat = node.type === 'array' && node.size === node.children.length + 1 && node.weight === 0 && standoutsOf(fieldsOf(node, source), node.count).length === 0
   const hasRows = holdsText(node, texts) || (node.count > 0 && !isFlat && (node === root || isLarge))
   if (!hasRows) return [opening + rowOf(node, source, chars - opening.length, siblings)]
