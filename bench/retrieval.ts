@@ -35,7 +35,7 @@ function grow(log: Log, events: number): Log {
 }
 
 async function measureHistory(events: number, hideEvents: boolean): Promise<object[]> {
-  const host = await Host.start({ hideEvents })
+  const host = await Host.start()
   const log = grow(host.session(), events)
   const [sessionQuery, sessionId, text] = [host.ctx.get('sessionQuery'), log.session.id, 'billing tables']
   const cases = [

@@ -1,3 +1,4 @@
+import { parseCitation, parseNumberedLines, parseSources } from '@dsh-context/shared'
 import { type Call, call, type Conversation, type Run, runDsh, type RunOptions, type Script } from '../../harness/index.ts'
 
 /** A scripted agent: it yields calls, and gets their results back as the model would. */
@@ -7,11 +8,24 @@ export function* text(one: Call): Steps<string> {
   return (yield one)[0]!
 }
 
-/** The JSON that a context tool returned. */
+/** A context tool's answer in the shape of its typed value, with the text itself as `raw`. Lines of context are left out. */
+export function read(result: string): any {
+  const page = parseSources(result)
+  if (!page) return JSON.parse(result)
+  const { sources, ...facts } = page
+  const matches = sources.flatMap(({ text: quoted, ...source }) => {
+    const cited = parseCitation(source.citation)
+    const lines = parseNumberedLines(quoted).filter(({ isMatch }) => isMatch)
+    return lines.map((each) => ({ ...source, ...('path' in cited ? { citation: `${cited.path}:${each.line}` } : { line: each.line }), text: each.text }))
+  })
+  const items = sources.map((source) => ({ ...source, ...(source.type && { seq: Number(source.citation.split(':')[2]) }) }))
+  return Object.defineProperty({ ...facts, ...('total' in facts ? { matches } : { items }) }, 'raw', { value: result })
+}
+
 export function* ask(tool: 'query' | 'slice' | 'grep', args: object): Steps<any> {
   const result = yield* text(call(`context_${tool}`, args))
   if (result.startsWith('Error')) throw new Error(`context_${tool} ${JSON.stringify(args)}: ${result}`)
-  return JSON.parse(result)
+  return read(result)
 }
 
 export function* pages(tool: 'query' | 'slice' | 'grep', args: object): Steps<any[]> {

@@ -1,4 +1,4 @@
-import type { Lookup } from '@dsh-context/shared'
+import type { HostCap, Lookup } from '@dsh-context/shared'
 import type { Config } from './config.ts'
 import type { HistoryStore } from './history/store.ts'
 import type { Services, SessionHeader } from './host.ts'
@@ -9,6 +9,7 @@ import type { RunningCalls } from './stop.ts'
 export interface Plugin {
   config: Config
   service: Lookup<Services>
+  hostCap(): HostCap | undefined
   histories: HistoryStore
   running: RunningCalls
 }

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process'
-import { mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
-import { basename, dirname, join } from 'node:path'
+import { mkdirSync, realpathSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { basename, dirname, join, relative } from 'node:path'
 import { hostSessionFolderName } from '@dsh-context/shared'
 import { expect, test, vi } from 'vitest'
 import { scratchFolder } from '../../../e2e/harness/scratch.ts'
@@ -50,7 +50,7 @@ test('a file that is no spill of this workspace is refused by path, and a notice
 
 test('a spill folder that has become a symlink is refused, and one that was deleted is said to be gone', async () => {
   const { host, slice, grep } = await setUp()
-  const path = host.spill('text\n')
+  const path = host.spill('text\n', host.workspace, join(host.workspace, '.dsh-funnel'))
   const [root, moved] = [join(host.workspace, '.dsh-funnel'), join(scratchFolder('moved'), '.dsh-funnel')]
   renameSync(root, moved)
   await expect(slice({ citation: `${path}:1` })).rejects.toThrow('is gone')
@@ -63,7 +63,20 @@ test('a workspace that is itself reached through a symlink reads its spills', as
   const workspace = join(scratchFolder('links'), 'project')
   symlinkSync(scratchFolder('real'), workspace)
   const { host, grep } = await setUp({ workspace })
-  expect((await grep({ pattern: 'text', path: host.spill('text\n') })).matches[0].citation).toMatch(/^\.dsh-funnel\//)
+  for (const path of [host.spill('text\n'), host.spill('text\n', workspace, join(workspace, '.dsh-funnel'))]) {
+    expect((await grep({ pattern: 'text', path })).matches[0].citation).toBe(`${realpathSync(path)}:1`)
+  }
+})
+
+test("a spill opens in any spillDir and in 0.1.0's folder, and another workspace's does not", async () => {
+  const { host, log, slice, grep } = await setUp()
+  const folders = [scratchFolder('any place'), join(host.workspace, 'build/logs'), join(host.workspace, '.dsh-funnel')]
+  const paths = folders.map((folder) => host.spill('ours\n', host.workspace, folder))
+  const foreign = host.spill('theirs\n', scratchFolder('elsewhere'), folders[0])
+  for (const path of [...paths, foreign]) log.bash(noticeFor(path))
+  expect(texts(await grep({ pattern: 'ours|theirs' }))).toEqual(['ours', 'ours', 'ours'])
+  expect((await slice({ citation: `${relative(host.workspace, paths[2])}:1` })).items).toMatchObject([{ citation: `${paths[2]}:1`, text: 'ours' }])
+  await expect(slice({ citation: foreign })).rejects.toThrow('not a spill')
 })
 
 test("the host's spills of any session in the workspace can be read", async () => {

@@ -3,7 +3,7 @@ import { Config } from '../src/config.ts'
 import { numbered, setUp, texts } from './support/fixture.ts'
 
 test('no config, an empty one and empty keys give the defaults', () => {
-  const defaults = { readWindowDefault: 0, maxResultChars: 8000, grepMaxBytes: 1_048_576, rgGraceMs: 5000, timeoutMs: 30_000 }
+  const defaults = { readWindowDefault: 0, grepMaxBytes: 1_048_576, rgGraceMs: 5000, timeoutMs: 30_000 }
   for (const given of [undefined, null, {}, { timeoutMs: null }]) expect(Config.parse(given)).toEqual(defaults)
 })
 
@@ -28,7 +28,7 @@ test.each([
   ['context_query', { surface: 'old' }, /surface: .*"shadowed"/],
   ['context_query', { from: 5, to: 1 }, /Swap them/],
   ['context_query', { session: 'parent' }, /no parent/],
-  ['context_query', { cursor: 'page 2' }, /cursor does not belong/],
+  ['context_query', { cursor: 'page 2' }, /cursor is damaged/],
   ['context_query', { text: 'x'.repeat(2001) }, /text: is over 2000 characters/],
   ['context_slice', {}, /Give a citation/],
   ['context_slice', { citation: 'session:abc:x' }, /Give a citation/],
@@ -59,11 +59,26 @@ test('a cursor works alone or with another limit, but not with another search', 
   await expect(query({ cursor: next })).rejects.toThrow('does not belong')
 })
 
+test('a cursor that lost or changed any character is refused', async () => {
+  const { host, slice } = await setUp({ config: { maxResultChars: 2000 } })
+  const citation = host.spill(numbered(3000, String).join('\n'))
+  const { next } = await slice({ citation })
+  const damaged = [...next].flatMap((char, at) => ['', char === '1' ? '2' : '1'].map((other) => next.slice(0, at) + other + next.slice(at + 1)))
+  for (const cursor of [...damaged, next.slice(0, next.lastIndexOf('.'))]) await expect(slice({ citation, cursor }), cursor).rejects.toThrow('damaged')
+})
+
+test('the three schemas take at most 2,200 characters of each request', async () => {
+  const { host } = await setUp()
+  const schemas = host.ctx.get('tools').schemas()
+  expect(schemas).toHaveLength(3)
+  expect(JSON.stringify(schemas).length).toBeLessThanOrEqual(2200)
+})
+
 test('a search that finds nothing says where else to look', async () => {
   const { host, log, query } = await setUp()
   log.user('status 404')
   expect((await query({ text: '404', tool: 'shell' })).note).toContain('outside these filters')
-  expect(await query({ text: '500', tool: 'shell' })).toEqual({ matches: [], total: 0 })
+  expect(await query({ text: '500', tool: 'shell' })).toEqual({ matches: [], total: 0, note: expect.stringContaining('fewer filters') })
   const child = host.session({ parentSession: log.session.id })
   expect((await host.ask(child, 'context_query', { text: '404' })).note).toContain('session "parent"')
   expect((await host.ask(child, 'context_grep', { pattern: '404' })).note).toContain('session "parent"')

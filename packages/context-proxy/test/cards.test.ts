@@ -16,7 +16,7 @@ test('a search is a card of numbered lines by source, titled with its full count
     result: {
       card: 'search',
       title: 'context_grep · error · 2 of 3 matches',
-      files: [{ path: expect.stringMatching(/^\.dsh-funnel.*\.log$/), matches: [{ lineNumber: 2, line: 'error a' }, { lineNumber: 3, line: 'error b' }] }],
+      files: [{ path: expect.stringMatching(/\.dsh-funnel.*\.log$/), matches: [{ lineNumber: 2, line: 'error a' }, { lineNumber: 3, line: 'error b' }] }],
     },
   })
 })
@@ -28,6 +28,13 @@ test("a slice is a read card with the file's line numbers, or with a heading for
   expect(lines.result).toMatchObject({ card: 'read', lines: [{ number: 2, text: 'b' }, { number: 3, text: 'c' }] })
   const event = await cardsOf(world, 'context_slice', { seq: 0 })
   expect(event.result.lines.map(({ text }) => text)).toEqual([expect.stringMatching(/session:\w+:0 \(user\/message, current\)/), 'hello'])
+})
+
+test('a result that 0.1.0 logged as JSON keeps its card', async () => {
+  const { host } = await setUp()
+  const content = [{ type: 'text', text: '{"matches":[{"citation":"a.log:7","text":"error"}],"total":1}' }]
+  const card = host.ctx.get('tools').get('context_grep').presentResult({ pattern: 'error' }, { content, isError: false })
+  expect(card.files).toEqual([{ path: 'a.log', matches: [{ lineNumber: 7, line: 'error' }] }])
 })
 
 test('a failed call keeps the plain card', async () => {

@@ -1,5 +1,4 @@
 import { rmSync } from 'node:fs'
-import { relative } from 'node:path'
 import { expect, test } from 'vitest'
 import { numbered, setUp, texts } from './support/fixture.ts'
 import { noticeFor } from './support/log.ts'
@@ -9,13 +8,13 @@ test('sources come newest first, and a kept line is cited in its spill alone', a
   const files = ['old error\nerror 2\n', 'ok\n\x1b[1mnew\x1b[0m error\n', '2031-01-02T03:04:05.6780000Z last error\n'].map((text) => host.spill(text))
   log.bash(`${noticeFor(files[0])}\nold error\n[… line 2: 1 error …]`)
   log.user('an error of mine')
-  log.bash(`${noticeFor(files[1])}\nnew error\nerror added by a guard\n[exit code: 2]`)
+  log.bash(`${noticeFor(files[1])}\nnew error\n» 1 error in all\n[exit code: 2]`)
   log.bash(`${noticeFor(files[2])}\nlast error`)
   const found = await grep({ pattern: 'error' })
-  expect(texts(found)).toEqual(['2031-01-02T03:04:05.6780000Z last error', 'new error', 'error added by a guard', 'an error of mine', 'old error', 'error 2'])
-  expect(found.matches[1]).toEqual({ citation: `${relative(host.workspace, files[1])}:2`, text: 'new error' })
-  expect(found.total).toBe(6)
-  expect(texts(await grep({ pattern: 'exit code' }))).toEqual(['[exit code: 2]'])
+  expect(texts(found)).toEqual(['2031-01-02T03:04:05.6780000Z last error', 'new error', 'an error of mine', 'old error', 'error 2'])
+  expect(found.matches[1]).toEqual({ citation: `${files[1]}:2`, call: 'bash: make', ago: '1 call', text: 'new error' })
+  expect(found.total).toBe(5)
+  expect(texts(await grep({ pattern: 'exit code|^ok' }))).toEqual(['ok', '[exit code: 2]'])
   expect((await grep({ pattern: 'full text' })).total).toBe(0)
 })
 
@@ -28,7 +27,7 @@ test('a clipped line is no second match', async () => {
 
 test('an outline entry is no second match, and neither is the spilled result of a program that searched', async () => {
   const { host, log, grep } = await setUp()
-  log.bash(`${noticeFor(host.spill('export function total() {}\n'))}\n@1 total`)
+  log.bash(`${noticeFor(host.spill('export function total() {}\n'))}\n» @1 total`)
   const program = log.request('run_code', { code: "return tools.context_grep({ pattern: 'total' })" })
   log.dispatch(program, 'context_grep', { pattern: 'total' }, '{"matches":[{"text":"export function total() {}"}]}')
   log.result(program, noticeFor(host.spill('export function total() {}\n')))
@@ -62,9 +61,12 @@ test.each([
   ['late;$', 'too late;  '],
   ['panic\\|too late', 'too late;  '],
   ['left\\|right', 'left|right'],
+  ['user␟root␟0', 'user\x1froot\x1f0'],
+  ['packager␍: not found', 'packager\r: not found'],
+  ['web-1  Running', 'web-1      Running'],
 ])('%j finds the line that was meant', async (pattern, line) => {
   const { host, log, grep } = await setUp()
-  log.bash(noticeFor(host.spill('at expect(total).toBe(2)\nitems[0] + $tax is NaN\ntoo late;  \nleft|right\nleft\n')))
+  log.bash(noticeFor(host.spill('at expect(total).toBe(2)\nitems[0] + $tax is NaN\ntoo late;  \nleft|right\nleft\nuser\x1froot\x1f0\npackager\r: not found\nweb-1      Running\nweb-1 Running\n')))
   expect(texts(await grep({ pattern }))).toEqual([line])
 })
 
@@ -128,11 +130,11 @@ test('context lines surround each match, and stop at the edges of its source', a
 })
 
 test('a match deep in a huge line shows the text around it, on the smallest page too', async () => {
-  const { host, grep } = await setUp({ config: { maxResultChars: 300 } })
+  const { host, log } = await setUp({ config: { maxResultChars: 300 } })
   const path = host.spill(`${'\x01'.repeat(900)}\n${'错'.repeat(900_000)}NEEDLE${'🚀'.repeat(900_000)}\nNEEDLE\n`)
-  const page = await grep({ pattern: 'needle', path, context: 1 })
+  const { value: page, text } = await host.call(log, 'context_grep', { pattern: 'needle', path, context: 1 })
   expect(page).toMatchObject({ matches: [{ text: expect.stringMatching(/^…错+NEEDLE(🚀)+…$/u) }], total: 2 })
-  expect(JSON.stringify(page).length).toBeLessThanOrEqual(300)
+  expect(text.length).toBeLessThanOrEqual(300)
 })
 
 test('(a+)+$ does not hang on spills or on messages', async () => {
@@ -154,10 +156,13 @@ test('past grepMaxBytes the total is a lower bound, and paging still misses noth
   expect(pages.at(-1)).toEqual({ matches: expect.anything(), total: 120 })
 })
 
-test('more spills than fit one command line are all searched', async () => {
-  const { host, log, grep } = await setUp()
-  for (const text of numbered(70, (n) => `spill ${n}`)) log.bash(noticeFor(host.spill(text)))
-  expect(texts(await grep({ pattern: 'spill \\d', limit: 70 }))).toEqual(numbered(70, (n) => `spill ${71 - n}`))
+test('more spills than fit one command line are all searched in order, coloured or not', async () => {
+  const { host, log } = await setUp()
+  const spills = numbered(70, (n) => `${'ok\n'.repeat(n)}${n % 3 ? '\x1b[1m' : ''}spill ${n}${n % 2 ? '\n' : ''}`).map((text) => host.spill(text))
+  for (const path of spills) log.bash(noticeFor(path))
+  const pages = await host.pages(log, 'context_grep', { pattern: 'spill \\d', context: 1 })
+  const expected = spills.map((path, index) => ({ citation: `${path}:${index + 2}`, text: `spill ${index + 1}`, before: ['ok'], after: undefined }))
+  expect(pages.flatMap(({ matches }) => matches).map(({ citation, text, before, after }) => ({ citation, text, before, after }))).toEqual(expected.toReversed())
 })
 
 test('when a spill has expired its view still matches, and the result says what is gone', async () => {
@@ -166,4 +171,47 @@ test('when a spill has expired its view still matches, and the result says what 
   log.bash(`${noticeFor(file)}\nkept error`)
   rmSync(file)
   expect(await grep({ pattern: 'error' })).toMatchObject({ matches: [{ text: 'kept error' }], note: expect.stringContaining('1 spill file that is gone') })
+})
+
+test("the model reads each source's path once, with its call and age, and each line once under its number", async () => {
+  const { host, log } = await setUp()
+  const path = host.spill('a\n\thit "one"\nhit two\nd\ne\nf\nhit \\three\n')
+  log.bash(noticeFor(path), 'npm test')
+  log.bash('ok')
+  expect((await host.call(log, 'context_grep', { pattern: 'hit', context: 1 })).text.split('\n')).toEqual([
+    '{"total":3}',
+    JSON.stringify({ citation: `${path}:2`, call: 'bash: npm test', ago: '1 call' }),
+    '1-a',
+    '2:\thit "one"',
+    '3:hit two',
+    '4-d',
+    '6-f',
+    '7:hit \\three',
+  ])
+})
+
+test.each([
+  ['GBK', Buffer.concat([Buffer.from('ok\n'.repeat(200_000)), Buffer.from('b4edcef3', 'hex'), Buffer.from(' E42\n')])],
+  ['UTF-16', Buffer.from('\ufeff错误 E42\r\n', 'utf16le')],
+  ['UTF-16 that is also valid UTF-8', Buffer.from('сбой E42\r\n', 'utf16le')],
+  ['bytes that the host had replaced', '\ufffd\ufffd\ufffd E42\n'],
+])('a search that cannot see into %s says so, and still finds its ASCII', async (_, content) => {
+  const { host, log, grep } = await setUp()
+  const path = host.spill(content)
+  log.bash(noticeFor(path))
+  for (const args of [{}, { path }]) {
+    expect(await grep({ pattern: '错误', ...args })).toMatchObject({ total: 0, totalIsLowerBound: true, note: expect.stringMatching(`not UTF-8.*${path}`) })
+  }
+  expect(await grep({ pattern: 'E42' })).toEqual({ total: 1, matches: [expect.anything()] })
+})
+
+test('a long spill in Chinese is not taken for another encoding', async () => {
+  const { host, grep } = await setUp()
+  expect((await grep({ pattern: '失败', path: host.spill('错误'.repeat(200_000)) })).note).not.toContain('UTF-8')
+})
+
+test('a search that finds nothing names what else to try', async () => {
+  const { host, grep } = await setUp()
+  expect((await grep({ pattern: 'absent' })).note).toMatch(/session "workspace".*context_query/)
+  expect((await grep({ pattern: 'absent', path: host.spill('a'), caseSensitive: true })).note).toMatch(/^Try any case, or no path/)
 })

@@ -1,59 +1,54 @@
-import { CLIP_MARK, COUNTS_MARK, openingNotice, OUTLINE_MARK, parseGap, parseNotice } from '@dsh-context/shared'
-import { quotedLineAt } from '../history/quoted.ts'
-import { LINE_CHARS, type LineHit } from './hit.ts'
-import type { Source } from './sources.ts'
+// One output is kept in several places: a view, its spill, the host's files, a pruned copy. A line of it is one match.
+import { CLIP_MARK, HOST_CUT_LINE, noticeOf, OWN_ROW_MARK, parseGap, parseNotice, spillLayoutOf, splitMarkers } from '@dsh-context/shared'
+import { isCopiedFrom, mayRepeat } from '../history/copies.ts'
+import { pointersOf } from '../spills/pointers.ts'
+import { type GrepHit, LINE_CHARS } from './hits.ts'
+import type { GrepSource } from './sources.ts'
 
-/** The host's words for what it cut. */
-const HOST_MARKER = /^(?:\[output truncated; |\[\.\.\. tool result middle pruned |\(Omitted \d+ bytes\. )/
-
-/** Tells which hits only repeat a hit in a more complete copy of the same output, as a view's line repeats its spill's. */
+/** Tells which hits only repeat a hit in a more complete copy of the same output. Such a copy is searched first. */
 export class CopyFilter {
-  #source?: Source
-  /** The matching lines of each source in the current group. */
-  #lines = new Map<Source, string[]>()
-  /** Those that the current source may repeat, as a set and as one text. */
-  #known = new Set<string>()
-  #joined = ''
-  #knowsLongLine = false
+  #source?: GrepSource
+  /** The matching lines of each source of the current call's output. */
+  #lines = new Map<GrepSource, string[]>()
+  #isCopy: (hit: GrepHit) => boolean = () => false
 
-  isCopy(source: Source, hit: LineHit): boolean {
-    if (source !== this.#source) this.#moveTo(source)
-    const line = hit.text.trim()
-    if (this.#repeats(source, hit, line)) return true
-    this.#lines.get(source)!.push(line)
+  isCopy(hit: GrepHit): boolean {
+    const { source } = hit
+    if (source !== this.#source) {
+      if (source.origin?.exchange !== this.#source?.origin?.exchange) this.#lines.clear()
+      this.#source = source
+      this.#isCopy = copyTestFor(source, [...this.#lines].filter(([earlier]) => isFullerThan(earlier, source)))
+      this.#lines.set(source, [])
+    }
+    if (this.#isCopy(hit)) return true
+    if (source.origin?.exchange) this.#lines.get(source)!.push(hit.text.trim())
     return false
   }
+}
 
-  #moveTo(source: Source): void {
-    if (source.group !== this.#source?.group) this.#lines.clear()
-    this.#source = source
-    const lines = [...this.#lines.keys()].filter((earlier) => mayRepeat(source, earlier)).flatMap((earlier) => this.#lines.get(earlier)!)
-    this.#known = new Set(lines)
-    this.#joined = lines.join('\n')
-    this.#knowsLongLine = lines.some((line) => line.length > LINE_CHARS)
-    this.#lines.set(source, [])
+function isFullerThan(earlier: GrepSource, { rank, origin }: GrepSource): boolean {
+  return earlier.rank < rank && origin !== undefined && (earlier.origin === origin || mayRepeat(origin, earlier.origin!))
+}
+
+function copyTestFor({ spill, origin }: GrepSource, fuller: [GrepSource, string[]][]): (hit: GrepHit) => boolean {
+  // Only a text that has been cut has marks of that. In any other, such a line is content.
+  const isCut = spill ? spillLayoutOf(spill.file) === 'host-spill' : origin!.role === 'relog' || pointersOf(origin!).length > 0
+  const lines = fuller.flatMap(([, matching]) => matching)
+  if (lines.length === 0) return ({ text }) => isCut && isCutMark(text)
+  // A view regroups and describes the lines of its spill, so the two cannot be compared. Only the host's markers are its own.
+  if (!spill && noticeOf(origin!.text)?.spillPath && fuller.some(([earlier]) => earlier.spill)) {
+    const markers = splitMarkers(origin!.text).closing.split('\n')
+    return ({ text }) => !markers.includes(text)
   }
-
-  #repeats({ entry, position }: Source, hit: LineHit, line: string): boolean {
-    // Only a result that follows its spill has a view's markers. In any other text such a line is content.
-    if (position.at(-1)! > 0 && (HOST_MARKER.test(line) || parseGap(line) || parseNotice(line))) return true
-    if (this.#known.size === 0) return false
-    if (this.#known.has(line) || this.#known.has(quotedLineAt(hit.text, hit.at) || line)) return true
-    // Outlines and shapes describe the spill in lines of their own, which cannot be compared.
-    const view = entry && openingNotice(entry.text)
-    if (view && (view.shape || [OUTLINE_MARK, COUNTS_MARK].some((mark) => line.startsWith(mark)))) return true
+  const [known, joined, knowsLongLine] = [new Set(lines), lines.join('\n'), lines.some((line) => line.length > LINE_CHARS)]
+  return ({ text, at, line }) => {
+    if ((isCut && isCutMark(text)) || known.has(text.trim())) return true
     // Two excerpts of one long line need not overlap. In a file, only the first line can be what was left of one.
-    if (this.#knowsLongLine && (entry || hit.line === 1) && (line.length > LINE_CHARS || line.includes(CLIP_MARK))) return true
-    return this.#joined.includes(unclippedPart(hit))
+    if (knowsLongLine && (!spill || line === 1) && (text.length > LINE_CHARS || text.includes(CLIP_MARK))) return true
+    return isCopiedFrom(joined, text, at)
   }
 }
 
-/** A program's result may repeat any of its calls, but one of its calls never repeats another. */
-function mayRepeat({ rank, origin }: Source, earlier: Source): boolean {
-  return earlier.rank < rank && (origin?.role !== 'dispatch' || origin === earlier.origin)
-}
-
-/** A view's line may be cleaned or clipped, but the stretch that holds the match is a part of the original. */
-function unclippedPart({ text, at }: LineHit): string {
-  return (text.slice(0, at).split(CLIP_MARK).at(-1)! + text.slice(at).split(CLIP_MARK, 1)[0]).trim()
+function isCutMark(line: string): boolean {
+  return HOST_CUT_LINE.test(line) || line.startsWith(OWN_ROW_MARK) || !!(parseGap(line) ?? parseNotice(line))
 }

@@ -1,57 +1,56 @@
+// Searches the text of events, by ripgrep if there is one and by the literal scan.
+import { forEachYielding, type YieldIfBusy } from '@dsh-context/shared'
 import { type Entry, type Exchange, unescapeJson } from '../history/entry.ts'
 import { findIn, spellings } from '../history/match.ts'
-import { forEachYielding, type YieldIfBusy } from '@dsh-context/shared'
-import type { LineHit } from './hit.ts'
-import type { Pattern } from './pattern.ts'
-import type { Ripgrep } from './ripgrep.ts'
-import { parseRows, type Row, ROW_FLAGS } from './rows.ts'
+import { countLineBreaks, type GrepHit, type GrepRequest } from './hits.ts'
+import { type PrintedLine, searchLines } from './ripgrep.ts'
+import type { GrepSource } from './sources.ts'
 
 const FEED_CHARS = 65_536
 
-/** An event's spellings. ripgrep is given the first. */
-type Forms = string[]
+/** An event's text, readable and verbatim. ripgrep is given the first. */
+type Spellings = string[]
 /** ripgrep's matches, by line within one text. */
-type Rows = Map<number, Row>
+type MatchingLines = Map<number, PrintedLine>
 
-export interface EventSearch {
-  ripgrep: Ripgrep | undefined
-  pattern: Pattern
-  context: number
-  yieldIfBusy: YieldIfBusy
-}
-
-/** The hits of each entry in turn, by ripgrep if there is one and by the literal scan. ripgrep reads no further than is asked for. */
-export async function* searchEvents(entries: Entry[], search: EventSearch): AsyncGenerator<Iterable<LineHit>> {
-  const { pattern, context, yieldIfBusy } = search
-  const searched = new Set(entries)
-  const texts: Forms[] = []
-  await forEachYielding(entries, yieldIfBusy, (entry) => {
-    const forms = spellings(entry, pattern.phrase, (call) => searched.has(call))
+/** The hits of each event in turn. ripgrep reads no further than is asked for. */
+export async function* searchEvents(sources: GrepSource[], request: GrepRequest): AsyncGenerator<GrepHit> {
+  const { pattern, context, yieldIfBusy } = request
+  const searched = new Set<Entry>()
+  await forEachYielding(sources, yieldIfBusy, ({ origin }) => origin!.role === 'call' && searched.add(origin!))
+  const texts: Spellings[] = []
+  await forEachYielding(sources, yieldIfBusy, ({ origin }) => {
+    const forms = spellings(origin!, pattern.phrase, (call) => searched.has(call))
     texts.push(pattern.raw ? forms.toReversed() : forms)
   })
-  for await (const [forms, rows] of withRows(texts, search)) yield hitsIn(forms, rows, pattern.phrase, context)
+  let index = 0
+  for await (const [forms, rows] of withRows(texts, request)) {
+    for (const hit of hitsIn(sources[index++]!, forms, rows, pattern.phrase, context)) yield hit
+    await yieldIfBusy()
+  }
 }
 
 /** The programs for which the search matches what they asked the context tools, or got from them. */
-export async function findEchoes(entries: Entry[], search: EventSearch): Promise<Set<Exchange>> {
-  const programs = entries.flatMap(({ role, exchange }) => (role === 'call' && exchange?.retrieved.length ? exchange : []))
+export async function findEchoes(sources: GrepSource[], request: GrepRequest): Promise<Set<Exchange>> {
+  const programs: Exchange[] = []
+  await forEachYielding(sources, request.yieldIfBusy, ({ origin }) => origin!.role === 'call' && origin!.exchange!.retrieved.length > 0 && programs.push(origin!.exchange!))
   const texts = programs.map(({ retrieved }) => retrieved.join('\n')).map((json) => [unescapeJson(json), json])
   const matched: boolean[] = []
-  for await (const [forms, rows] of withRows(texts, search)) matched.push(rows.size > 0 || findIn(forms, search.pattern.phrase) !== undefined)
+  for await (const [forms, rows] of withRows(texts, request)) matched.push(rows.size > 0 || findIn(forms, request.pattern.phrase) !== undefined)
   return new Set(programs.filter((_, index) => matched[index]))
 }
 
 /** The texts are searched as one stream, and each is yielded once ripgrep is past it. */
-async function* withRows(texts: Forms[], { ripgrep, pattern, yieldIfBusy }: EventSearch): AsyncGenerator<[Forms, Rows]> {
-  const batches = ripgrep && texts.length > 0 ? parseRows(ripgrep([...ROW_FLAGS, ...pattern.flags, '--', '-'], feed(texts, yieldIfBusy))) : []
-  let [index, linesBefore, lines] = [0, 0, countLines(texts[0]?.[0] ?? '')]
-  let rows: Rows = new Map()
+async function* withRows(texts: Spellings[], { ripgrep, pattern, yieldIfBusy }: GrepRequest): AsyncGenerator<[Spellings, MatchingLines]> {
+  const batches = ripgrep && texts.length > 0 ? searchLines(ripgrep, [...pattern.flags, '--', '-'], feed(texts, yieldIfBusy)) : []
+  let [index, linesBefore, lines] = [0, 0, countLineBreaks(texts[0]?.[0] ?? '') + 1]
+  let rows: MatchingLines = new Map()
   for await (const batch of batches) {
     for (const row of batch) {
       while (row.line > linesBefore + lines) {
         yield [texts[index++]!, rows]
         linesBefore += lines
-        lines = countLines(texts[index]![0]!)
+        lines = countLineBreaks(texts[index]![0]!) + 1
         rows = new Map()
       }
       rows.set(row.line - linesBefore, row)
@@ -62,7 +61,7 @@ async function* withRows(texts: Forms[], { ripgrep, pattern, yieldIfBusy }: Even
 }
 
 /** A pipe that is drained as fast as it is filled never makes its writer wait, so this gives the event loop its turns. */
-async function* feed(texts: Forms[], yieldIfBusy: YieldIfBusy): AsyncGenerator<string> {
+async function* feed(texts: Spellings[], yieldIfBusy: YieldIfBusy): AsyncGenerator<string> {
   let pending = ''
   for (const [text] of texts) {
     pending += `${text}\n`
@@ -74,7 +73,7 @@ async function* feed(texts: Forms[], yieldIfBusy: YieldIfBusy): AsyncGenerator<s
   yield pending
 }
 
-function* hitsIn(forms: Forms, rows: Rows, phrase: RegExp, context: number): Generator<LineHit> {
+function* hitsIn(source: GrepSource, forms: Spellings, rows: MatchingLines, phrase: RegExp, context: number): Generator<GrepHit> {
   const text = rows.size > 0 ? forms[0] : findIn(forms, phrase)?.text
   if (text === undefined) return
   const lines = text.split('\n')
@@ -84,7 +83,7 @@ function* hitsIn(forms: Forms, rows: Rows, phrase: RegExp, context: number): Gen
   let [start, coveredTo] = [0, 0]
   for (const [index, line] of lines.entries()) {
     const end = start + line.length
-    let found: Pick<Row, 'text' | 'at'> | undefined = start < coveredTo ? undefined : rows.get(index + 1)
+    let found: Pick<PrintedLine, 'text' | 'at'> | undefined = start < coveredTo ? undefined : rows.get(index + 1)
     if (literal && literal.index <= end) {
       // A phrase broken across lines is one match, shown whole.
       coveredTo = literal.index + literal[0].length
@@ -94,14 +93,8 @@ function* hitsIn(forms: Forms, rows: Rows, phrase: RegExp, context: number): Gen
     while (literal && literal.index <= end) literal = literals.next().value
     if (found) {
       const [before, after] = [around(index - context, index), around(index + 1, index + 1 + context)]
-      yield { line: index + 1, text: found.text.replace(/\r$/, ''), at: found.at ?? 0, before, after }
+      yield { source, line: index + 1, text: found.text.replace(/\r$/, ''), at: found.at ?? 0, before, after }
     }
     start = end + 1
   }
-}
-
-function countLines(text: string): number {
-  let count = 1
-  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++
-  return count
 }

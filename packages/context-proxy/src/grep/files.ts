@@ -1,57 +1,112 @@
-import type { LineHit } from './hit.ts'
-import type { Pattern } from './pattern.ts'
-import type { Input, Ripgrep } from './ripgrep.ts'
-import { parseRows, type Row, ROW_FLAGS } from './rows.ts'
-import { findColoured, siftedCopy, wholeCopy } from './uncoloured.ts'
+// Searches spills. A plain one is searched where it lies, and a coloured one through a copy without its codes, line for line.
+import { stat } from 'node:fs/promises'
+import { text as textOf } from 'node:stream/consumers'
+import { hasTelltale, stripEscapes, TELLTALES } from '../escapes.ts'
+import { escapeRegex } from '../history/phrase.ts'
+import { chunksOf, readHead } from '../spills/file.ts'
+import { countLineBreaks, type GrepHit, type GrepRequest, inOrder } from './hits.ts'
+import { regexFlags } from './pattern.ts'
+import { type PrintedLine, type Ripgrep, searchLines } from './ripgrep.ts'
+import type { GrepSource } from './sources.ts'
 
 /** Keeps a command line within what Windows allows. */
 const MAX_FILES_PER_RUN = 64
+const HEAD_BYTES = 64 * 1024
+/** A smaller file is stripped whole in the time that another ripgrep takes to start. */
+const MIN_SIFTED_BYTES = 2 ** 20
+const MAX_CANDIDATE_BYTES = 256 * 1024
+const NUMBERED_LINE = /(\d+)[:-]([^\n]*\n)/g
 
-export interface FileHit extends LineHit {
-  file: string
-}
+type FileRequest = GrepRequest & { ripgrep: Ripgrep }
+/** A file with escape codes, and its bytes if they have all been read. */
+type ColouredFiles = Map<string, Buffer | undefined>
 
-/** The hits in each file, in order. Colour codes never split a phrase. */
-export async function* searchFiles(ripgrep: Ripgrep, files: string[], pattern: Pattern, context: number): AsyncGenerator<FileHit> {
-  for (let start = 0; start < files.length; start += MAX_FILES_PER_RUN) {
-    yield* hitsOf(rowsOf(ripgrep, files.slice(start, start + MAX_FILES_PER_RUN), pattern, `--context=${context}`), context)
+/** The hits in each spill, in order. Colour codes never split a phrase. */
+export async function* searchFiles(sources: GrepSource[], request: FileRequest): AsyncGenerator<GrepHit> {
+  for (let start = 0; start < sources.length; start += MAX_FILES_PER_RUN) {
+    const byFile = new Map(sources.slice(start, start + MAX_FILES_PER_RUN).map((source) => [source.spill!.file, source]))
+    const coloured: ColouredFiles = request.pattern.raw ? new Map() : await findColoured(request.ripgrep, [...byFile.keys()])
+    const plain = [...byFile.keys()].filter((file) => !coloured.has(file))
+    yield* inOrder(hitsOf(searchPlain(plain, request), byFile, request.context), hitsOf(searchCopies(coloured, request), byFile, request.context))
   }
 }
 
-/** Plain files are searched where they lie, and a coloured one through a copy without its codes. */
-async function* rowsOf(ripgrep: Ripgrep, files: string[], { flags, raw, sieve }: Pattern, contextFlag: string): AsyncGenerator<Row[]> {
-  const search = (paths: string[], input?: Input): AsyncGenerator<Row[]> =>
-    parseRows(ripgrep([...ROW_FLAGS, contextFlag, ...flags, '--', ...paths], input))
-  const coloured = raw ? [] : await findColoured(ripgrep, files)
-  const plain: string[] = []
-  for (const file of files) {
-    if (!coloured.includes(file)) {
-      plain.push(file)
-      continue
+/** Most files are told by their beginning, which saves starting ripgrep. */
+async function findColoured(ripgrep: Ripgrep, files: string[]): Promise<ColouredFiles> {
+  const heads = await Promise.all(files.map(async (file) => ({ file, head: await readHead(file, HEAD_BYTES) })))
+  const undecided = heads.filter(({ head }) => head.length === HEAD_BYTES && !hasTelltale(head)).map(({ file }) => file)
+  const flags = ['--files-with-matches', '--null', ...regexFlags(TELLTALES.map(escapeRegex).join('|'))]
+  const listed = undecided.length > 0 ? (await textOf(ripgrep([...flags, '--', ...undecided]))).split('\0') : []
+  const coloured = heads.filter(({ file, head }) => hasTelltale(head) || listed.includes(file))
+  return new Map(coloured.map(({ file, head }) => [file, head.length < HEAD_BYTES ? head : undefined]))
+}
+
+async function* searchPlain(files: string[], { ripgrep, pattern, context }: FileRequest): AsyncGenerator<PrintedLine[]> {
+  if (files.length > 0) yield* searchLines(ripgrep, [`--context=${context}`, ...pattern.flags, '--', ...files])
+}
+
+/** The copies go to one ripgrep, as one stream. */
+async function* searchCopies(files: ColouredFiles, request: FileRequest): AsyncGenerator<PrintedLine[]> {
+  if (files.size === 0) return
+  const fed: { file: string; linesBefore: number }[] = []
+  async function* feed(): AsyncGenerator<Buffer> {
+    let lines = 0
+    for (const [file, whole] of files) {
+      fed.push({ file, linesBefore: lines })
+      let isOpen = false
+      for await (const chunk of whole ? [whole] : ((await sift(file, request)) ?? chunksOf(file))) {
+        // Latin-1 maps each byte to one character and back, so all other bytes pass as they are.
+        const copy = stripEscapes(chunk.toString('latin1'))
+        lines += countLineBreaks(copy)
+        if (copy) isOpen = !copy.endsWith('\n')
+        yield Buffer.from(copy, 'latin1')
+        await request.yieldIfBusy()
+      }
+      if (isOpen) yield Buffer.from('\n')
+      lines += Number(isOpen)
     }
-    if (plain.length > 0) yield* search(plain.splice(0))
-    const copy = (sieve && (await siftedCopy(ripgrep, file, [contextFlag, ...sieve]))) ?? wholeCopy(file)
-    for await (const rows of search(['-'], copy)) yield rows.map((row) => ({ ...row, file }))
   }
-  if (plain.length > 0) yield* search(plain)
+  for await (const printed of searchLines(request.ripgrep, [`--context=${request.context}`, ...request.pattern.flags, '--', '-'], feed())) {
+    yield printed.map((each) => {
+      const { file, linesBefore } = fed.findLast((copy) => copy.linesBefore < each.line)!
+      return { ...each, file, line: each.line - linesBefore }
+    })
+  }
+}
+
+/** Only the lines that could match and their context, with every other line left empty. Undefined where that would save no time. */
+async function sift(file: string, { ripgrep, pattern: { sieve }, context }: FileRequest): Promise<Buffer[] | undefined> {
+  if (!sieve || (await stat(file)).size < MIN_SIFTED_BYTES) return undefined
+  let candidates = ''
+  for await (const chunk of ripgrep(['--line-number', '--no-filename', '--no-context-separator', `--context=${context}`, ...sieve, '--', file])) {
+    candidates += chunk.toString('latin1')
+    if (candidates.length > MAX_CANDIDATE_BYTES) return undefined
+  }
+  let previous = 0
+  return [...candidates.matchAll(NUMBERED_LINE)].map(([, number, line]) => {
+    const skipped = Number(number) - previous - 1
+    previous = Number(number)
+    return Buffer.from('\n'.repeat(skipped) + line, 'latin1')
+  })
 }
 
 /** Holds a hit back until the lines after it have arrived. */
-async function* hitsOf(batches: AsyncIterable<Row[]>, context: number): AsyncGenerator<FileHit> {
-  const waiting: FileHit[] = []
+async function* hitsOf(batches: AsyncIterable<PrintedLine[]>, sources: Map<string, GrepSource>, context: number): AsyncGenerator<GrepHit> {
+  const waiting: GrepHit[] = []
   let recent: string[] = []
-  let previous: Row | undefined
-  for await (const rows of batches) {
-    for (const row of rows) {
-      if (row.file !== previous?.file || row.line !== previous.line + 1) {
+  let previous: PrintedLine | undefined
+  for await (const batch of batches) {
+    for (const printed of batch) {
+      const { file, line, text, at } = printed
+      if (file !== previous?.file || line !== previous.line + 1) {
         for (const hit of waiting.splice(0)) yield hit
         recent = []
       }
-      previous = row
-      for (const hit of waiting) hit.after.push(row.text)
-      if (row.at !== undefined) waiting.push({ file: row.file, line: row.line, text: row.text, at: row.at, before: recent, after: [] })
+      previous = printed
+      for (const hit of waiting) hit.after.push(text)
+      if (at !== undefined) waiting.push({ source: sources.get(file)!, line, text, at, before: recent, after: [] })
       if (waiting[0]?.after.length === context) yield waiting.shift()!
-      if (context > 0) recent = [...recent, row.text].slice(-context)
+      if (context > 0) recent = [...recent, text].slice(-context)
     }
   }
   yield* waiting

@@ -1,7 +1,6 @@
-import { CI_STAMP } from '@dsh-context/shared'
+import { CI_STAMP, pictureOf } from '@dsh-context/shared'
 import { hasTelltale, TELLTALES } from '../escapes.ts'
 import { escapeRegex, phrase } from '../history/phrase.ts'
-import { closesUnopenedGroup, requiredRuns, tokensOf } from './syntax.ts'
 
 /** What a view drops from the start of a line: a byte order mark, and a CI service's timestamp. */
 const LINE_START = String.raw`(?:^\x{FEFF}?(?:${CI_STAMP.source})?)`
@@ -10,7 +9,14 @@ const LINE_END = String.raw`(?:[\x20\t]*$)`
 const NEWLINE = String.raw`(?:\r?\n)`
 /** A view shows bytes that are not UTF-8 as this character. */
 const REPLACEMENT = String.raw`(?:\x{FFFD}|(?-u:[\x80-\xFF]{1,3}))`
-const REWRITES = new Map(Object.entries({ '^': LINE_START, $: LINE_END, '\r': '', '\n': NEWLINE, '\\n': NEWLINE, '\ufffd': REPLACEMENT }))
+/** A view shows a control character as its picture. Some of them are gone from the copy that is searched. */
+const PICTURES = [...Array(32).keys(), 0x7f].map((code): [string, string] => {
+  const picture = pictureOf(String.fromCharCode(code))
+  return [picture, String.raw`(?:[\x{${code.toString(16)}}${picture}]?)`]
+})
+const REWRITES = new Map([...Object.entries({ '^': LINE_START, $: LINE_END, '\r': '', '\n': NEWLINE, '\\n': NEWLINE, '\ufffd': REPLACEMENT }), ...PICTURES])
+/** A view squeezes a table's padding to two spaces. */
+const PADDING = String.raw`(?:[\x20\t]+)`
 const CONTROL_ESCAPE = /\\x\{?(?:00)?(?:1b|0[078])(?!\w\w\})/i
 /** The start of an escape code, and anything after it. */
 const INTERRUPTION = `(?-u:[${TELLTALES.map((telltale) => escapeRegex(telltale[0]!)).join('')}].*)`
@@ -18,6 +24,13 @@ const MIN_SIEVE_CHARS = 2
 const MAX_SIEVE_CHARS = 32
 /** Keeps a command line within what Windows allows. */
 const MAX_SIEVE_RUNS = 8
+
+// As much of ripgrep's regex syntax as it takes to rewrite a pattern. ripgrep alone runs one, in linear time.
+const TOKEN = /\\.|\[\^?\]?(?:\[:\^?[a-z]{1,6}:\]|\\.|[^\]\\])*\]?|\{[^{}()|^$\\[\r\n]{0,40}\}|[^]/gsu
+/** After flags, a character's code or a class within a class, a token that looks like text may be none. */
+const OPAQUE = /^(?:\\[xuUpP]|\[[^]*\[)/
+const TEXT = /^(?:\\[^\p{L}\d<>]|[^\\^$.*+?()[\]{}|\r\n\ufffd])$/u
+const OPTIONAL = /^[*?{]/
 
 export interface Pattern {
   /** ripgrep's arguments for it. */
@@ -34,17 +47,22 @@ export class PatternError extends Error {}
 
 /** A regex also matches its own text, since `expect(a).toBe(2)` parses but was copied from a view. */
 export function compilePattern(text: string, literal: boolean, caseSensitive: boolean): Pattern {
-  const readings = [...new Set(literal ? [escapeRegex(text)] : [text, escapeRegex(text)])].map(tokensOf)
+  const readings = [...new Set(literal ? [escapeRegex(text)] : [text, escapeRegex(text)])].map((regex) => tokensOf(regex).map(rewritten))
   if (readings.some(closesUnopenedGroup)) throw new PatternError('unopened group')
-  const multiline = readings.flat().some((token) => REWRITES.get(token) === NEWLINE)
+  const multiline = readings.flat().some((token) => token === NEWLINE || token === REWRITES.get(pictureOf('\r')))
   const modes = [caseSensitive ? '--case-sensitive' : '--ignore-case', ...(multiline ? ['--multiline'] : [])]
   const sieve = multiline ? undefined : sieveFor(readings)
   return {
-    flags: [...modes, ...readings.flatMap((tokens) => regexFlags(tokens.map((token) => REWRITES.get(token) ?? token).join('')))],
+    flags: [...modes, ...readings.flatMap((tokens) => regexFlags(tokens.join('')))],
     phrase: phrase(text, caseSensitive),
     raw: CONTROL_ESCAPE.test(text) || hasTelltale(text),
     sieve: sieve && [...modes, ...sieve],
   }
+}
+
+function rewritten(token: string, index: number, tokens: string[]): string {
+  const endsPadding = token === ' ' && tokens[index - 1] === ' ' && !/^[ *+?{]/.test(tokens[index + 1] ?? '')
+  return endsPadding ? PADDING : (REWRITES.get(token) ?? token)
 }
 
 /** An argument cannot hold a NUL. */
@@ -58,4 +76,35 @@ function sieveFor(readings: string[][]): string[] | undefined {
   const needed = runs.filter((run) => !runs.some((other) => other.length < run.length && run.join('').includes(other.join(''))))
   if (needed.length > MAX_SIEVE_RUNS || needed.some((run) => run.length < MIN_SIEVE_CHARS)) return undefined
   return needed.flatMap(([first, ...rest]) => regexFlags(first + rest.map((char) => `(?:${char}|${INTERRUPTION}${char})`).join('')))
+}
+
+export function tokensOf(regex: string): string[] {
+  return regex.match(TOKEN) ?? []
+}
+
+/** ripgrep wraps a pattern in a group, inside which `a) or (b` would parse, and mean something else. */
+function closesUnopenedGroup(tokens: string[]): boolean {
+  let depth = 0
+  return tokens.some((token) => (depth += nesting(token)) < 0)
+}
+
+/** For each alternative of a regex, the longest run of text that all its matches hold. Empty where none is certain. */
+export function requiredRuns(tokens: string[]): string[][] {
+  if (tokens.some((token) => OPAQUE.test(token)) || tokens.some((token, index) => token === '(' && tokens[index + 1] === '?' && tokens[index + 2] !== ':')) return [[]]
+  const longest: string[][] = [[]]
+  let run: string[] = []
+  let depth = 0
+  for (const [index, token] of tokens.entries()) {
+    depth += nesting(token)
+    // In `ab+?` and `ab+*` the repeat is itself repeated or made optional.
+    const after = tokens.slice(index + 1).find((next) => next !== '+') ?? ''
+    run = depth === 0 && TEXT.test(token) && !OPTIONAL.test(after) ? [...run, token] : []
+    if (run.length > longest.at(-1)!.length) longest[longest.length - 1] = run
+    if (depth === 0 && token === '|') longest.push([])
+  }
+  return longest
+}
+
+function nesting(token: string): number {
+  return Number(token === '(') - Number(token === ')')
 }

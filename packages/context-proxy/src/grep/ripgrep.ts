@@ -8,11 +8,27 @@ import { PatternError } from './pattern.ts'
 const STDERR_MAX_BYTES = 16_384
 /** Every byte is text and none is transcoded, so lines are numbered as the spill's reader numbers them. */
 const BASE_FLAGS = ['--no-config', '--text', '--encoding=none', '--threads=1', '--color=never']
+const LINE_FLAGS = ['--crlf', '--with-filename', '--null', '--no-heading', '--line-number', '--column', '--no-context-separator']
+const NUL = 0
+const NEWLINE = 0x0a
+const NUMBERS = /^(\d+)(?::(\d+):|-)/
+const MAX_NUMBERS_BYTES = 32
+/** Of a long line, this much is kept on each side of the match, and of its start: more than an excerpt and its margin, in any script. */
+const SIDE_BYTES = 6144
 
-export type Input = AsyncGenerator<string | Buffer> | Buffer[]
+/** A line that ripgrep printed. */
+export interface PrintedLine {
+  file: string
+  line: number
+  text: string
+  /** Where in `text` the match starts. Undefined for a line of context. */
+  at?: number
+}
+
+type RipgrepInput = AsyncGenerator<string | Buffer>
 
 /** Runs ripgrep and yields what it prints. The process is gone by the time the loop over it ends, however it ends. */
-export type Ripgrep = (args: string[], input?: Input) => AsyncGenerator<Buffer>
+export type Ripgrep = (args: string[], input?: RipgrepInput) => AsyncGenerator<Buffer>
 
 /** The packaged ripgrep, or why it cannot be had. */
 export async function findRipgrep(call: Call): Promise<Ripgrep | string> {
@@ -27,7 +43,35 @@ export async function findRipgrep(call: Call): Promise<Ripgrep | string> {
   }
 }
 
-async function* run({ config, signal }: Call, subprocess: Subprocess, argv: string[], input: Input | undefined): AsyncGenerator<Buffer> {
+/** The matching lines and their context, a batch at a time. */
+export async function* searchLines(ripgrep: Ripgrep, args: string[], input?: RipgrepInput): AsyncGenerator<PrintedLine[]> {
+  let pending: Buffer[] = []
+  for await (const chunk of ripgrep([...LINE_FLAGS, ...args], input)) {
+    pending.push(chunk)
+    if (!chunk.includes(NEWLINE)) continue
+    const bytes = Buffer.concat(pending)
+    const batch: PrintedLine[] = []
+    let start = 0
+    for (let nul, end; (nul = bytes.indexOf(NUL, start)) >= 0 && (end = bytes.indexOf(NEWLINE, nul)) >= 0; start = end + 1) {
+      batch.push(parseLine(bytes.toString('utf8', start, nul), bytes.subarray(nul + 1, end)))
+    }
+    pending = [bytes.subarray(start)]
+    yield batch
+  }
+}
+
+/** Reads `line:column:text`, or `line-text` for a line of context. */
+function parseLine(file: string, record: Buffer): PrintedLine {
+  const [numbers, line, column] = NUMBERS.exec(record.toString('latin1', 0, MAX_NUMBERS_BYTES))!
+  const body = record.subarray(numbers.length)
+  // Each line of a match that spans lines is given the first one's column, which may lie beyond it.
+  const match = Math.min(Number(column ?? 1) - 1, body.length)
+  const before = match > 2 * SIDE_BYTES ? body.toString('utf8', 0, SIDE_BYTES) + body.toString('utf8', match - SIDE_BYTES, match) : body.toString('utf8', 0, match)
+  const text = (before + body.toString('utf8', match, match + SIDE_BYTES)).replace(/\r$/, '')
+  return { file, line: Number(line), text, at: column === undefined ? undefined : before.length }
+}
+
+async function* run({ config, signal }: Call, subprocess: Subprocess, argv: string[], input: RipgrepInput | undefined): AsyncGenerator<Buffer> {
   const stdio = { stdin: input ? 'pipe' : 'ignore', stdout: 'pipe', stderr: { maxBytes: STDERR_MAX_BYTES } } as const
   const child = subprocess.spawn({ argv, cwd: dirname(argv[0]!), stdio, graceMs: config.rgGraceMs, signal })
   const ended = child.done.catch((error: Error) => error)
@@ -42,7 +86,7 @@ async function* run({ config, signal }: Call, subprocess: Subprocess, argv: stri
     child.stdin?.destroy()
     await fed
     // A broken pipe ends `pipeline` before the input has closed its file.
-    if (input && 'return' in input) await input.return(undefined)
+    await input?.return(undefined)
   }
   signal.throwIfAborted()
   checkOutcome(child, await ended, await fed)

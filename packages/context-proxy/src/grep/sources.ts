@@ -1,66 +1,72 @@
-import { spillLayoutOf, type SpillOwner } from '@dsh-context/shared'
+// What one call of context_grep searches, and in which order.
+import { forEachYielding, parseCitation, type SpillOwner } from '@dsh-context/shared'
 import type { Call } from '../call.ts'
 import type { Entry, Exchange } from '../history/entry.ts'
-import { forEachYielding, type YieldIfBusy } from '@dsh-context/shared'
+import { readScope, type Scope } from '../history/scope.ts'
 import type { Position } from '../paging/cursor.ts'
-import { judgePointers, type Spill } from '../spills/access.ts'
-import { pointersOf } from '../spills/pointers.ts'
+import { requireSpill, type Spill } from '../spills/access.ts'
+import { originOfSpill, type PointedSpill, searchableSpills } from '../spills/pointers.ts'
+import type { Ripgrep } from './ripgrep.ts'
 
 /** Of the places where one output is kept, the most complete comes first. Its matches hide their copies in the others. */
 const RANKS: Record<SpillOwner | 'event', number> = { funnel: 0, 'host-stream': 1, 'host-spill': 2, event: 3 }
 const STAGES = { dispatch: 0, result: 1, relog: 2, call: 0 }
 const RANKS_PER_STAGE = 4
 
-/** A spill or an event to search. */
-export interface Source {
+/** A spill, or else an event. */
+export interface GrepSource {
   /** Rises in the order of the search, and stays the same from page to page. */
   position: Position
-  /** Shared by the places that keep the output of one call. */
-  group: object
   rank: number
-  entry?: Entry
   /** The event itself, or the one that points at the spill. */
   origin?: Entry
-  /** Of a spill: its path as the log spells it. */
-  path?: string
   spill?: Spill
 }
 
-/** Every event and every spill that one points at, newest first. */
-export async function listSources(entries: Entry[], asOf: number, yieldIfBusy: YieldIfBusy): Promise<Source[]> {
-  const groups = new Map<Entry | Exchange, { first: Entry; members: Omit<Source, 'position' | 'group'>[] }>()
-  const named = new Set<string>()
-  await forEachYielding(entries, yieldIfBusy, (entry) => {
-    if (entry.retrieval) return
-    const key = entry.exchange && entry.role !== 'call' ? entry.exchange : entry
-    const group = groups.get(key) ?? { first: entry, members: [] }
-    groups.set(key, group)
-    const stage = STAGES[entry.role ?? 'call'] * RANKS_PER_STAGE
-    group.members.push({ entry, origin: entry, rank: stage + RANKS.event })
-    for (const path of pointersOf(entry)) {
-      if (!named.has(path)) group.members.push({ path, origin: entry, rank: stage + RANKS[spillLayoutOf(path)!] })
-      named.add(path)
-    }
-  })
-  const newestFirst = [...groups.values()].toSorted(({ first: a }, { first: b }) => b.tick - a.tick || (a.shortId < b.shortId ? -1 : 1))
-  const sources: Source[] = []
-  await forEachYielding(newestFirst, yieldIfBusy, (group) => {
-    const { tick, shortId } = group.first
-    const ranked = group.members.toReversed().toSorted((a, b) => a.rank - b.rank)
-    for (const [index, member] of ranked.entries()) sources.push({ group, position: [asOf - tick, parseInt(shortId, 16), index], ...member })
-  })
-  return sources
+export type SearchTarget = Scope & { sources: GrepSource[] }
+
+export async function oneSpill(call: Call, path: string, session: string | undefined, ripgrep: Ripgrep | string): Promise<SearchTarget> {
+  const cited = parseCitation(path)
+  const spill = await requireSpill(call, 'path' in cited ? cited.path : path, session)
+  if (typeof ripgrep === 'string') throw new Error(`The spill cannot be searched: ${ripgrep}. Read its lines with context_slice.`)
+  const isRange = 'path' in cited && cited.first < cited.last && cited.last < Number.MAX_SAFE_INTEGER
+  const notes = isRange ? ['The whole file was searched, not only those lines.'] : []
+  return { entries: [], sources: [{ spill, origin: await originOfSpill(call, spill, session), position: [], rank: 0 }], asOf: 0, notes, partial: false }
 }
 
-/** Gives each source that really is a spill its file. Returns the number of spills that can no longer be read. */
-export async function openSpills(call: Call, sources: Source[]): Promise<number> {
-  const files = new Set<string>()
-  let lost = 0
-  for (const source of sources.filter(({ path }) => path)) {
-    call.signal.throwIfAborted()
-    const verdict = (await judgePointers(call, [source.path!]))[0]!
-    if (typeof verdict === 'string') lost += Number(verdict !== 'refused')
-    else if (!files.has(verdict.file)) files.add((source.spill = verdict).file)
-  }
-  return lost
+export async function everything(call: Call, session: string | undefined, pinned: number | undefined, ripgrep: Ripgrep | string): Promise<SearchTarget> {
+  const scope = await readScope(call, session, pinned)
+  const { spills, notes } = await searchableSpills(call, scope.entries)
+  if (typeof ripgrep !== 'string') return { ...scope, sources: await listSources(call, scope, spills), notes: [...scope.notes, ...notes] }
+  const note = `Spill files were not searched, and the pattern was taken literally: ${ripgrep}.`
+  return { ...scope, sources: await listSources(call, scope, []), notes: [...scope.notes, note], partial: scope.partial || spills.length > 0 }
+}
+
+/** The outputs of one call, with their spills, stay together. Such groups, and all other events, come newest first. */
+async function listSources({ yieldIfBusy }: Call, { entries, asOf }: Scope, spills: PointedSpill[]): Promise<GrepSource[]> {
+  const spillsOf = Map.groupBy(spills, ({ origin }) => origin)
+  const groups: Entry[][] = []
+  const outputs = new Map<Exchange, Entry[]>()
+  await forEachYielding(entries, yieldIfBusy, (entry) => {
+    if (entry.retrieval) return
+    const exchange = entry.role === 'call' ? undefined : entry.exchange
+    const group = (exchange && outputs.get(exchange)) ?? []
+    if (group.push(entry) > 1) return
+    groups.push(group)
+    if (exchange) outputs.set(exchange, group)
+  })
+  const newestFirst = groups.toSorted(([a], [b]) => b!.tick - a!.tick || (a!.shortId < b!.shortId ? -1 : 1))
+  const sources: GrepSource[] = []
+  await forEachYielding(newestFirst, yieldIfBusy, (group) => {
+    const { tick, shortId } = group[0]!
+    const members = group.toReversed().flatMap((origin, index) => {
+      const stage = STAGES[origin.role ?? 'call'] * RANKS_PER_STAGE
+      return [undefined, ...(spillsOf.get(origin) ?? [])].map((pointed, nth): GrepSource => {
+        const rank = stage + RANKS[pointed?.owner ?? 'event']
+        return { position: [asOf - tick, parseInt(shortId, 16), rank, index, nth], rank, origin, spill: pointed?.spill }
+      })
+    })
+    sources.push(...members.toSorted((a, b) => a.rank - b.rank))
+  })
+  return sources
 }

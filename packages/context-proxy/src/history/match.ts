@@ -1,6 +1,6 @@
 // Finds a phrase in events so that one fact is one match, however often the log repeats it.
+import { isCopiedFrom, mayRepeat } from './copies.ts'
 import { type Entry, type Exchange, readableText, unescapeJson } from './entry.ts'
-import { quotedLineAt } from './quoted.ts'
 
 /** A program's result with more matches than this is taken to say something of its own. */
 const MAX_COMPARED_MATCHES = 200
@@ -46,17 +46,17 @@ function echoesRetrieval({ retrieved }: Exchange, wanted: RegExp | undefined): b
   return retrieved.some((json) => findIn([json, unescapeJson(json)], wanted))
 }
 
-/** A pruned result repeats its original, and a program's result may repeat lines that its calls returned. */
+/** Whether all that a result matches is also in an earlier output of its call. */
 function repeatsOutput(entry: Entry, { text }: Found, wanted: RegExp | undefined, admits: Admits): boolean {
-  const earlier = entry.exchange!.outputs.filter((output) => output.seq < entry.seq && admits(output))
+  const earlier = entry.exchange!.outputs.filter((output) => mayRepeat(entry, output) && admits(output))
   if (entry.role === 'relog') return earlier.some((output) => findIn(spellings(output, wanted, admits), wanted))
   if (!wanted || earlier.length === 0) return false
   let compared = 0
   for (const { index, 0: matched } of text.matchAll(wanted)) {
     const end = text.indexOf('\n', index + matched.length)
-    const line = text.slice(text.lastIndexOf('\n', index) + 1, end < 0 ? undefined : end).trim()
-    const forms = [line, quotedLineAt(text, index) || line]
-    if (++compared > MAX_COMPARED_MATCHES || !earlier.some((output) => forms.some((form) => readableText(output).includes(form)))) return false
+    const start = text.lastIndexOf('\n', index) + 1
+    const line = text.slice(start, end < 0 ? undefined : end)
+    if (++compared > MAX_COMPARED_MATCHES || !earlier.some((output) => isCopiedFrom(readableText(output), line, index - start))) return false
   }
   return true
 }

@@ -1,10 +1,16 @@
+// Parts of a text.
 import { splitsPair } from '@dsh-context/shared'
 
-const ELLIPSIS = '…'
+export const ELLIPSIS = '…'
 
 /** `at`, or the place before it if that would split a surrogate pair. */
 export function charBoundary(text: string, at: number): number {
   return splitsPair(text, at) ? at - 1 : at
+}
+
+/** `at`, or the first byte of the character that it lies in. */
+export function utf8Boundary(bytes: Buffer, at: number): number {
+  return [at, at - 1, at - 2, at - 3].find((byte) => ((bytes[byte] ?? 0) & 0xc0) !== 0x80) ?? at
 }
 
 /** About `maxChars` of a text around `at`, with an ellipsis at each cut. */
@@ -14,4 +20,14 @@ export function excerpt(text: string, at: number, maxChars: number): string {
   const to = from + maxChars
   const kept = text.slice(charBoundary(text, from), charBoundary(text, to))
   return (from > 0 ? ELLIPSIS : '') + kept + (to < text.length ? ELLIPSIS : '')
+}
+
+export function firstBytes(text: string, count: number): string {
+  const bytes = Buffer.from(text.slice(0, count + 1))
+  return bytes.toString('utf8', 0, utf8Boundary(bytes, count))
+}
+
+export function lastBytes(text: string, count: number): string {
+  const bytes = Buffer.from(text.slice(-count - 1))
+  return bytes.toString('utf8', utf8Boundary(bytes, Math.max(0, bytes.length - count)))
 }

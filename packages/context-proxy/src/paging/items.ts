@@ -1,58 +1,114 @@
+// One page of a slice, whether of events or of a spill's lines.
+import { citeLines, parseCitation, type SourceFacts } from '@dsh-context/shared'
 import * as z from 'zod/mini'
+import type { Call } from '../call.ts'
+import { originShape, resultStartShape } from '../history/describe.ts'
 import { SURFACES } from '../history/entry.ts'
-import { Budget, noRoom } from './budget.ts'
 import type { Cursor, Position } from './cursor.ts'
+import { type Draft, Drafted, type DraftLine, draftOf } from './draft.ts'
+import { firstBytes, lastBytes } from './excerpt.ts'
+import { DEFAULT_RESULT_CHARS, largestFitting, noRoom, PageLimits } from './limits.ts'
+
+/** What the model names comes in one call up to this size, unless the user has set a limit. */
+const NAMED_CHARS = 32_000
+/** What the sources' own lines may add to that. */
+const FACTS_CHARS = 1000
 
 const item = z.object({
   citation: z.string(),
   seq: z.optional(z.int()),
   type: z.optional(z.string()),
   surface: z.optional(z.enum(SURFACES)),
+  ...originShape,
   text: z.string(),
   continues: z.optional(z.boolean()).check(z.describe('The next page starts with the rest of this text')),
+  ...resultStartShape,
 })
 
 export const itemsSchema = z.object({ items: z.array(item), next: z.optional(z.string()) })
 
-export type Item = z.output<typeof item>
-export type Items = z.output<typeof itemsSchema>
+export type SliceItem = z.output<typeof item>
+export type SlicePage = z.output<typeof itemsSchema>
 
 /** The neighbours wanted on each side, and the page of them to return. */
-export interface Window {
+export interface SliceWindow {
   before: number
   after: number
   cursor: Cursor
-  maxResultChars: number
 }
 
-/** One page of a slice, filled in order. */
-export class ItemPage {
-  readonly budget: Budget
-  #items: Item[] = []
-  #cursor: Cursor
+/** What is left to give of a slice, as units: lines or events. */
+export interface SliceRest {
+  units: number
+  /** In whatever `take` counts a part of a unit in. */
+  sizeOf(unit: number): number
+  /** The first `units`, and that much of the next one. */
+  take(units: number, part: number): SlicePart
+  /** The text of the slice that comes before this page, in its first source. */
+  earlier: string
+  /** It runs to the end of a file, whose size the model may not know. */
+  isOpenEnded?: boolean
+}
 
-  /** `furthest` is at least as long in print as any position that the page may end at. */
-  constructor(maxResultChars: number, cursor: Cursor, furthest: Position) {
-    this.budget = new Budget(maxResultChars, { items: [], next: cursor.at(furthest) })
-    this.#cursor = cursor
-  }
+export interface SlicePart {
+  items: SliceItem[]
+  /** The text of the slice that comes after these items, in their last source. */
+  later: string
+  next?: Position
+}
 
-  add(added: Item): void {
-    this.budget.spend(added)
-    this.#items.push(added)
-  }
+export function sliceLimits({ config, hostCap }: Call): PageLimits {
+  return new PageLimits(config.maxResultChars ?? NAMED_CHARS + FACTS_CHARS, hostCap())
+}
 
-  /** Adds the longest beginning that fits of a text too long for any page, and returns its size. */
-  addBeginning(size: number, beginning: (size: number) => Item): number {
-    const itemOf = (length: number): Item => ({ ...beginning(length), continues: true })
-    const taken = this.budget.largest(size, itemOf)
-    if (!itemOf(taken).text) return 0
-    this.add(itemOf(taken))
-    return taken
+/** As many whole units as fit. One that is longer than any page comes in pieces. */
+export function pageOfItems(call: Call, rest: SliceRest, cursor: Cursor): Drafted<SlicePage> {
+  const widest = sliceLimits(call)
+  const earlier = lastBytes(rest.earlier, widest.marginBytes)
+  function pageOf(units: number, part: number = 0): Drafted<SlicePage> {
+    const { items, later, next } = rest.take(units, part)
+    const page = { items, ...(next && { next: cursor.at(next) }) }
+    return new Drafted(page, draftOfItems(page, earlier, firstBytes(later, widest.marginBytes)))
   }
+  const unitsWithin = (limits: PageLimits): number => largestFitting(rest.units, (units) => limits.fits(pageOf(units).draft))
+  if (!cursor.position && unitsWithin(widest) === rest.units) return pageOf(rest.units)
 
-  finish(next?: Position): Items {
-    if (next && this.#items.length === 0) throw noRoom()
-    return { items: this.#items, ...(next && { next: this.#cursor.at(next) }) }
-  }
+  const limits = new PageLimits(call.config.maxResultChars ?? (rest.isOpenEnded ? DEFAULT_RESULT_CHARS : NAMED_CHARS), call.hostCap())
+  const units = unitsWithin(limits)
+  if (units === rest.units || (units > 0 && rest.sizeOf(units) <= limits.maxChars)) return pageOf(units)
+  const part = largestFitting(rest.sizeOf(units) - 1, (size) => limits.fits(pageOf(units, size).draft))
+  const page = pageOf(units, part)
+  if (page.value.items.length === 0) throw noRoom()
+  return page
+}
+
+/** A spill's items follow each other, so they are one source. The start of a call's result is a source of its own. */
+export function draftOfItems({ items, next }: SlicePage, earlier: string = '', later: string = ''): Draft {
+  const sources = joinLines(items).flatMap(({ citation, type, surface, call, ago, continues, text, result }): (SourceFacts & { text: string })[] => [
+    { citation, type, surface, call, ago, continues, text },
+    ...(result ? [{ ...result, type: 'tool/result' }] : []),
+  ])
+  const sections = sources.map(({ text, ...facts }, index) => {
+    const isLast = index === sources.length - 1
+    return { facts: { ...facts, next: isLast ? next : undefined }, lines: withMargins(text, index === 0 ? earlier : '', isLast ? later : '') }
+  })
+  return draftOf(sections)
+}
+
+function joinLines(items: SliceItem[]): SliceItem[] {
+  const [start, end] = [items[0], items.at(-1)].map((each) => each && parseCitation(each.citation))
+  if (!start || !end || !('path' in start && 'path' in end)) return items
+  return [{ ...items.at(-1)!, citation: citeLines(start.path, start.first, end.last), text: items.map(({ text }) => text).join('\n') }]
+}
+
+function withMargins(text: string, earlier: string, later: string): DraftLine[] {
+  const lines: DraftLine[] = text.split('\n').map((line) => ({ text: line }))
+  const [above, below] = [earlier.split('\n'), later.split('\n')]
+  lines[0]!.before = above.pop()
+  lines.at(-1)!.after = below.shift()
+  return [...above.map(asMargin), ...lines, ...below.map(asMargin)]
+}
+
+function asMargin(text: string): DraftLine {
+  return { text, isMargin: true }
 }

@@ -1,6 +1,9 @@
+// One page of a search.
+import type { HostCap } from '@dsh-context/shared'
 import * as z from 'zod/mini'
-import { Budget, noRoom } from './budget.ts'
+import type { Draft } from './draft.ts'
 import { excerpt } from './excerpt.ts'
+import { largestFitting, noRoom, PageLimits } from './limits.ts'
 
 export interface Matches<Match> {
   matches: Match[]
@@ -29,39 +32,38 @@ export interface Findings<Hit> {
   notes: string[]
 }
 
-export interface Layout<Hit, Match> {
+export interface MatchLayout<Hit, Match> {
   limit: number
-  maxResultChars: number
+  maxResultChars: number | undefined
+  hostCap?: HostCap
   /** A hit in at most about `room` characters of text, or at its usual length. */
   show(hit: Hit, room?: number): Match
   cursorAt(hit: Hit): string
+  /** What a page is measured as. JSON by default. */
+  draft?(page: Matches<Match>): Draft
 }
 
 /** As many hits as fit. A first one that is too large alone is shortened, so every page makes progress. */
-export function pageOfMatches<Hit, Match extends object>(findings: Findings<Hit>, layout: Layout<Hit, Match>): Matches<Match> {
+export function pageOfMatches<Hit, Match extends object>(findings: Findings<Hit>, layout: MatchLayout<Hit, Match>): Matches<Match> {
   const { hits, total, partial, notes } = findings
-  const { limit, maxResultChars, show, cursorAt } = layout
-  const note = excerpt(notes.join(' '), 0, Math.floor(maxResultChars / 4))
-  const matches: Match[] = []
-  const page = (): Matches<Match> => ({
+  const { limit, show, cursorAt, draft = (page): Draft => [{ text: JSON.stringify(page) }] } = layout
+  const limits = new PageLimits(layout.maxResultChars, layout.hostCap)
+  const note = excerpt(notes.join(' '), 0, Math.floor(limits.maxChars / 4))
+  const pageOf = (matches: Match[]): Matches<Match> => ({
     matches,
     total,
     ...(partial && { totalIsLowerBound: true }),
     ...(matches.length < hits.length && { next: cursorAt(hits[matches.length]!) }),
     ...(note && { note }),
   })
-  const candidates = hits.slice(0, Math.min(limit, maxResultChars) + 1)
-  const longestNext = candidates.map(cursorAt).reduce((a, b) => (a.length > b.length ? a : b), '')
-  const budget = new Budget(maxResultChars, { ...page(), next: longestNext })
-  for (const hit of candidates.slice(0, limit)) {
-    let match = show(hit)
-    if (!budget.fits(match)) {
-      if (matches.length > 0) break
-      match = show(hit, budget.largest(Infinity, (room) => show(hit, room)))
-      if (!budget.fits(match)) throw noRoom()
-    }
-    budget.spend(match)
-    matches.push(match)
-  }
-  return page()
+  const fits = (matches: Match[]): boolean => limits.fits(draft(pageOf(matches)))
+  const shown: Match[] = []
+  const first = (count: number): Match[] => hits.slice(0, count).map((hit, index) => (shown[index] ??= show(hit)))
+
+  const count = largestFitting(Math.min(limit, hits.length), (size) => fits(first(size)))
+  if (count > 0 || hits.length === 0) return pageOf(first(count))
+  const shortened = (room: number): Match[] => [show(hits[0]!, room)]
+  const room = largestFitting(limits.maxChars, (size) => fits(shortened(size)))
+  if (room === 0) throw noRoom()
+  return pageOf(shortened(room))
 }

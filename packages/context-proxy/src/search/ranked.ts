@@ -1,9 +1,9 @@
 // Ranks a session's events and its spills together, so that one fact is one match.
 import { forEachYielding } from '@dsh-context/shared'
 import type { Call } from '../call.ts'
+import { isCopiedFrom, mayRepeat } from '../history/copies.ts'
 import { type Entry, readableText } from '../history/entry.ts'
 import type { Admits } from '../history/match.ts'
-import { quotedLineAt } from '../history/quoted.ts'
 import { searchableSpills } from '../spills/pointers.ts'
 import { isSearchable, rankEvents, scoreOfSpill } from './events.ts'
 import { linesOf, type Passage, type WeighedQuestion } from './passage.ts'
@@ -73,10 +73,9 @@ function isInView({ entry, text, passage }: RankedHit): boolean {
 
 /** A program's result may print what one of its calls returned, or return it as JSON. */
 function repeatsProgramsCall({ entry, text, passage }: RankedHit, admits: Admits): boolean {
-  const calls = entry.role === 'result' ? entry.exchange!.outputs.filter((output) => output.role === 'dispatch' && admits(output)) : []
-  if (calls.length === 0) return false
-  const lines = quotedLineAt(text, passage!.start) || linesOf(text, passage!).trim()
-  return calls.some((dispatch) => readableText(dispatch).includes(lines))
+  const calls = entry.role === 'result' ? entry.exchange!.outputs.filter((output) => mayRepeat(entry, output) && admits(output)) : []
+  const at = passage!.start - text.lastIndexOf('\n', passage!.start) - 1
+  return calls.some((dispatch) => isCopiedFrom(readableText(dispatch), linesOf(text, passage!), at))
 }
 
 /** A command that ran ten times would fill a page with one passage. The newest takes the place of the best, and the others go last. */

@@ -2,17 +2,17 @@
 import type { ReadFileLine, SearchLineMatch, ToolResultView } from '@deepseek-ai/dsh-tools'
 import { parseCitation } from '@dsh-context/shared'
 import { stripEscapes } from '../escapes.ts'
-import type { Items } from '../paging/items.ts'
+import type { SlicePage } from '../paging/items.ts'
 import type { Matches } from '../paging/matches.ts'
 
-interface Match {
+interface CardMatch {
   citation: string
   text: string
   type?: string
   line?: number
 }
 
-export function searchCard(tool: string, subject: string | undefined, result: Matches<Match>): ToolResultView {
+export function searchCard(tool: string, subject: string | undefined, result: Matches<CardMatch>): ToolResultView {
   const { matches, total, totalIsLowerBound, note } = result
   const files = new Map<string, SearchLineMatch[]>()
   for (const { citation, text, type, line } of matches) {
@@ -33,12 +33,12 @@ export function searchCard(tool: string, subject: string | undefined, result: Ma
   }
 }
 
-export function readCard(subject: string, { items, next }: Items): ToolResultView {
+export function readCard(subject: string, { items, next }: SlicePage): ToolResultView {
   const lines: ReadFileLine[] = []
   for (const { citation, type, surface, text } of items) {
     const cited = parseCitation(citation)
     const first = 'path' in cited ? cited.first : lines.length + 1
-    const heading = type ? [`── ${citation} (${type}, ${surface})`] : []
+    const heading = type ? [`── ${citation} (${surface ? `${type}, ${surface}` : type})`] : []
     for (const [index, line] of [...heading, ...stripEscapes(text).split('\n')].entries()) lines.push({ number: first + index, text: line })
   }
   const title = next ? `${subject} (continues)` : subject

@@ -1,8 +1,11 @@
+// Makes a tool of the host's out of ours: arguments, cursor, time limit, the text that guards and the model get, and cards.
+import { isDeepStrictEqual } from 'node:util'
 import type { ToolCallView, ToolDefinition, ToolResult, ToolResultView } from '@deepseek-ai/dsh-tools'
+import { parseSources, type QuotedPage, yielder } from '@dsh-context/shared'
 import type * as z from 'zod/mini'
 import type { Call, Plugin } from '../call.ts'
-import { yielder } from '@dsh-context/shared'
 import { Cursor, tagOf } from '../paging/cursor.ts'
+import { type Draft, Drafted, textForGuards, textForModel } from '../paging/draft.ts'
 import { jsonSchemaOf, parseArguments, withoutBlanks } from './arguments.ts'
 
 const MAX_REMEMBERED_REQUESTS = 32
@@ -17,8 +20,10 @@ export interface Tool<Args extends Paged, Result extends { next?: string }> {
   description: string
   parameters: z.ZodMiniObject & z.ZodMiniType<Args>
   result: z.ZodMiniType<Result>
-  run(call: Call, args: Args, cursor: Cursor): Promise<Result>
-  /** What other plugins' guards get. JSON by default. */
+  run(call: Call, args: Args, cursor: Cursor): Promise<Result | Drafted<Result>>
+  /** Of a tool that answers with its sources' text: the draft of a value that a guard has put in, and the value of a logged answer. */
+  quoting?: { draftOf(value: Result): Draft; valueOf(page: QuotedPage): unknown }
+  /** Of any other tool: what guards get, JSON by default, and what becomes of that. */
   render?(value: Result): string
   finalizeContent?: ToolDefinition['finalizeContent']
   presentCall(args: Args): ToolCallView
@@ -28,25 +33,35 @@ export interface Tool<Args extends Paged, Result extends { next?: string }> {
 export function defineTool<Args extends Paged, Result extends { next?: string }>(plugin: Plugin, tool: Tool<Args, Result>): ToolDefinition {
   /** Each caller's latest requests that have a next page, so that a cursor sent alone is enough. */
   const unfinished = new WeakMap<object, Map<string, Args>>()
+  /** By the arguments of its call, which are all that the host gives to each of the three steps. */
+  const drafts = new WeakMap<object, Drafted<Result>>()
   const argumentsOf = (given: unknown): Args | undefined => tool.parameters.safeParse(withoutBlanks(given)).data as Args | undefined
+
+  function render(given: object, value: Result): string {
+    if (!tool.quoting) return tool.render?.(value) ?? JSON.stringify(value)
+    if (!isDeepStrictEqual(drafts.get(given)?.value, value)) drafts.set(given, new Drafted(value, tool.quoting.draftOf(value)))
+    return textForGuards(drafts.get(given)!.draft)
+  }
 
   return {
     name: tool.name,
     description: tool.description,
     parameters: { ...jsonSchemaOf(tool.parameters) },
-    output: { schema: jsonSchemaOf(tool.result), render: (_, value) => [{ type: 'text', text: tool.render?.(value as never) ?? JSON.stringify(value) }] },
-    finalizeContent: tool.finalizeContent,
+    output: { schema: jsonSchemaOf(tool.result), render: (given, value) => [{ type: 'text', text: render(given as object, value as never) }] },
     isConcurrencySafe: () => true,
 
     async execute(given, { agent, signal: cancelled }): Promise<Result> {
       if (!agent) throw new Error(`${tool.name} reads the calling agent's session. Call it from an agent.`)
       const requests = unfinished.get(agent.session) ?? new Map<string, Args>()
       const sent = withoutBlanks(given) as Paged
-      const args = parseArguments<Args>(tool.parameters, { ...requests.get(tagOf(sent.cursor)), ...sent })
+      const remembered = sent.cursor === undefined ? undefined : requests.get(tagOf(String(sent.cursor).trim()))
+      const args = parseArguments<Args>(tool.parameters, { ...remembered, ...sent })
       const cursor = new Cursor([tool.name, { ...args, cursor: undefined, limit: undefined }], args.cursor)
-      const caller = agent.session.header
-      const work = (signal: AbortSignal): Promise<Result> => tool.run({ ...plugin, caller, signal, yieldIfBusy: yielder(signal) }, args, cursor)
-      const result = await plugin.running.run(cancelled, plugin.config.timeoutMs, work)
+      const run = (signal: AbortSignal): Promise<Result | Drafted<Result>> =>
+        tool.run({ ...plugin, caller: agent.session.header, signal, yieldIfBusy: yielder(signal) }, args, cursor)
+      const outcome = await plugin.running.run(cancelled, plugin.config.timeoutMs, run)
+      if (outcome instanceof Drafted) drafts.set(given as object, outcome)
+      const result = outcome instanceof Drafted ? outcome.value : outcome
       if (result.next) {
         requests.delete(cursor.tag)
         unfinished.set(agent.session, requests.set(cursor.tag, args))
@@ -55,22 +70,32 @@ export function defineTool<Args extends Paged, Result extends { next?: string }>
       return result
     },
 
+    finalizeContent(exec, result): ReturnType<NonNullable<ToolDefinition['finalizeContent']>> {
+      const drafted = drafts.get(exec.arguments as object)
+      drafts.delete(exec.arguments as object)
+      if (!drafted || result.isError) return tool.finalizeContent?.(exec, result)
+      const guarded = result.content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n')
+      return [{ type: 'text', text: textForModel(drafted.draft, guarded).toWellFormed() }, ...result.content.filter(({ type }) => type !== 'text')]
+    },
+
     presentCall(given): ToolCallView | undefined {
       const args = argumentsOf(given)
       return args && tool.presentCall(args)
     },
 
     presentResult(given, logged): ToolResultView | undefined {
-      const [args, result] = [argumentsOf(given), tool.result.safeParse(jsonOf(logged)).data]
+      const [args, result] = [argumentsOf(given), tool.result.safeParse(loggedValue(logged, tool.quoting?.valueOf)).data]
       return args && result && tool.presentResult(args, result)
     },
   }
 }
 
-/** A logged result may be an error, or may have been pruned or redacted since. */
-function jsonOf({ content: [block] }: ToolResult): unknown {
+/** A logged result may be an error, may have been pruned or redacted since, and is JSON if 0.1.0 gave it. */
+function loggedValue({ content: [block] }: ToolResult, valueOf?: (page: QuotedPage) => unknown): unknown {
+  const text = block?.type === 'text' ? block.text : ''
+  const page = valueOf && parseSources(text)
   try {
-    return JSON.parse(block?.type === 'text' ? block.text : '')
+    return page ? valueOf(page) : JSON.parse(text)
   } catch {
     return undefined
   }

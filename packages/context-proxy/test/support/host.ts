@@ -4,7 +4,7 @@ import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { Context } from '@deepseek-ai/cordis'
-import { newSpillFileName, sessionFolderName, SPILL_FOLDER } from '@dsh-context/shared'
+import { newSpillFileName, sessionFolderName, SPILL_FOLDER, workspaceSpillFolder } from '@dsh-context/shared'
 import { REPO, scratchFolder } from '../../../../e2e/harness/scratch.ts'
 import * as proxy from '../../src/index.ts'
 import { Log } from './log.ts'
@@ -17,8 +17,6 @@ export interface HostOptions {
   /** A folder in which sessions are stored. */
   store?: string
   workspace?: string
-  /** Hide `session.events` from the plugin, as newer hosts do. */
-  hideEvents?: boolean
 }
 
 export interface Outcome {
@@ -30,13 +28,14 @@ export interface Outcome {
 export class Host {
   readonly ctx: any = new Context()
   readonly workspace: string
+  readonly spillFolder: string = join(scratchFolder('home'), SPILL_FOLDER)
   plugin: any
 
   constructor(workspace: string) {
     this.workspace = workspace
   }
 
-  static async start({ config, without = [], store, workspace = scratchFolder('work space'), hideEvents }: HostOptions = {}): Promise<Host> {
+  static async start({ config, without = [], store, workspace = scratchFolder('work space') }: HostOptions = {}): Promise<Host> {
     const host = new Host(workspace)
     await host.mount('system-prompt', {})
     await host.mount('tools', {})
@@ -45,8 +44,7 @@ export class Host {
     if (store) await host.mount('session-persistence-jsonl', { root: store })
     if (!without.includes('sessionQuery')) await host.mount('session-query-sqlite', { path: ':memory:', openAt: 'never' })
     if (!without.includes('subprocess')) await host.mount('subprocess-local')
-    const apply: typeof proxy.apply = (ctx, given) => proxy.apply(hideEvents ? hidingEvents(ctx) : ctx, given)
-    host.plugin = host.ctx.plugin({ ...proxy, apply }, config)
+    host.plugin = host.ctx.plugin(proxy, config)
     await host.plugin
     return host
   }
@@ -65,8 +63,8 @@ export class Host {
   }
 
   /** Writes a file in funnel's layout. */
-  spill(content: string | Buffer, workspace: string = this.workspace): string {
-    const file = join(workspace, SPILL_FOLDER, sessionFolderName('any'), newSpillFileName('bash', 1, 'call'))
+  spill(content: string | Buffer, workspace: string = this.workspace, folder: string = this.spillFolder): string {
+    const file = join(workspaceSpillFolder(folder, workspace), sessionFolderName('any'), newSpillFileName('bash', 1, 'call'))
     mkdirSync(dirname(file), { recursive: true })
     writeFileSync(file, content)
     return file
@@ -87,27 +85,23 @@ export class Host {
     return value
   }
 
-  async pages(log: Log, name: string, args: object, between?: () => void): Promise<any[]> {
-    const pages = [await this.ask(log, name, args)]
-    while (pages.at(-1).next) {
-      between?.()
-      pages.push(await this.ask(log, name, { ...args, cursor: pages.at(-1).next }))
+  /** The outcome of each page in turn. */
+  async answers(log: Log, name: string, args: object, between?: () => void): Promise<Outcome[]> {
+    const outcomes: Outcome[] = []
+    for (let cursor; ; between?.()) {
+      const outcome = await this.call(log, name, { ...args, ...(cursor && { cursor }) })
+      if (outcome.isError) throw new Error(outcome.text)
+      outcomes.push(outcome)
+      cursor = outcome.value.next
+      if (!cursor) return outcomes
     }
-    return pages
+  }
+
+  async pages(log: Log, name: string, args: object, between?: () => void): Promise<any[]> {
+    return (await this.answers(log, name, args, between)).map(({ value }) => value)
   }
 
   stop(): Promise<void> {
     return this.ctx.fiber.dispose()
   }
-}
-
-function hidingEvents(ctx: Context): Context {
-  const faces = new WeakMap<object, object>()
-  function faceOf(session: any): object | undefined {
-    if (session && !faces.has(session)) faces.set(session, new Proxy(session, { get: (_, key) => (key === 'events' ? undefined : session[key]) }))
-    return faces.get(session)
-  }
-  const store: any = ctx.get('sessions')
-  const sessions = { get: (id: string) => faceOf(store.get(id)), list: () => store.list().map(faceOf) }
-  return ctx.extend({ get: (name: string) => (name === 'sessions' ? sessions : ctx.get(name)) })
 }

@@ -1,0 +1,122 @@
+// A page of context_grep: its typed value, and the lines that the model reads, as `grep -n` would print them.
+import { citeLines, lineNumberPrefix, parseCitation } from '@dsh-context/shared'
+import type { Call } from '../call.ts'
+import { citationOf } from '../history/citations.ts'
+import { originOf } from '../history/describe.ts'
+import { type Draft, Drafted, type DraftLine, draftOf, type DraftSection } from '../paging/draft.ts'
+import { ELLIPSIS, excerpt, firstBytes, lastBytes } from '../paging/excerpt.ts'
+import { hasRoomForOrigins, PageLimits } from '../paging/limits.ts'
+import { type Findings, type Matches, pageOfMatches } from '../paging/matches.ts'
+import { type GrepHit, LINE_CHARS } from './hits.ts'
+
+/** This many hits on each side of a page fill its margin, if their lines are as long as a private key's. */
+export const MARGIN_HITS = 150
+/** A guard's rule may hang on how a line starts, as `^TOKEN=` does. */
+const LINE_START_BYTES = 200
+
+export interface GrepMatch {
+  citation: string
+  type?: string
+  line?: number
+  call?: string
+  ago?: string
+  text: string
+  before?: string[]
+  after?: string[]
+}
+
+/** The lines of one source by their numbers, in order. A match has `at`. */
+type Listing = Map<number, { text: string; at?: number }>
+type ListedHit = Pick<GrepMatch, 'text' | 'before' | 'after'> & { line: number; at?: number }
+
+/** What the search found, unclipped, in and around a page: a listing for each path or event. */
+interface Surroundings {
+  listings: Map<string, Listing>
+  marginBytes: number
+}
+
+export function pageOfHits(call: Call, found: Findings<GrepHit> & { earlier: GrepHit[] }, limit: number, cursorAt: (hit: GrepHit) => string): Drafted<Matches<GrepMatch>> {
+  const [{ maxResultChars }, hostCap] = [call.config, call.hostCap()]
+  const bySource = Map.groupBy([...found.earlier, ...found.hits], ({ source }) => source)
+  const listings = new Map([...bySource].map(([{ spill, origin }, hits]) => [spill?.file ?? citationOf(origin!), listingOf(hits)]))
+  const surroundings = { listings, marginBytes: new PageLimits(maxResultChars, hostCap).marginBytes }
+  const draft = (page: Matches<GrepMatch>): Draft => draftOfMatches(page, surroundings)
+  const page = pageOfMatches(found, { limit, maxResultChars, hostCap, cursorAt, draft, show: (hit, room) => matchOf(call, hit, room) })
+  return new Drafted(page, draft(page))
+}
+
+export function draftOfMatches({ matches, ...facts }: Matches<GrepMatch>, { listings, marginBytes }: Surroundings = { listings: new Map(), marginBytes: 0 }): Draft {
+  const bySource = Map.groupBy(matches.map(placed), ({ place }) => place)
+  const sections = [...bySource].map(([place, hits]): DraftSection => {
+    const { citation, type, call, ago } = hits[0]!
+    return { facts: { citation, type, call, ago }, lines: linesOf(listingOf(hits), listings.get(place) ?? new Map(), marginBytes) }
+  })
+  return draftOf([{ facts, lines: [] }, ...sections])
+}
+
+/** A hit in at most about `room` characters of text. The furthest lines of context go first, and the match last. */
+function matchOf(call: Call, { source: { spill, origin }, line, text, at, before, after }: GrepHit, room: number = Infinity): GrepMatch {
+  const shown = excerpt(text, at, Math.min(room, LINE_CHARS))
+  function nearest(lines: string[]): string[] {
+    let left = (room - shown.length) / 2
+    return lines.map((each) => excerpt(each, 0, LINE_CHARS)).filter((each) => (left -= each.length + 1) >= 0)
+  }
+  const [above, below] = [nearest(before.toReversed()).toReversed(), nearest(after)]
+  return {
+    ...(spill ? { citation: citeLines(spill.file, line) } : { citation: citationOf(origin!), type: origin!.type, line }),
+    ...(origin && hasRoomForOrigins(call.config) && originOf(call, origin)),
+    text: shown,
+    ...(above.length > 0 && { before: above }),
+    ...(below.length > 0 && { after: below }),
+  }
+}
+
+function placed(match: GrepMatch): GrepMatch & { place: string; line: number } {
+  const cited = parseCitation(match.citation)
+  return 'path' in cited ? { ...match, place: cited.path, line: cited.first } : { ...match, place: match.citation, line: match.line ?? 1 }
+}
+
+/** Each line once, though the contexts of two hits overlap. A phrase that is broken across lines has them all in its text. */
+function listingOf(hits: ListedHit[]): Listing {
+  const listing: Listing = new Map()
+  for (const { line, text, at = 0, before = [], after = [] } of hits) {
+    for (const [index, each] of [...before, text, ...after].entries()) {
+      const number = line - before.length + index
+      if (!listing.has(number)) listing.set(number, { text: each })
+    }
+    for (const [index, each] of text.split(/\r?\n/).entries()) listing.set(line + index, { text: each, at: index === 0 ? at : 0 })
+  }
+  return listing
+}
+
+/** The page's lines of one source, between the lines that the search found before and after them. */
+function linesOf(shown: Listing, found: Listing, marginBytes: number): DraftLine[] {
+  const numbers = [...shown.keys()]
+  const lines = [...shown].map(([number, { text, at }]) => {
+    const line = unclipped(text, found.get(number), marginBytes / 2)
+    return { ...line, prefix: lineNumberPrefix(number, at !== undefined) + (line.prefix ?? '') }
+  })
+  const beyond = (isBeyond: (number: number) => boolean): string[] => [...found].filter(([number]) => isBeyond(number)).map(([, { text }]) => text)
+  const above = marginOf(beyond((number) => number < numbers[0]!).toReversed(), marginBytes).toReversed()
+  return [...above, ...lines, ...marginOf(beyond((number) => number > numbers.at(-1)!), marginBytes)]
+}
+
+/** As many of the lines as fit, the nearest first. */
+function marginOf(lines: string[], marginBytes: number): DraftLine[] {
+  let left = marginBytes
+  const end = lines.findIndex((line) => (left -= Buffer.byteLength(line) + 1) < 0)
+  return lines.slice(0, end < 0 ? undefined : end).map((text) => ({ text, isMargin: true }))
+}
+
+/** An excerpt, with what its line has on each side of it. */
+function unclipped(shown: string, whole: { text: string; at?: number } | undefined, marginBytes: number): DraftLine {
+  if (!whole || whole.text === shown) return { text: shown }
+  const [prefix, suffix] = [shown.startsWith(ELLIPSIS) ? ELLIPSIS : '', shown.endsWith(ELLIPSIS) ? ELLIPSIS : '']
+  const text = shown.slice(prefix.length, shown.length - suffix.length)
+  const start = whole.text.indexOf(text, !prefix ? 0 : suffix ? (whole.at ?? 0) - text.length : whole.text.length - text.length)
+  if (start < 0) return { text: shown }
+  const left = whole.text.slice(0, start)
+  const near = lastBytes(left, marginBytes)
+  const before = firstBytes(left.slice(0, left.length - near.length), LINE_START_BYTES) + near
+  return { prefix, before, text, after: firstBytes(whole.text.slice(start + text.length), marginBytes), suffix }
+}

@@ -1,0 +1,53 @@
+// A slice of a session's events.
+import type { Call } from '../call.ts'
+import { describeEntry, originOf, resultOf, resultStartOf } from '../history/describe.ts'
+import type { Entry } from '../history/entry.ts'
+import type { History } from '../history/history.ts'
+import type { Drafted } from './draft.ts'
+import { charBoundary } from './excerpt.ts'
+import { pageOfItems, type SliceItem, sliceLimits, type SlicePage, type SlicePart, type SliceWindow } from './items.ts'
+import { hasRoomForOrigins } from './limits.ts'
+
+const RESULT_START_CHARS = 500
+
+/** A position is an entry's index, an offset in its text, and the window's end, which stays put while the session grows. */
+export function sliceEvents(call: Call, history: History, seq: number, window: SliceWindow): Drafted<SlicePage> {
+  const [first = 0, offset = 0, end = 0] = window.cursor.position ?? windowAround(history, seq, window)
+  const entries = history.entries.slice(first, end)
+  const { maxChars } = sliceLimits(call)
+  const textOf = (unit: number): string => entries[unit]!.text.slice(unit === 0 ? offset : 0)
+  const wholeItems: SliceItem[] = []
+
+  function itemOf(entry: Entry, text: string): SliceItem {
+    return { ...describeEntry(entry, Infinity), ...(hasRoomForOrigins(call.config) && originOf(call, entry)), text }
+  }
+
+  /** No more is taken of a text than shows that it fits no page. */
+  function wholeItem(entry: Entry, unit: number): SliceItem {
+    const lacksResult = hasRoomForOrigins(call.config) && (resultOf(entry)?.seq ?? 0) > entries.at(-1)!.seq
+    return { ...itemOf(entry, textOf(unit).slice(0, maxChars)), ...(lacksResult && resultStartOf(entry, Math.min(RESULT_START_CHARS, maxChars / 8))) }
+  }
+
+  function take(units: number, part: number): SlicePart {
+    const items = entries.slice(0, units).map((entry, unit) => (wholeItems[unit] ??= wholeItem(entry, unit)))
+    if (units === entries.length) return { items, later: '' }
+    const text = textOf(units)
+    const cut = charBoundary(text, part)
+    if (cut > 0) items.push({ ...itemOf(entries[units]!, text.slice(0, cut)), continues: true })
+    return { items, later: cut > 0 ? text.slice(cut) : '', next: [first + units, (units === 0 ? offset : 0) + cut, end] }
+  }
+
+  const earlier = entries[0]?.text.slice(0, offset) ?? ''
+  return pageOfItems(call, { units: entries.length, sizeOf: (unit) => textOf(unit).length, take, earlier }, window.cursor)
+}
+
+function windowAround(history: History, seq: number, { before, after }: SliceWindow): number[] {
+  const { entries, nextSeq } = history
+  if (seq >= nextSeq) throw new Error(`There is no event ${seq}: the session ends at ${nextSeq - 1}. Find a citation with context_query.`)
+  const index = history.indexOf(seq)
+  const cited = entries[index]?.seq === seq ? 1 : 0
+  const [first, end] = [Math.max(0, index - before), Math.min(entries.length, index + cited + after)]
+  if (first < end) return [first, 0, end]
+  const nearest = entries.slice(Math.max(0, index - 1), index + 1).map((entry) => entry.seq)
+  throw new Error(`Event ${seq} has no text. Try ${nearest.length > 0 ? `seq ${nearest.join(' or ')}` : 'context_query'}.`)
+}
