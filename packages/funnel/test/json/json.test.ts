@@ -65,6 +65,13 @@ test("a report of many failed files names each and shows the rare cause, not a f
   expect(text).toContain('no checksum')
 })
 
+test('each of many large records is named, and one whose last value differs shows it', async () => {
+  const settings = Object.fromEntries(items(300).map(({ id }) => [`key${id}`, id]))
+  const { text } = await curated(JSON.stringify(items(60, (id) => ({ settings, health: { ready: id !== 55 } }))))
+  for (let id = 0; id < 60; id++) expect(text).toContain(`"user ${id}"`)
+  expect(text).toMatch(/user 55.*"ready":false/)
+})
+
 test('JSON that fits without its indentation loses nothing else', async () => {
   const value = { a: { b: { c: items(110) } } }
   const { text } = await curated(JSON.stringify(value, null, 8))

@@ -30,12 +30,12 @@ export function hasWrittenKey({ key, type }: JsonNode): boolean {
 
 /** Whether a value is something that a person wrote. */
 export function isWritten(node: JsonNode, source: string): boolean {
-  return (hasWrittenKey(node) && lengthOf(node) > 2) || (node.type === 'string' && SENTENCE.test(source.slice(node.start, Math.min(node.end, node.start + 200))))
+  return (hasWrittenKey(node) && lengthOf(node) > 2) || (node.type === 'string' && SENTENCE.test(literalOf(node, source)))
 }
 
 /** The most room that a value can use. */
 export function needOf(node: JsonNode, source: string): number {
-  return node.type === 'string' && OPAQUE.test(source.slice(node.start, node.start + 140)) ? Math.min(lengthOf(node), MAX_BULK_CHARS) : lengthOf(node)
+  return node.type === 'string' && OPAQUE.test(literalOf(node, source)) ? Math.min(lengthOf(node), MAX_BULK_CHARS) : lengthOf(node)
 }
 
 export function keyText(key: string): string {
@@ -50,7 +50,9 @@ export function rowOf(value: JsonNode, source: string, chars: number, siblings?:
   const widths = new Map<JsonNode, number>()
   let used = 0
   for (const [worth, share] of Object.entries(SHARES)) {
-    const leaves = byWorth.get(worth as Worth) ?? []
+    // Names and standouts that were beyond their share get another turn.
+    const kinds: Worth[] = worth === 'short' ? ['standout', 'name', worth] : [worth as Worth]
+    const leaves = kinds.flatMap((kind) => byWorth.get(kind) ?? []).filter(({ node }) => !widths.has(node))
     const canClip = worth === 'problem' || worth === 'written' || worth === 'bulky'
     const end = Math.min(chars, used + Math.max(SHORT_CHARS, chars * share))
     // Short values go first, and the long ones share what they leave.

@@ -15,7 +15,7 @@ export interface ShapeSubject extends FoundJson {
 
 /** The least room for a member: any, one in which a person wrote something, and one that reports a problem or stands out. */
 const ROW_CHARS = { plain: 70, written: 140, telling: 260 }
-/** With less room than this, a value gets one row. */
+/** With less room than this, an object gets one row. */
 const MIN_BLOCK_CHARS = 600
 /** Of a list that cannot all be shown, and in which nobody wrote anything. */
 const SAMPLE_ITEMS = 10
@@ -43,11 +43,7 @@ function describe(subject: ShapeSubject, node: JsonNode, depth: number, chars: n
   const opening = `${indent}${node === root ? '$' : labelOf(node)}${linesOf(subject, node)}: `
   const text = texts.get(node)
   if (text) return [opening + text]
-  const wrapsList = node.children.some((child) => child.type === 'array' && lengthOf(child) > lengthOf(node) / 2)
-  const isLarge = lengthOf(node) > (siblings && !wrapsList ? lengthOf(root) / 2 : chars) && chars >= (node.type === 'array' ? ROW_CHARS.written : MIN_BLOCK_CHARS)
-  const isFlat = node.type === 'array' && node.size === node.children.length + 1 && node.weight === 0 && standoutsOf(fieldsOf(node, source), node.count).length === 0
-  const hasRows = holdsText(node, texts) || (node.count > 0 && !isFlat && (node === root || isLarge))
-  if (!hasRows) return [opening + rowOf(node, source, chars - opening.length, siblings)]
+  if (!hasRows(subject, node, chars, siblings !== undefined)) return [opening + rowOf(node, source, chars - opening.length, siblings)]
 
   const unit = node.type === 'array' ? 'item' : 'key'
   const what = node === root && subject.isSequence ? `${counted(node.count, 'JSON value')} in a row` : `${node.type}, ${counted(node.count, unit)}`
@@ -59,6 +55,16 @@ function describe(subject: ShapeSubject, node: JsonNode, depth: number, chars: n
   const remark = hiddenTroubled > 0 ? `, ${hiddenTroubled} of them reporting a failure or warning` : ''
   const rest = shown.size < node.count ? [`${indent} … ${counted(node.count - shown.size, shown.size > 0 ? `more ${unit}` : unit)}${remark}`] : []
   return [...rows, ...[...shown].toSorted(([a], [b]) => a.start - b.start).flatMap(([, described]) => described), ...rest]
+}
+
+/** An item of a list stays on one row unless it is mostly a list itself, and so does a list of plain values. */
+function hasRows({ source, root, texts }: ShapeSubject, node: JsonNode, chars: number, isItem: boolean): boolean {
+  if (holdsText(node, texts)) return true
+  const isFlat = node.type === 'array' && node.size === node.children.length + 1 && node.weight === 0
+  if (node.children.length === 0 || (isFlat && standoutsOf(fieldsOf(node, source), node.count).length === 0)) return false
+  const wrapsList = node.children.some((child) => child.type === 'array' && lengthOf(child) > lengthOf(node) / 2)
+  const isLarge = lengthOf(node) > (isItem && !wrapsList ? lengthOf(root) / 2 : chars)
+  return node === root || (isLarge && chars >= (node.type === 'array' ? ROW_CHARS.written : MIN_BLOCK_CHARS))
 }
 
 /** The rows of the members that there is room for. The shortest goes first, and leaves what it does not need to the others. */

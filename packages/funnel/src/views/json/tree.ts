@@ -57,10 +57,11 @@ const LONG_SHARE = 0.05
 const MIN_LIST_ITEMS = 8
 const KEPT_MEMBERS = 200
 /** Past this many nodes in one value, further members are kept without their own. */
-const FULL_SIZE = 10_000
+const FULL_SIZE = 50_000
 const KEPT_PROBLEMS = 50
 const MAX_LEAF_DEPTH = 8
-const MAX_FIELDS = 200
+const MAX_FIELDS = 500
+const MAX_LEAVES = 2000
 const MAX_FIELD_VALUES = 8
 const MAX_VALUE_CHARS = 40
 const KEPT_SIGHTINGS = 3
@@ -128,7 +129,7 @@ export class Pruner {
     if (parent.endsInSpare) parent.size -= parent.children.pop()!.size
     const matters = child.weight > 0 || child.complaint !== undefined || isLong(child, source)
     parent.endsInSpare = !matters && parent.count > KEPT_MEMBERS
-    const kept = !matters && parent.size > FULL_SIZE ? { ...child, children: [], size: 1, fields: undefined } : child
+    const kept = !matters && !parent.endsInSpare && parent.size > FULL_SIZE ? { ...child, children: [], size: 1, fields: undefined } : child
     parent.children.push(kept)
     parent.size += kept.size
   }
@@ -154,20 +155,22 @@ export function fieldsOf(list: JsonNode, source: string): Map<string, JsonField>
   return fields
 }
 
-/** The first `most` leaves of a value. */
-export function leavesOf(value: JsonNode, most: number = Infinity): Leaf[] {
+/** The first leaves of a value, and those further on that report a problem. */
+export function leavesOf(value: JsonNode): Leaf[] {
   const leaves: Leaf[] = []
   const visit = (node: JsonNode, path: string, owners: JsonNode[]): void => {
     if (node.children.length === 0 || (owners.length >= MAX_LEAF_DEPTH && node.weight === 0)) return void leaves.push({ node, path, owners })
     const chain = [...owners, node]
-    for (const child of node.children) if (leaves.length < most) visit(child, typeof child.key === 'string' ? `${path}.${child.key.slice(1, -1)}` : `${path}[]`, chain)
+    for (const child of node.children) {
+      if (leaves.length < MAX_LEAVES || child.weight > 0 || child.complaint) visit(child, typeof child.key === 'string' ? `${path}.${child.key.slice(1, -1)}` : `${path}[]`, chain)
+    }
   }
   visit(value, '', [])
   return leaves
 }
 
 function countFields(fields: Map<string, JsonField>, item: JsonNode, source: string): void {
-  for (const { node: leaf, path } of leavesOf(item, MAX_FIELDS)) {
+  for (const { node: leaf, path } of leavesOf(item)) {
     let field = fields.get(path)
     if (!field && fields.size === MAX_FIELDS) continue
     if (!field) fields.set(path, (field = { count: 0, values: new Map(), sum: 0 }))
