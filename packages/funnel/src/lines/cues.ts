@@ -112,13 +112,15 @@ export class CueIndex {
 
   /** The index of the first regex that matches, or -1. */
   firstMatch(text: string): number {
-    const [setOfCue, sets, candidates, words] = [this.#setOfCue, this.#sets, this.#candidates, this.#words]
+    const setOfCue = this.#setOfCue
+    const candidates = this.#candidates
+    const words = this.#words
     for (let word = 0; word < words; word++) candidates[word] = 0
     for (let at = 0, key = 0, { length } = text; at < length + CUE_CHARS - 1; at++) {
       const code = at < length ? text.charCodeAt(at) : -1
       key = ((key << 5) & CUE_MASK) | (code < 0 ? 0 : code < 128 ? GROUP_OF[code]! : NOT_ASCII)
       const set = setOfCue[key]!
-      if (set !== 0) for (let word = 0; word < words; word++) candidates[word]! |= sets[set * words + word]!
+      if (set !== 0) for (let word = 0; word < words; word++) candidates[word]! |= this.#sets[set * words + word]!
     }
     for (let word = 0; word < words; word++) {
       for (let bits = candidates[word]!; bits !== 0; bits &= bits - 1) {

@@ -1,5 +1,5 @@
-import { CI_STAMP, SPELT_COLOUR } from '@dsh-context/shared'
-import { cleanLine, FAILURE_WORD, NEEDS_CLEANING } from '../text/clean.ts'
+import { CI_STAMP } from '@dsh-context/shared'
+import { cleanLine, FAILURE_WORD } from '../text/clean.ts'
 import { CueIndex } from './cues.ts'
 import { REPORT_PATTERNS } from './report-patterns.ts'
 import { ROUTINE_PATTERNS } from './routine-patterns.ts'
@@ -31,17 +31,19 @@ const MAX_PREFIXES = 3
 /** A job's and a step's name and the time, as in a CI log that was fetched from the command line. */
 const JOB_STEP_STAMP = /^([^\t]{1,200})\t[^\t]{1,200}\t\d{4}-[\d:.T-]{22}Z(?: |$)/
 const LEADING_STAMP = new RegExp(`^${CI_STAMP.source}`)
-const SPELT_COLOURS = new RegExp(SPELT_COLOUR, 'g')
-/** Where a line needs no cleaning, its body starts after this. */
+/** A clean line's body starts after this. */
 const BODY_START = new RegExp(`(?:${CI_STAMP.source})?(?:${PREFIX.source}){0,${MAX_PREFIXES}}[ \t]*`, 'y')
-const NOT_PLAIN = new RegExp(`${NEEDS_CLEANING.source}|${SPELT_COLOUR.source}|${JOB_STEP_STAMP.source}`)
 
 const CASES = PATTERNS.flatMap((pattern) => pattern.cases.map(([regex]) => ({ regex, pattern })))
 /** Roles that are sought in every line. The others are read only where a view needs to know. */
 const URGENT_ROLES = new Set<Role | undefined>(['test', 'error', 'hint', 'warning', 'summary', 'tally', 'exit', 'command', 'heading'])
+/** The cases that the fast path tries: the routine ones that open the table, and the urgent ones. */
+const FIRST_URGENT = CASES.findIndex(({ pattern }) => URGENT_ROLES.has(pattern.role))
+const FIRST_CASES = CASES.filter(({ pattern }, at) => at < FIRST_URGENT || URGENT_ROLES.has(pattern.role))
 /** Each takes some milliseconds to build, so it waits for its first use. */
 let allCases: CueIndex | undefined
-let urgentCases: CueIndex | undefined
+let firstCases: CueIndex | undefined
+let lastRoutine: RegExp | undefined
 
 /** A prefix that only its regular return gives away, such as `api: ` or `worker | `. */
 const BARE_PREFIX = /^(?!(?:error|warn\w*|fatal|fail\w*|info|debug|note|ok|changed|skipping)\b)([a-z][\w.@/-]{0,40})(?::| +\|)(?: |$)/
@@ -66,7 +68,7 @@ export interface Reading {
 
 /** The one way in which a line is read. `ownPrefix` matches a prefix that this output was found to have. */
 export function readLine(raw: string, ownPrefix?: RegExp): Reading {
-  const cleaned = cleanLine(raw.includes('^[[') ? raw.replace(SPELT_COLOURS, '') : raw)
+  const cleaned = cleanLine(raw)
   const text = cleaned[10] === 'T' ? cleaned.replace(LEADING_STAMP, '') : cleaned
   const outer = ownPrefix?.exec(text) ?? (text.includes('\t') ? JOB_STEP_STAMP.exec(text) : null)
   let stream = outer?.[1] ?? ''
@@ -75,7 +77,7 @@ export function readLine(raw: string, ownPrefix?: RegExp): Reading {
     PREFIX.lastIndex = from
     const match = PREFIX.exec(text)
     if (!match) break
-    stream ||= match.find((name, group) => group > 0 && name) ?? ''
+    for (let group = 1; !stream && group < match.length; group++) stream = match[group] ?? ''
     from = PREFIX.lastIndex
   }
   let start = from
@@ -93,18 +95,23 @@ export function ownPrefixOf(head: string): RegExp | undefined {
   return names.length >= 0.8 * lines.length && new Set(names).size <= MAX_STREAMS ? BARE_PREFIX : undefined
 }
 
-/** False only where `readLine` would give no urgent role. Most lines have none, and are spared all further work. */
-export function mayBeUrgent(raw: string, ownPrefix?: RegExp): boolean {
-  if (ownPrefix || raw.length > BODY_CHARS || NOT_PLAIN.test(raw)) return true
+/** The fast path: false only where `readLine` would give a clean line no urgent role. Most have none, and are spared all further work. */
+export function mayBeUrgent(clean: string, ownPrefix?: RegExp): boolean {
+  if (ownPrefix || clean.length > BODY_CHARS || (clean.includes('\t') && JOB_STEP_STAMP.test(clean))) return true
   BODY_START.lastIndex = 0
-  BODY_START.test(raw)
-  urgentCases ??= new CueIndex(CASES.filter(({ pattern }) => isUrgent(pattern)).map(({ regex }) => regex))
-  return urgentCases.firstMatch(raw.slice(BODY_START.lastIndex).trimEnd()) >= 0
+  BODY_START.test(clean)
+  const body = clean.slice(BODY_START.lastIndex)
+  // Routine lines come in runs, and their rows come before all urgent ones.
+  if (lastRoutine?.test(body)) return false
+  lastRoutine = undefined
+  const at = (firstCases ??= new CueIndex(FIRST_CASES.map(({ regex }) => regex))).firstMatch(body)
+  if (at >= 0 && !isUrgent(FIRST_CASES[at]!.pattern)) lastRoutine = FIRST_CASES[at]!.regex
+  return at >= 0 && !lastRoutine
 }
 
 /** The pattern of a line that reports something, such as a failure or a warning. It is quick on other lines. */
 export function reportOf(raw: string): LinePattern | undefined {
-  const pattern = mayBeUrgent(raw) ? readLine(raw).pattern : undefined
+  const pattern = mayBeUrgent(cleanLine(raw)) ? readLine(raw).pattern : undefined
   return isUrgent(pattern) ? pattern : undefined
 }
 

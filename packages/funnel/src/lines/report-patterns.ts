@@ -8,20 +8,25 @@ const AFTER_COUNT = /(?=$|[,.;:)]| (?:[|(=\d]|in |and |out of|gener|found|detect
 /** The test's name is on the line below. */
 export const NAMELESS_HEADING = /^(?:\d{1,4}\) )?(?:Failure|Error):$/
 
+/** No regex can tell it, as patterns see no colours. */
+export const RED_TEXT: LinePattern = { name: 'red text', role: 'hint', bias: 0, flat: false, continues: false, diagnostic: false, opens: undefined, cases: [] }
+
 /** The second part of the table: lines that report something, from the surest to the vaguest. */
 export const REPORT_PATTERNS: readonly LinePattern[] = [
   { name: 'build tool giving up', role: 'exit', cases: [
     [/^g?make(?:\[\d+\])?: (?:\*\*\* \[|Target .{1,99} not remade)/, 'make[1]: *** [Makefile:4: cart.o] Error 1'],
     [/^(?:ninja: build stopped|FAILURE: Build|\W{0,3}(?:BUILD|Build|TEST) (?:FAIL|fail))/, '** BUILD FAILED **'],
-    [/^(?:\W?ELIFECYCLE|error: (?:could not compile|aborting due|test failed))/, 'error: could not compile `shop`'],
+    [/^(?:\W?ELIFECYCLE|error: (?:could not compile|aborting due|test failed)|Execution halted)/, 'error: could not compile `shop`'],
   ] },
   { name: 'runner giving up', role: 'exit', bias: 1, cases: [
     [/^(?:##\[error\]|::error::|ERROR: )(?:(?:Job|Build|buildx \w+) failed|failed to (?:solve|build)|.{0,99}\bexit(?:ed with)? code)/, 'ERROR: Job failed: exit code 1'],
-    [/^(?:The command .{1,380} failed|Finished: FAILURE|No output has been received)/, 'Finished: FAILURE'],
+    [/^(?:The command .{1,380} (?:failed|exited with [1-9])|Finished: FAILURE|No output has been received)/, 'Finished: FAILURE'],
     [/\bexceeded the maximum (?:time|log|execution)/, 'The job exceeded the maximum time limit for jobs.'],
   ] },
   { name: 'advice on errors', role: 'hint', bias: -2, cases: [
-    [/^(?:npm ERR!|npm error|\[ERROR\])(?:$| {1,9}(?:A complete log|This is (?:probably|most)|Failed at|errno|argv|Please ))/, 'npm error A complete log is in: a.log'],
+    [/^(?:npm ERR!|npm error|\[ERROR\])(?=$| {1,9}(?:A complete log|This is (?:probably|most)|Failed at|errno|argv|Please |mvn <goals>|\S+debug\S*\.log))/, 'npm error A complete log is in: a.log'],
+    [/^npm ERR! {1,9}(?=Linux|Darwin|node v|npm |not with|Tell the|You can|Or if|There is likely|Make sure|If you|code ELIFE)/, 'npm ERR! node v6.1.0'],
+    [/^(?:> )?(?:\* Try:|\* Get more help|Run with --|\(See full trace)/, '* Try:'],
     [/^(?:\[ERROR\] )?(?:For more info|To see the full|Re-run|(?:-> )?\[Help|After correcting)/, '[ERROR] Re-run Maven using the -X switch.'],
   ] },
   { name: 'heading over failures', role: 'hint', bias: 3, opens: 'failures', cases: [
@@ -36,7 +41,7 @@ export const REPORT_PATTERNS: readonly LinePattern[] = [
     [/^---- \S.{0,250} std(?:out|err) ----$/, '---- cart::total stdout ----'],
     [/<<< (?:FAILURE|ERROR)!(?<!Tests run: .{1,99})/, 'total(CartTest)  Time elapsed: 0 s  <<< FAILURE!'],
     [NAMELESS_HEADING, '1) Failure:'],
-    [/^(?:(?:FAIL|ERROR): \w{1,200} \([\w.]+\)|[─-]{2} (?:\d+\. )?(?:Failure|Error)[: ]|(?:FAIL|ERROR) in \(|• Failure)/, 'FAIL: test_total (tests.CartTest)'],
+    [/^(?:(?:FAIL|ERROR): \w{1,200} \([\w.]+\)|[─-]{2} (?:\d+\. )?(?:Failure|Error)[: ]|(?:FAIL|ERROR) in \(|• Failure|(?:Failure|Error) (?:→|->) )/, 'FAIL: test_total (tests.CartTest)'],
   ] },
   { name: 'failed test', role: 'test', cases: [
     [/^(?:--- |\[ {0,4})?FAIL(?:ED|URE)?\b(?!$| \(\w+=|\t|: +\d+$| +\] \d+ test)/, '--- FAIL: TestTotal (0.00s)'],
@@ -93,7 +98,7 @@ export const REPORT_PATTERNS: readonly LinePattern[] = [
   { name: 'count of failures', role: 'summary', cases: [
     [new RegExp(BEFORE_COUNT.source + COUNT.source + AFTER_COUNT.source), '==== 1400 passed, 3 errors in 2.1s ===='],
     [/\b(?:[Ff]ailures|[Ee]rrors|Failed|FAIL)(?:: {0,5}|=)[1-9]\d{0,6}(?:$|[,.)])| (?:failed|unreachable)=[1-9]/, 'Tests run: 12, Failures: 1, Errors: 0'],
-    [/^(?:[#ℹ] fail {1,3}[1-9]|[1-9]\d{0,6} fail$|Failed \d+\/\d+ |FAIL\t|\[ +FAILED +\] \d|✖ \d+ problem)/, '# fail 1'],
+    [/^(?:[#ℹ] fail {1,3}[1-9]|[1-9]\d{0,6} fail$|Failed \d+\/\d+ |FAIL\t|\[ +FAILED +\] \d|✖ \d+ problem|[1-9]\d* (?:out )?of \d+ (?:tests |examples )?failed)/, '# fail 1'],
   ] },
   { name: 'count without failures', role: 'tally', cases: [
     [/\b\d{1,7} (?:tests? )?pass(?:ed|ing)\b|^Ran \d+ tests?\b|^[#ℹ] (?:tests|pass|fail) +\d+$|^\d+ (?:pass|fail)$|^\d+% tests passed/, 'Ran 12 tests in 0.003s'],
@@ -124,7 +129,7 @@ export const REPORT_PATTERNS: readonly LinePattern[] = [
     [/undefined reference|Undefined symbols|No rule to make/, "cart.c:(.text+0x1a): undefined reference to `total'"],
   ] },
   { name: 'message at a line and column', role: 'hint', bias: 3, diagnostic: true, cases: [
-    [/^[^\s:]{1,200}\.\w{0,5}[A-Za-z](?::\d{1,6}:\d{1,4}:? |\(\d{1,6},\d{1,4}\): )(?!note:|in | +required from)/, 'cart.py:12:80: E501 line too long'],
+    [/^[^\s:]{1,200}\.\w{0,5}[A-Za-z](?::\d{1,6}:\d{1,4}(?::? |:$)|\(\d{1,6},\d{1,4}\): )(?!note:|in | +required from)/, 'cart.py:12:80: E501 line too long'],
     [/^\^-*\^? SC\d{4}/, '^--^ SC2086 (info): Double quote this.'],
   ] },
   { name: 'marker, diff or compared value', role: 'detail', cases: [
@@ -136,10 +141,11 @@ export const REPORT_PATTERNS: readonly LinePattern[] = [
   ] },
   { name: 'message at a line', role: 'hint', bias: 2, cases: [
     [/^[^\s:]{1,200}\.\w{0,5}[A-Za-z]:\d{1,6}:? (?!note:|in )/, 'cart_test.go:7: Total() = 1, want 2'],
-    [/^(?:Diff in |Would reformat|[EFW]\d{3} )/, 'Would reformat: cart.py'],
+    [/^(?:Diff in |Would reformat|[EFW]\d{3} |diff (?:--git|-\w+) )/, 'Would reformat: cart.py'],
   ] },
   { name: 'statement of failure', role: 'hint', bias: 2, cases: [
     [/\S [Ff]ailed(?=$|[:.!]| (?:on|with|at|in|to|for|because)\b)/, 'The upload failed because of its size'],
+    [/^[=*#-]{2,99}>? ?(?:\w{1,30} ){0,3}(?:[Ee]rror|ERROR|[Ff]ail|FAIL)/, '== Compilation error in file lib/cart.ex =='],
     [/^\W{0,4}(?:Failed to|Could ?n[o']t|Cannot|Can't|Unable to|No \w{1,30} (?:\w{1,30} )?found)\b/, 'Could not resolve the dependency'],
   ] },
   { name: 'heading', role: 'heading', cases: [

@@ -1,12 +1,12 @@
-import { CONTROL_CHARACTER, ESCAPE_SEQUENCE, pictureOf } from '@dsh-context/shared'
+import { CONTROL_CHARACTER, ESCAPE_SEQUENCE, pictureOf, SPELT_COLOUR } from '@dsh-context/shared'
 
 /** Stands for a carriage return that did not merely redraw progress. */
 export const RETURN_MARK = pictureOf('\r')
 export const FAILURE_WORD = /error\b|fatal|exception\b|panic|fail(?:ed|ure)\b|错误|失败|异常/i
 
-export const NEEDS_CLEANING = /[\0-\x08\x0b-\x1f\x7f\ufeff]/
+const CONTROL = /[\0-\x08\x0b-\x1f\x7f\ufeff]/
 /** Escape sequences, a bell, a change of character set, a byte order mark, and the overstrike that makes a manual page bold. */
-const INVISIBLE = new RegExp(`${ESCAPE_SEQUENCE.source}|[\x07\x0e\x0f\ufeff]`, 'g')
+const INVISIBLE = new RegExp(`${ESCAPE_SEQUENCE.source}|${SPELT_COLOUR.source}|[\x07\x0e\x0f\ufeff]`, 'g')
 const OVERSTRIKE = /([^\x08])\x08(?=\1)|_\x08(?!\x08)/g
 const CONTROLS = new RegExp(CONTROL_CHARACTER, 'g')
 /** UTF-16 that was read as UTF-8 has a NUL beside each letter. A NUL anywhere else parts two words. */
@@ -18,12 +18,12 @@ const PROGRESS = /\d ?%|\d ?\/ ?\d+(?![\d/])|[█▓▒░━⠀-⣿]|\[[=#> .-]
 /** A line without escape codes, redrawn progress and trailing blanks. Any other control character shows as its picture, such as ␍. */
 export function cleanLine(raw: string): string {
   const trimmed = raw.trimEnd()
-  if (!NEEDS_CLEANING.test(trimmed)) return trimmed
-  return BACK_TO_START.test(trimmed) ? piecesOf(trimmed).join(RETURN_MARK) : visible(trimmed)
+  if (!CONTROL.test(trimmed) && !trimmed.includes('^[[')) return trimmed
+  return trimmed.includes('\r') || trimmed.includes('\b') ? piecesOf(trimmed).join(RETURN_MARK) : visible(trimmed)
 }
 
 /** What a line holds between its carriage returns, cleaned, but for the progress that was drawn over. */
-export function piecesOf(raw: string): string[] {
+function piecesOf(raw: string): string[] {
   const pieces: string[] = []
   let isErased = false
   for (const piece of raw.split(BACK_TO_START)) {
@@ -31,7 +31,7 @@ export function piecesOf(raw: string): string[] {
     const text = visible(piece)
     if (!text) continue
     const before = pieces.at(-1)
-    if (before !== undefined && (isErased || before === text || PROGRESS.test(before)) && !FAILURE_WORD.test(before)) pieces.pop()
+    if (before !== undefined && (before === text || ((isErased || PROGRESS.test(before)) && !FAILURE_WORD.test(before)))) pieces.pop()
     pieces.push(text)
     isErased = false
   }
@@ -40,7 +40,7 @@ export function piecesOf(raw: string): string[] {
 
 function visible(piece: string): string {
   const text = piece.replace(INVISIBLE, '').trimEnd()
-  if (!NEEDS_CLEANING.test(text)) return text
+  if (!CONTROL.test(text)) return text
   const narrow = WIDE_TEXT.test(text) ? text.replaceAll('\0', '') : text.replace(/^\0+/, '')
   return narrow.replace(OVERSTRIKE, '').trimEnd().replace(CONTROLS, pictureOf)
 }

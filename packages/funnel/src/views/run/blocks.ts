@@ -41,7 +41,7 @@ export function findBlocks(lines: readonly Line[]): Block[] {
     const isStack = NAMELESS_HEADING.test(lines[at]!.body) && REPORT_PARTS.has(lines[at + 1]?.role)
     const block = growBlock(lines, at, isStack ? { ...report, role: 'error', bias: -2, flat: false } : report)
     // What a mere hint opens is judged as any other lines are.
-    if (report.role !== 'hint' || report.diagnostic) for (const line of block.lines) line.inBlock = true
+    if (report.role !== 'hint' || report.diagnostic) for (const line of block.lines) line.inBlock = report.role
     else while (block.lines.includes(lines[at + 1]!)) at++
     blocks.push(block)
   }
@@ -64,7 +64,7 @@ export function* neighbours(lines: readonly Line[], start: number, direction: 1 
 function growBlock(lines: readonly Line[], start: number, pattern: BlockPattern): Block {
   const first = lines[start]!
   const block: Block = { pattern, start, lines: [first], detailed: false }
-  let maxLoose = pattern.flat ? MAX_LOOSE_LINES_IF_FLAT : isStrong(pattern) ? MAX_LOOSE_LINES : 0
+  let maxLoose = pattern.flat ? MAX_LOOSE_LINES_IF_FLAT : pattern.role === 'warning' ? 0 : MAX_LOOSE_LINES
   let loose = 0
   for (const line of neighbours(lines, start, 1, MAX_BLOCK_LINES)) {
     if (endsBlock(block, line)) break
@@ -76,8 +76,8 @@ function growBlock(lines: readonly Line[], start: number, pattern: BlockPattern)
     } else if (++loose > maxLoose) break
     block.lines.push(line)
   }
-  // One message is all that a diagnostic holds. What stands loose below it is the next file's name, or the build going on.
-  if (pattern.diagnostic && /^\d/.test(first.body)) block.lines.length -= Math.min(loose, maxLoose)
+  // What stands loose below a mere hint, or below a linter's row, is the next thing.
+  if (pattern.role === 'hint' || (pattern.diagnostic && /^\d/.test(first.body))) block.lines.length -= Math.min(loose, maxLoose)
   return block
 }
 
@@ -88,7 +88,7 @@ export function isTied(first: Line, line: Line): boolean {
 
 function endsBlock({ pattern: opener, lines: [first], detailed }: Block, line: Line): boolean {
   const { report, role } = line
-  if (line.isRoutine || role === 'command' || report?.opens === 'passes') return true
+  if (line.isRoutine || role === 'command' || (role === 'record' && !opener.flat) || (report?.opens && opener.role !== 'hint')) return true
   if (!report || role === 'heading') return false
   const depth = line.reading.indent - first!.reading.indent
   if (role === 'hint') return (opener.role === 'hint' || report.diagnostic === true) && depth <= 0

@@ -1,5 +1,6 @@
 import { isUrgent, mayBeUrgent } from '../../lines/read.ts'
-import { piecesOf } from '../../text/clean.ts'
+import { RED_TEXT } from '../../lines/report-patterns.ts'
+import { cleanLine, RETURN_MARK } from '../../text/clean.ts'
 import { type LineBatch, STDERR_LINE } from '../../text/lines.ts'
 import { type KeepMatcher, keepMatcher } from '../keep-patterns.ts'
 import type { Limits, Output } from '../types.ts'
@@ -19,6 +20,7 @@ export const LATEST_KEPT = 150
 const ROW_OVERHEAD_CHARS = 20
 /** A line with no more pieces than this is read as one, so that `packager␍: not found` stays together. */
 const MAX_JOINED_PIECES = 2
+const RED = /\x1b\[(?:\d{1,2};){0,3}[349]1[;m]/
 
 /** The lines of an output that are still in the running, and what is known of the whole. */
 export class LineBuffer {
@@ -63,27 +65,26 @@ export class LineBuffer {
   }
 
   #addLine(raw: string, number: number, isPiece: boolean): void {
-    const text = raw.trimEnd()
-    const pieces = text.includes('\r') ? piecesOf(text) : undefined
+    const text = cleanLine(raw)
+    const pieces = raw.includes('\r') && text.includes(RETURN_MARK) ? text.split(RETURN_MARK) : undefined
     const isSplit = pieces !== undefined && pieces.length > MAX_JOINED_PIECES
-    if (isSplit) for (const piece of pieces) this.#read(piece, number).isPiece = true
-    else this.#read(text, number).isPiece = isPiece
+    if (isSplit) for (const piece of pieces) this.#read(piece, piece, number).isPiece = true
+    else this.#read(text, raw, number).isPiece = isPiece
     this.#lastRaw = isSplit || isPiece ? undefined : raw
     this.#charsLeft -= raw.length
   }
 
-  #read(raw: string, number: number): Line {
-    let line = new Line(raw, number, this.#ordinal++, this.#step, this.counts)
-    const pattern = mayBeUrgent(raw, this.#step.ownPrefix) ? line.reading.pattern : undefined
+  #read(text: string, raw: string, number: number): Line {
+    const line = new Line(text, number, this.#ordinal++, this.#step, this.counts)
+    const pattern = mayBeUrgent(text, this.#step.ownPrefix) ? line.reading.pattern : undefined
     if (isUrgent(pattern)) {
       const endsPasses = pattern.opens === 'failures' || line.body.startsWith('===')
       const amongPasses = pattern.opens === 'passes' || (this.#step.amongPasses && !endsPasses)
-      if (pattern.role === 'command' || amongPasses !== this.#step.amongPasses) {
-        this.#step = { ...this.#step, amongPasses }
-        line = new Line(raw, number, line.ordinal, this.#step, this.counts)
-      }
+      if (pattern.role === 'command' || amongPasses !== this.#step.amongPasses) line.step = this.#step = { ...this.#step, amongPasses }
       if (!amongPasses || pattern.opens) line.report = pattern
     }
+    line.isRed = raw.length > text.length + 1 && RED.test(raw)
+    if (line.isRed && !line.role) line.report = RED_TEXT
     const match = this.keep.hasOwn ? this.keep.findOwn(line.reading.text) : -1
     if (match >= 0) line.reading.focus = match
     line.matchesOwnPattern = match >= 0

@@ -11,8 +11,9 @@ const NOUNS: Record<FailureSort, [one: string, many?: string]> = {
 }
 const MESSAGE_CHARS = 90
 /** About the least that a cause's row needs, to have its message and a place. */
-const CAUSE_ROW_CHARS = 140
+const CAUSE_ROW_CHARS = 110
 const MAX_NEW_NAMED = 5
+const MAX_FILES_NAMED = 4
 const MAX_PLACES = 40
 
 /** As many of `items` as fit, then how many more there are. */
@@ -32,7 +33,7 @@ function commonFolder(paths: readonly string[]): string {
 
 /** Rows that say how many failures there are in each file and of each cause, in about `chars`. */
 export function digestOf(tallies: readonly [FailureSort, Tally][], chars: number): string[] {
-  const weightOf = (sort: FailureSort): number => (sort === 'warning' || sort === 'message' ? 1 : 3)
+  const weightOf = (sort: FailureSort): number => (sort === 'warning' || sort === 'message' ? 2 : 3)
   const weights = tallies.reduce((sum, [sort]) => sum + weightOf(sort), 0)
   return tallies.flatMap(([sort, tally]) => tallyRows(sort, tally, (chars * weightOf(sort)) / weights))
 }
@@ -40,20 +41,20 @@ export function digestOf(tallies: readonly [FailureSort, Tally][], chars: number
 function tallyRows(sort: FailureSort, { count, byFile, byCause }: Tally, chars: number): string[] {
   const files = [...byFile].filter(([file]) => file).toSorted(([, a], [, b]) => b - a)
   const folder = commonFolder(files.map(([file]) => file))
-  const fileList = listed(files.map(([file, inFile]) => `${inFile} in ${file.slice(folder.length)}`), chars * 0.45, ', ')
+  const fileList = listed(files.map(([file, inFile]) => `${inFile} in ${file.slice(folder.length)}`), chars * 0.6, ', ')
   const where = files.length > 0 && byFile.size < MAX_LISTED ? ` in ${counted(files.length, 'file')}${folder && ` under ${folder}`}` : ''
   const rows = [`${counted(count, ...NOUNS[sort])}${where}${files.length > 1 && fileList ? `: ${fileList}` : fileList.replace(/^\d+ in/, ',')}`]
   const causes = [...byCause].filter(([key]) => key).map(([, cause]) => cause).toSorted((a, b) => b.count - a.count)
   const left = chars - rows[0]!.length
-  const hasRules = causes.some(({ rule }) => rule)
+  const hasRules = causes.some(({ failures }) => failures[0]!.rule)
   // Causes that get no row of their own are counted by their rules, in a last row.
   const ownRows = Math.floor(left / CAUSE_ROW_CHARS) >= causes.length ? causes.length : Math.floor(left / CAUSE_ROW_CHARS / 2)
   const others = causes.slice(ownRows)
-  const rules = listed(others.map((cause) => `${cause.count}× ${cause.rule || clip(cause.failures[0]!.message, 40)}`), left / 2, ', ')
+  const rules = listed(others.map((cause) => `${cause.count}× ${cause.failures[0]!.rule || clip(cause.failures[0]!.message, 40)}`), left / 2, ', ')
   const rowChars = (left - (hasRules ? rules.length : 0)) / ownRows
-  for (const { count: times, rule, failures } of causes.slice(0, ownRows)) {
-    const message = clip(failures[0]!.message, MESSAGE_CHARS)
-    const opening = `${times}× ${message.includes(rule) ? '' : `${rule} `}${times > 1 ? 'like ' : ''}“${message}”`
+  for (const { count: times, failures } of causes.slice(0, ownRows)) {
+    const { rule, message } = failures[0]!
+    const opening = `${times}× ${rule && `${rule} `}${times > 1 ? 'like ' : ''}“${clip(message, MESSAGE_CHARS)}”`
     const places = placesOf(failures, folder, rowChars - opening.length)
     rows.push(places ? `${opening} in ${places}` : opening)
   }
@@ -61,12 +62,14 @@ function tallyRows(sort: FailureSort, { count, byFile, byCause }: Tally, chars: 
   return rows
 }
 
-/** As in `cart.ts at 4, 17; tax.ts at 9`, or just the files where that is too long. */
+/** As in `cart.ts at 4, 17; tax.ts at 9`, or just the files, or their number, where that is too long. */
 function placesOf(failures: readonly Failure[], folder: string, chars: number): string {
   const byFile = [...Map.groupBy(failures.filter(({ file }) => file), ({ file }) => file.slice(folder.length))]
-  const lines = (inFile: Failure[]): string => [...new Set(inFile.map(({ place }) => place))].filter(Boolean).join(', ')
+  const lines = (inFile: Failure[]): string => [...new Set(inFile.map(({ place }) => place))].filter(Boolean).toSorted((a, b) => Number(a) - Number(b)).join(', ')
   const full = byFile.map(([file, inFile]) => `${file}${lines(inFile) && ` at ${lines(inFile)}`}`).join('; ')
-  return full.length <= chars && failures.length <= MAX_PLACES ? full : listed(byFile.map(([file]) => file), chars, ', ')
+  if (full.length <= chars && failures.length <= MAX_PLACES) return full
+  const files = byFile.map(([file]) => file).join(', ')
+  return files.length <= chars && byFile.length <= MAX_FILES_NAMED ? files : counted(byFile.length, 'file')
 }
 
 function identified(failures: Failures): Failure[] | undefined {

@@ -3,13 +3,15 @@ import { type Block, messageLine, parentLine, secondHeading } from './blocks.ts'
 import type { Line } from './line.ts'
 
 /** What a digest counts. A runner may both name a failed test and report on it, so the two are counted apart. */
-export type FailureSort = 'report' | 'name' | 'error' | 'warning' | 'message'
+const SORTS = ['report', 'name', 'error', 'message', 'warning'] as const
+export type FailureSort = (typeof SORTS)[number]
 
 export interface Failure {
   /** The same from run to run, whatever its line number and timing. */
   id: string
   name: string
   message: string
+  rule: string
   file: string
   /** Its line in `file`, if it says. */
   place: string
@@ -22,7 +24,7 @@ export interface Tally {
   /** The first `MAX_LISTED`. */
   failures: Failure[]
   byFile: Map<string, number>
-  byCause: Map<string, { count: number; rule: string; failures: Failure[] }>
+  byCause: Map<string, { count: number; failures: Failure[] }>
 }
 
 /** Past this many failures, causes or files, the total alone is kept. */
@@ -34,8 +36,9 @@ const LOCATION = /(?<![\w@./\\-])((?:[A-Z]:)?[\w@./\\-]{0,200}\w\.[A-Za-z]\w{0,6
 const PATH = /(?<![\w@./\\-])(?:[\w@.-]*[/\\][\w@./\\-]{0,200}\.[A-Za-z]\w{0,6}\b|[\w.-]{1,99}\.[a-z]{1,4}(?=$|::| > ))/
 const TEST_FILE = /test|spec/i
 /** `TS2322`, `[-Wunused]`, `[arg-type]`, or ESLint's last column. */
-const RULE = /(?<=^|[ [])[A-Z]{1,4}\d{3,5}(?=[\]: ])|(?<= \[)[-\w][\w=+,./-]{2,60}(?=\]$)|(?<=\S {2})@?[a-z][\w/-]{2,80}$|(?<= \()[a-z]+(?:-[a-z]+)+(?=\)$)/
+const RULE = /(?<=^|[ [])[A-Z]{1,4}\d{3,5}(?=[\]: ])|(?<= \[)[-\w][\w=+,./-]{2,60}(?=\]$)|(?<= {2})@?[a-z][\w/-]{2,80}$|(?<= \()[a-z]+(?:-[a-z]+)+(?=\)$)/
 const BEFORE_MESSAGE = /^(?:(?:\[\w+\] )?\S*[\d)\]](?::| -)? +)?(?:(?:fatal )?error|warning)?:? */i
+const AROUND_RULE = /^[\s:[\]*]+|(?<! ) +(?:\[\]|\(\))?$/g
 const QUOTED = /(?<!\w)['`‘"][^'`’" ]{0,80}['`’"]/g
 const VALUES = /[[{(<].*[\]})>]/
 const PLAIN_WORD = /(?<![\w/.\\-])\p{L}+(?![\w/\\-]|\.\w)|\w*(?:Error|Exception)\b/gu
@@ -58,7 +61,7 @@ export function ownFrame({ lines }: Block): Line | undefined {
 
 function sortOf(block: Block): FailureSort | undefined {
   const { role, diagnostic } = block.pattern
-  if (role === 'test') return block.detailed ? 'report' : 'name'
+  if (role === 'test') return block.detailed && ownFrame(block) ? 'report' : 'name'
   if (!diagnostic && !secondHeading(block)) return undefined
   return role === 'hint' ? 'message' : role
 }
@@ -89,9 +92,8 @@ export class Failures {
     if (this.#previous?.has(failure.id) === false) first.failure = 'new'
     const { byFile, byCause } = tally
     if (byFile.has(failure.file) || byFile.size < MAX_LISTED) byFile.set(detach(failure.file), (byFile.get(failure.file) ?? 0) + 1)
-    const rule = ruleOf(block)
-    const key = rule || gistOf(failure.message)
-    if (!byCause.has(key) && byCause.size < MAX_LISTED) byCause.set(detach(key), { count: 0, rule: detach(rule), failures: [] })
+    const key = failure.rule || gistOf(failure.message)
+    if (!byCause.has(key) && byCause.size < MAX_LISTED) byCause.set(detach(key), { count: 0, failures: [] })
     const cause = byCause.get(key)
     if (cause && (cause.count++ === 0 || tally.count <= MAX_LISTED)) cause.failures.push(failure)
   }
@@ -109,7 +111,7 @@ export class Failures {
   counted(): [FailureSort, Tally][] {
     const [reports = 0, names = 0] = [this.tallies.get('report')?.count, this.tallies.get('name')?.count]
     const doubled = 3 * reports >= names ? 'name' : 'report'
-    return [...this.tallies].filter(([sort]) => sort !== doubled)
+    return SORTS.flatMap((sort) => (sort !== doubled && this.tallies.has(sort) ? [[sort, this.tallies.get(sort)!]] : []))
   }
 }
 
@@ -121,9 +123,15 @@ function describe(lines: readonly Line[], block: Block): Failure {
   const where = (isTest ? ownFrame(block) : LOCATION.test(first.body) ? first : (heading ?? parentLine(lines, block)))?.body ?? first.body
   const [, located, place = /^\d+(?=:\d)/.exec(first.body)?.[0] ?? ''] = LOCATION.exec(where) ?? []
   const file = located ?? PATH.exec(where)?.[0] ?? ''
-  const told = messageLine(block)
-  const message = isTest ? (told === first ? (/ - (.*)/.exec(first.body)?.[1] ?? '') : told.body.replace(/^E +/, '')) : first.body.replace(BEFORE_MESSAGE, '')
-  const [shortName, shortMessage] = [name, message.replace(/ {2,}/g, ' ')].map((text) => detach(text.slice(0, TEXT_CHARS))) as [string, string]
-  const id = detach(`${first.reading.stream} ${file} ${isTest ? shortName : shortMessage}`.trim())
-  return { id, name: isTest ? shortName : '', message: shortMessage, file: detach(file), place: detach(place), number: first.number }
+  const rule = ruleOf(block)
+  const short = (text: string): string => detach(text.replace(/ {2,}/g, ' ').slice(0, TEXT_CHARS))
+  const message = short(isTest ? messageOfTest(block) : first.body.replace(BEFORE_MESSAGE, '').replace(rule && RULE, '').replace(AROUND_RULE, ''))
+  const id = detach(`${first.reading.stream} ${file} ${isTest ? short(name) : `${rule} ${message}`}`.trim())
+  return { id, name: isTest ? short(name) : '', message, rule: detach(rule), file: detach(file), place: detach(place), number: first.number }
+}
+
+/** A line that only names a failed test may have the message after a dash. */
+function messageOfTest(block: Block): string {
+  const line = messageLine(block)
+  return line === block.lines[0] ? (/ - (.*)/.exec(line.body)?.[1] ?? '') : line.body.replace(/^(?:E|→|\S+:\d+:) +/, '')
 }

@@ -26,6 +26,7 @@ const DIGEST_SHARE = 0.35
 const MIN_HIDDEN_FAILURES = 4
 /** Rows of one pattern that would take more views than this are folded. Of fewer, as many show as fit. */
 const MAX_TABLE_VIEWS = 2.5
+const COLUMNS = / {2}|\t|\|/
 const SQUEEZED = 'the padding between columns is squeezed'
 
 /** The view of a run, or of rows of data, within `budgetChars`. Its lines are numbered from `offset + 1`. */
@@ -95,7 +96,7 @@ function unfold(pack: Pack, lines: readonly Line[], budgetChars: number, showsTa
   const varied = groups.filter((members) => members.some(({ body }) => body !== members[0]!.body) && members.length > members[0]!.group!.size / 2)
   const choices = varied.toSorted((a, b) => sizeOf(a) - sizeOf(b)).map((members) => ({ lines: members, why: 'its pattern fits whole' }))
   const next = choices[pack.take(choices, budgetChars)]?.lines
-  const isTable = next && next.at(-1)!.ordinal - next[0]!.ordinal < 1.5 * next.length && next[0]!.role !== 'record'
+  const isTable = next && next.at(-1)!.ordinal - next[0]!.ordinal < 1.5 * next.length && next[0]!.role !== 'record' && COLUMNS.test(next[0]!.body)
   if (showsTables && isTable && sizeOf(next) < MAX_TABLE_VIEWS * budgetChars) pack.take(next.map((line) => ({ lines: [line], why: 'start of a table' })), budgetChars)
 }
 
@@ -118,12 +119,13 @@ function quietBudget({ keepHead, keepTail, maxChars }: Limits, budgetChars: numb
   return Math.min(budgetChars, Math.max(maxChars / 2 - reservedChars, maxChars / 4))
 }
 
-/** The failures that the rows show too few of. Beside errors, warnings are only counted, by the gaps. */
+/** What a digest should count, if the rows show too few of it. Beside a failure of another tool, warnings are only counted by the gaps. */
 function hiddenTallies({ failures, buffer, failed }: Run, rows: readonly Row[]): [FailureSort, Tally][] {
   const shown = new Set(rows.map((row) => row.type === 'line' && row.number))
-  const hasErrors = failed && buffer.counts.error + buffer.counts.test > 0
   const hidden = ({ count, failures: listed }: Tally): number => count - listed.filter(({ number }) => shown.has(number)).length
-  return failures.counted().filter(([sort, tally]) => hidden(tally) >= MIN_HIDDEN_FAILURES && !(sort === 'warning' && hasErrors))
+  const isBeside = failed && buffer.counts.error + buffer.counts.test > 0 && !failures.tallies.has('error')
+  const tallies = failures.counted().filter(([sort]) => !(sort === 'warning' && isBeside))
+  return tallies.some(([, tally]) => hidden(tally) >= MIN_HIDDEN_FAILURES) ? tallies : []
 }
 
 /** Whether a tenth of the text is blanks that line up columns. */

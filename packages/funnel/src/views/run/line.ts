@@ -28,14 +28,12 @@ export interface Group {
   isRoutine: boolean
 }
 
-const RED = /\x1b\[(?:\d{1,2};){0,3}[349]1[;m]/
-
 /** A line, and what has been decided about it. Most lines are never looked at again, so each is read only on demand. */
 export class Line {
   readonly number: number
   /** Its place among all lines that were ever held, which tells whether two are neighbours. */
   readonly ordinal: number
-  readonly step: Step
+  step: Step
   /** Before this line. */
   readonly counts: RoleCounts
   /** How many identical lines follow it. They are not held. */
@@ -46,8 +44,11 @@ export class Line {
   isPiece = false
   matchesOwnPattern = false
   isSeen = false
-  /** It is in the report of a failure or warning. */
-  inBlock = false
+  isRed = false
+  /** It names a passing test, though nothing in it says so. */
+  isTestName = false
+  /** The role that opens the failure or warning whose report it is in. */
+  inBlock: Role | undefined = undefined
   /** Set on a block's first line once the failure is counted. */
   failure: 'new' | 'old' | undefined = undefined
   group: Group | undefined = undefined
@@ -57,7 +58,6 @@ export class Line {
   why = ''
   #raw: string
   #reading: Reading | undefined = undefined
-  #isRed = false
   #isClipped = false
 
   constructor(raw: string, number: number, ordinal: number, step: Step, counts: RoleCounts) {
@@ -69,9 +69,7 @@ export class Line {
   }
 
   get reading(): Reading {
-    if (this.#reading) return this.#reading
-    this.#isRed = RED.test(this.#raw)
-    return (this.#reading = readLine(this.#raw, this.step.ownPrefix))
+    return (this.#reading ??= readLine(this.#raw, this.step.ownPrefix))
   }
 
   get body(): string {
@@ -79,15 +77,11 @@ export class Line {
   }
 
   get role(): Role | undefined {
-    return this.step.amongPasses && !this.report ? 'pass' : this.reading.pattern?.role
+    return this.report?.role ?? (this.step.amongPasses || this.isTestName ? 'pass' : this.reading.pattern?.role)
   }
 
   get isRoutine(): boolean {
     return this.role === 'pass' || this.role === 'step' || this.role === 'noise'
-  }
-
-  get isRed(): boolean {
-    return this.reading && this.#isRed
   }
 
   /** Whether `text` is less than the line. */

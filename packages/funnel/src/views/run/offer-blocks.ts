@@ -99,7 +99,7 @@ function lineLoss({ pattern, lines }: Block, line: Line): number {
 function offerLeadIn(lines: readonly Line[], { block, body }: ScoredBlock, why: string): void {
   let priority = body
   for (const line of neighbours(lines, block.start, -1, MAX_LEAD_IN_LINES)) {
-    if (priority <= 0 || line.isRoutine || line.inBlock || (line.report && !['hint', 'heading', 'command'].includes(line.report.role))) return
+    if (priority <= 0 || line.isRoutine || line.role === 'record' || line.inBlock || (line.report && !['hint', 'heading', 'command'].includes(line.report.role))) return
     priority -= isTied(block.lines[0]!, line) && line.role !== 'library' ? 3 * LOSSES.tied * bulk(line) ** 2 : LOSSES.leadIn
     line.offer(priority, why)
     if (line.role === 'command') return

@@ -1,5 +1,5 @@
 import type { Limits } from '../types.ts'
-import { findBlocks, isDefinite, neighbours } from './blocks.ts'
+import { findBlocks, isDefinite, isStrong, isTied, neighbours } from './blocks.ts'
 import { LATEST_KEPT, type LineBuffer } from './buffer.ts'
 import type { Failures } from './failures.ts'
 import type { Line } from './line.ts'
@@ -18,16 +18,20 @@ export interface Run {
 }
 
 /** The priorities of lines outside blocks. At zero, a line is not worth its room. */
-export const PRIORITIES = { ownPattern: 100, summary: 14, ending: 12, loneLine: 11.5, aboveExit: 9.5, outlier: 9, outlierIfFailed: 4.5, tail: 7, keyword: 4, rest: 3, head: 2.5 }
-export const FADES = { further: 0.15, dull: 5, earlierSummary: 3, common: 0.4, places: 2.5 }
+export const PRIORITIES = { ownPattern: 100, summary: 14, ending: 12, loneLine: 11.5, aboveExit: 9.5, aboveSummary: 7.5, outlier: 9, outlierIfFailed: 4.5, tail: 7, shortStretch: 5.5, keyword: 4, rest: 3 }
+export const FADES = { further: 0.15, explained: 0.6, routine: 0.1, afterExit: 4, dull: 5, earlierSummary: 3, common: 0.4, places: 2.5 }
 const ENDING_LINES = 3
 const MAX_EXITS = 12
-const MAX_LINES_ABOVE_EXIT = 60
+const MAX_LINES_ABOVE = 80
+const MAX_LINES_BELOW_EXIT = 8
 const SHORT_STDERR_LINES = 30
 /** Where a failure is reported outright, only this many lines before the end are searched for what else stands out. */
-const EXPLAINED_REACH_LINES = 400
+const EXPLAINED_REACH_LINES = 200
 const MAX_LONE_PLACES = 3
+const SHORT_STRETCH_LINES = 8
 const MAX_ODD_STEPS = 5
+const MAX_SUMMARIES_SEARCHED = 3
+const MIN_COUNTED_TESTS = 20
 const CONTEXT_LINES = 4
 /** About what the marker of the gap after a line takes. */
 const GAP_CHARS = 25
@@ -36,26 +40,36 @@ const GAP_CHARS = 25
 export function rank(run: Run, isFinal: boolean): void {
   const { buffer, failures, failed } = run
   const { lines, keep, separator } = buffer
+  if (!failed) markTestNames(lines)
   const reports: Line[] = []
   for (const line of lines) {
     line.priority = 0
-    line.inBlock = false
+    line.inBlock = undefined
     if (line.report) reports.push(line)
   }
   const blocks = findBlocks(lines)
   for (const block of blocks) if (isFinal || block.start < lines.length - LATEST_KEPT) failures.add(lines, block)
   const exits = failedExits(reports)
   const wanted = blocks.filter(({ pattern }) => pattern.role !== 'warning' || keep.hasDefault('warn'))
-  const isExplained = failed && blocks.some(({ pattern, detailed }) => isDefinite(pattern) && (detailed || pattern.role === 'error'))
+  const isExplained = failed && blocks.some(({ pattern }) => isStrong(pattern))
   const judged = judge(run, exits, isExplained)
   offerRest(run, judged)
   offerExits(buffer, exits)
   offerSummaries(lines, reports)
   const split = separator ? lines.indexOf(separator) : lines.length
-  for (const stream of [lines.slice(0, split), lines.slice(split + 1)]) offerEnds(stream, run)
+  for (const stream of [lines.slice(0, split), lines.slice(split + 1)]) offerEnds(stream, exits, run)
   for (const line of run.buffer.lines) if (line.isSeen && !line.report) line.priority = 0
-  offerBlocks(lines, scoreBlocks(buffer, wanted, exits, failed), failed)
+  offerBlocks(lines, scoreBlocks(buffer, wanted, exits, reports.filter(({ role }) => role === 'summary' || role === 'tally'), failed), failed)
   if (keep.hasOwn) offerOwnMatches(lines, run.budgetChars)
+}
+
+/** Some runners list passing tests with no mark. They are the indented lines of plain words, if the run counts about as many tests. */
+function markTestNames(lines: readonly Line[]): void {
+  const tests = Number(/\d+(?= (?:examples|tests|specs|pass))/.exec(lines.findLast(({ report }) => report?.role === 'tally')?.body ?? '')?.[0])
+  if (!(tests >= MIN_COUNTED_TESTS)) return
+  const names = lines.filter(({ role, report, body, reading }) => (!role || (role === 'hint' && !report!.bias)) && reading.indent > 0 && /^\p{L}(?!.*(?:[=|]|  ))/u.test(body))
+  if (names.length < 0.7 * tests || names.length > 1.5 * tests) return
+  for (const line of names) Object.assign(line, { isTestName: true, report: undefined })
 }
 
 /** What follows a runner's last word is clean-up, whose exits explain nothing. */
@@ -69,10 +83,15 @@ function failedExits(reports: readonly Line[]): Line[] {
 /** Sorts the lines that are neither in a block nor passes into groups, and returns all that have one. */
 function judge({ buffer, repeats, failed }: Run, exits: readonly Line[], isExplained: boolean): Line[] {
   const { lines, separator } = buffer
-  const failedSteps = new Set(exits.map(({ step }) => step))
-  const scope = failed && exits.length > 0 ? lines.filter(({ step }) => failedSteps.has(step) || step.stderr !== exits[0]!.step.stderr) : lines
-  const fresh = (isExplained ? scope.slice(-EXPLAINED_REACH_LINES) : scope).filter((line) => !line.group && !line.inBlock && line !== separator)
-  repeats.judge(fresh.filter((line) => line.body && (!line.isRoutine || line.role === 'step')), !failed)
+  const steps = new Set(exits.map(({ step }) => step))
+  const fresh: Line[] = []
+  for (let at = lines.length - 1, left = isExplained ? EXPLAINED_REACH_LINES : Infinity; at >= 0 && left > 0; at--) {
+    const line = lines[at]!
+    if (failed && exits.length > 0 && !steps.has(line.step) && line.step.stderr === exits[0]!.step.stderr) continue
+    left--
+    if (!line.group && !line.inBlock && line !== separator && line.body && (!line.isRoutine || line.role === 'step')) fresh.push(line)
+  }
+  repeats.judge(fresh.toReversed(), !failed)
   return lines.filter(({ group, inBlock }) => group && !inBlock)
 }
 
@@ -92,7 +111,7 @@ function offerRest({ buffer, failed }: Run, judged: readonly Line[]): void {
       const depth = Math.min(at, stretch.length - 1 - at)
       const isKeyword = keep.hasDefault(line.body) && !line.report
       line.offer((isKeyword ? PRIORITIES.keyword : PRIORITIES.rest) - doublings(depth) / 4 - distanceFromEnd(buffer, line) / 10, isKeyword ? 'default keep pattern' : 'no repeat')
-      if (failed) line.offer(lone - 0.6 * at, 'rare line')
+      line.offer(Math.max(failed ? lone : 0, stretch.length <= SHORT_STRETCH_LINES && !failed ? PRIORITIES.shortStretch : 0) - 0.6 * at, 'rare line')
     }
   }
   for (const members of Map.groupBy(judged.filter(isRepeat), ({ group }) => group!).values()) {
@@ -135,26 +154,32 @@ function offerContext(lines: readonly Line[], line: Line): void {
 /** How much less a line is worth for being one of many, or for saying nothing of a failure. */
 function dullness(line: Line): number {
   const { role, report, group, isRoutine } = line
-  if (isRoutine || role === 'library' || role === 'warning' || (role === 'hint' && report!.bias! < 0)) return FADES.dull
+  if (isRoutine || role === 'library' || line.inBlock === 'warning' || (role === 'hint' && report!.bias! < 0)) return FADES.dull
   return FADES.common * doublings(Math.min((group?.size ?? 1) - 1, 255))
 }
 
-/** Offers each failed exit and the lines above it, where a cause that no pattern knows would be. */
 function offerExits(buffer: LineBuffer, exits: readonly Line[]): void {
   const { lines } = buffer
   for (const [place, exit] of exits.entries()) {
     const loss = distanceFromEnd(buffer, exit) / 2 + 0.7 * doublings(place)
     exit.offer(exit === exits.at(-1) ? PRIORITIES.summary : PRIORITIES.ending - 2 * loss, exit.report!.name)
-    let priority = PRIORITIES.aboveExit - loss
-    let isExplained = false
-    for (const line of neighbours(lines, lines.lastIndexOf(exit), -1, MAX_LINES_ABOVE_EXIT)) {
-      if (priority <= 0 || line.role === 'exit') break
-      if (line.isRoutine) continue
-      priority -= (isExplained ? 4 : 1) * bulk(line) * FADES.further
-      line.offer(priority - dullness(line), 'above a failed exit')
-      if (line.role === 'command') break
-      isExplained ||= line.role === 'error' && isDefinite(line.report!)
+    offerAbove(lines, exit, PRIORITIES.aboveExit - loss, 'above a failed exit')
+    for (const line of neighbours(lines, lines.lastIndexOf(exit), 1, MAX_LINES_BELOW_EXIT)) {
+      if (!isTied(exit, line)) break
+      line.offer(PRIORITIES.aboveExit - loss, 'below a failed exit')
     }
+  }
+}
+
+/** Offers the lines above one that says that something failed, where a cause that no pattern knows would be. */
+function offerAbove(lines: readonly Line[], below: Line, priority: number, why: string): void {
+  let fade = FADES.further
+  for (const line of neighbours(lines, lines.lastIndexOf(below), -1, MAX_LINES_ABOVE)) {
+    if (priority <= 0 || line.role === 'exit') return
+    priority -= line.isRoutine ? FADES.routine : bulk(line) * fade
+    if (!line.isRoutine) line.offer(priority - dullness(line), why)
+    if (line.role === 'command') return
+    if (line.role === 'error' && isDefinite(line.report!)) fade = FADES.explained
   }
 }
 
@@ -164,7 +189,7 @@ function offerSummaries(lines: readonly Line[], reports: readonly Line[]): void 
   for (const [later, summary] of summaries.toReversed().entries()) {
     const priority = PRIORITIES.summary - FADES.earlierSummary * doublings(later)
     summary.offer(priority, 'summary')
-    for (const above of neighbours(lines, lines.lastIndexOf(summary), -1, 1)) if (!above.isRoutine) above.offer(priority - 4, 'above a summary')
+    if (later < MAX_SUMMARIES_SEARCHED) offerAbove(lines, summary, PRIORITIES.aboveSummary - doublings(later), 'above a summary')
   }
   const last = summaries.at(-1) ?? reports.findLast(({ role }) => role === 'tally')
   const beside = reports.filter((line) => line.role === 'tally' && last && Math.abs(line.number - last.number) <= ENDING_LINES)
@@ -172,11 +197,13 @@ function offerSummaries(lines: readonly Line[], reports: readonly Line[]): void 
 }
 
 /** Offers a stream's last lines. After a failure the whole tail is searched for what stands out, and a short stderr too. */
-function offerEnds(stream: readonly Line[], { limits, failed }: Run): void {
+function offerEnds(stream: readonly Line[], exits: readonly Line[], { limits, failed }: Run): void {
   const tail = stream.slice(Math.max(0, stream.length - limits.keepTail)).toReversed()
+  const cleanUp = exits.findLast(({ report }) => report!.bias)?.number ?? Infinity
   for (const [back, line] of tail.slice(0, failed ? Infinity : 1).entries()) {
     if (!line.body || line.role === 'noise') continue
-    line.offer((back < ENDING_LINES ? PRIORITIES.ending : PRIORITIES.tail) - FADES.further * back - (back > 0 ? dullness(line) : 0), 'tail')
+    const loss = back === 0 ? 0 : FADES.further * back + dullness(line) + (line.number > cleanUp ? FADES.afterExit : 0)
+    line.offer((back < ENDING_LINES ? PRIORITIES.ending : PRIORITIES.tail) - loss, 'tail')
   }
   if (!failed || !stream[0]?.step.stderr || stream.length > SHORT_STDERR_LINES) return
   for (const [at, line] of stream.entries()) line.offer(PRIORITIES.ending - FADES.further * at - dullness(line), 'short stderr of a failed run')

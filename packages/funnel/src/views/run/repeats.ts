@@ -17,10 +17,11 @@ const COMMON_SHARE = 0.04
 const MIN_COMMON_COVER = 0.8
 const MAX_STATES = 6
 const FAR_FACTOR = 4
+const LEAP_FACTOR = 10
 const MAX_FAR = 4
 const MEASURE = /^[-+$]?\d[\d.]*(?:e[-+]?\d+)?[a-zµ%]{0,3}$/i
 /** How far a line stands out: as the first of its kind, as a later one, and as merely the greatest or least. */
-const ODDNESS = { first: 1, later: 0.6, extreme: 0.3 }
+const ODDNESS = { first: 1, later: 0.55, extreme: 0.3 }
 
 const wordsOf = (line: Line): string[] => line.body.match(WORD)?.slice(0, MAX_WORDS) ?? []
 
@@ -117,7 +118,7 @@ function markRare(values: readonly string[], mark: (at: number, oddness: number)
   for (const each of places) {
     const isMinority = each.length < (1 - MIN_COMMON_COVER) * values.length && common.size <= 2
     if (common.has(each) && !isMinority) {
-      if (each[0]! > 0 && (states || common.size <= 3)) mark(each[0]!, ODDNESS.later)
+      if (each[0]! > 0 && (states || common.size <= 3)) mark(each[0]!, common.size === 2 ? ODDNESS.later : ODDNESS.extreme)
     } else for (const [earlier, at] of each.entries()) mark(at, (earlier === 0 ? ODDNESS.first : ODDNESS.later) / (1 + (earlier + places.length) / 50))
   }
   return true
@@ -131,5 +132,8 @@ function markFar(numbers: readonly number[], mark: (at: number, oddness: number)
   for (const [place, at] of order.slice(0, MAX_FAR).entries()) {
     if (numbers[at]! > FAR_FACTOR * Math.abs(high)) mark(at, place === 0 ? ODDNESS.first : ODDNESS.later)
   }
+  // Where values run away and stay there, what matters is where they began to.
+  const leap = numbers.findIndex((number, at) => at >= MIN_REPEATS && numbers.slice(at - MIN_REPEATS, at).every((before) => before > 0 && number > LEAP_FACTOR * before))
+  if (leap >= 0) mark(leap, ODDNESS.later)
   for (const at of [order[0]!, order.at(-1)!]) mark(at, ODDNESS.extreme)
 }

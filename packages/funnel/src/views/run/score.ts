@@ -16,6 +16,10 @@ export const FEATURE_WEIGHTS = {
   beforeExit: 3,
   /** It stands in a step of a script other than those that failed, or after the last failed exit. */
   outsideFailedStep: -3,
+  /** Its series ends just above a count of failures. */
+  beforeSummary: 2,
+  /** The next count of tests has no failure, so it is what passing tests printed. */
+  beforeCleanCount: -2,
   /** The run failed, and reports nothing but warnings. */
   onlyWarnings: 3,
   /** The last run of the command did not have it. */
@@ -59,6 +63,7 @@ const MAX_HINTS = 30
 const FREE_REWORDINGS = 3
 /** In a series longer than this, the names of more failures are worth more than a second report of one cause. */
 const CROWD = 10
+const SHORT_BLOCK_LINES = 2
 const VARIANT_GAIN = 7
 const CROWD_LOSS = 5
 
@@ -66,11 +71,12 @@ export const doublings = (count: number): number => Math.log2(1 + count)
 
 export const distanceFromEnd = (buffer: LineBuffer, line: Line): number => doublings(Math.min(buffer.linesAfter(line), MAX_DISTANCE_LINES) / 100)
 
-/** `exits` are the lines that report a failed exit. */
-export function scoreBlocks(buffer: LineBuffer, blocks: readonly Block[], exits: readonly Line[], failed: boolean): ScoredBlock[] {
+/** `exits` are the lines that report a failed exit, and `counts` those that sum up a run. */
+export function scoreBlocks(buffer: LineBuffer, blocks: readonly Block[], exits: readonly Line[], counts: readonly Line[], failed: boolean): ScoredBlock[] {
   const onlyWarnings = failed && !blocks.some(({ pattern }) => isStrong(pattern))
   const failedSteps = new Set<Step>(exits.map(({ step }) => step))
   const echoesOf = echoCounter()
+  let nextCount = 0
   return inSeries(blocks).flatMap(({ block, series, place }) => {
     const { pattern, lines, detailed } = block
     const { role, bias = 0 } = pattern
@@ -82,10 +88,15 @@ export function scoreBlocks(buffer: LineBuffer, blocks: readonly Block[], exits:
     const turn = isFirst && (role !== 'hint' || pattern.diagnostic) ? series.causes++ : place
     const exit = exits.find(({ number }) => number > series.last.number)
     const isOutside = exits.some(({ step }) => step.stderr === first.step.stderr) && (!exit || !failedSteps.has(first.step))
+    while ((counts[nextCount]?.number ?? Infinity) < first.number) nextCount++
+    const count = counts[nextCount]?.step === first.step ? counts[nextCount] : undefined
+    const nearness = (line: Line): number => Math.min(1, Math.max(0, 1 - (line.number - series.last.number) / EXIT_REACH_LINES))
     const features: Record<keyof typeof FEATURE_WEIGHTS, number> = {
       substance: role === 'warning' || (!isFirst && place >= CROWD / 2) ? 0 : Number(lines.length > 1) + Number(detailed),
       red: Number(first.isRed),
-      beforeExit: exit && role !== 'warning' ? Math.max(0, 1 - (exit.number - series.last.number) / EXIT_REACH_LINES) : 0,
+      beforeExit: exit && role !== 'warning' ? nearness(exit) : 0,
+      beforeSummary: count?.role === 'summary' && role !== 'warning' ? nearness(count) : 0,
+      beforeCleanCount: Number(count?.role === 'tally' && role !== 'warning' && !isDefinite(pattern) && /\d (?:pass|fail)|: 0/.test(count.body)),
       outsideFailedStep: Number(isOutside),
       onlyWarnings: Number(onlyWarnings && role === 'warning'),
       isNew: Number(first.failure === 'new'),
@@ -99,8 +110,10 @@ export function scoreBlocks(buffer: LineBuffer, blocks: readonly Block[], exits:
     }
     let name = ROLE_WEIGHTS[role] + bias
     for (const feature in features) name += features[feature as keyof typeof features] * FEATURE_WEIGHTS[feature as keyof typeof features]
-    const isCrowded = !isFirst && series.length > CROWD && first.failure !== 'new'
-    const body = isFirst ? name - doublings(turn) / 2 : name - doublings(echoes.cause) - doublings(turn) / 2 - (isCrowded ? CROWD_LOSS : 0)
+    // A short block goes whole, since a gap for its one or two other lines would save nothing.
+    const isShort = lines.length <= SHORT_BLOCK_LINES
+    const isCrowded = !isFirst && !isShort && series.length > CROWD && first.failure !== 'new'
+    const body = isShort && role === 'test' ? name + 0.5 : isFirst ? name - doublings(turn) / 2 : name - doublings(echoes.cause) - doublings(turn) / 2 - (isCrowded ? CROWD_LOSS : 0)
     const isVariant = echoes.variant > 0 && isDefinite(pattern) && detailed
     const message = isFirst || first.failure === 'new' ? name : isVariant ? name + VARIANT_GAIN - doublings(echoes.variant) * 2 : 0
     // A list of names is a better buy than the headings of reports, each of which costs a gap.
