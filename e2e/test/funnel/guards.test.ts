@@ -66,7 +66,7 @@ describe.each([
   })
 
   test("redacts a search, whose view still counts the hits and keeps the host's footer", () => {
-    expect(got.grep).toMatch(/The end is missing\.[^]*\[redacted\][^]*\n@\d+ a\.log: \d+ hits\n\n\(.*\)$/)
+    expect(got.grep).toMatch(/The end is missing\.[^]*\[redacted\][^]*\n» \d+ hits not shown\n» \d+ in a\.log\n\n\(.*\)$/)
   })
 
   test('blocks, and nothing that it redacted or blocked is left in the spill folder', () => {

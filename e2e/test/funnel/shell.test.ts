@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { toolResultOf } from '@dsh-context/shared'
 import { beforeAll, expect, test } from 'vitest'
-import { bash, call, host, pointerIn, readSessionLog, scratchFolder } from '../../harness/index.ts'
+import { bash, call, expectInManual, host, pointerIn, readSessionLog, scratchFolder } from '../../harness/index.ts'
 import { build, fillGaps, leasesIn, numbers, runSteps, spillOf, spillsIn } from './support.ts'
 
 const ERROR = 'src/a.c:12: error: unknown type name foo'
@@ -47,6 +47,7 @@ test('a count to 2,001 arrives as its first 15 and last 25 lines, in at most 320
   expect(got.count).toMatch(/^\[funnel: kept 40 of 2001 lines\. Full text: \/.+ \(use read with offset and limit\)\]\n/)
   expect(got.count.length - run.home.length).toBeLessThanOrEqual(320)
   expect(spillOf(got.count)).toBe(numbers(2001))
+  expectInManual('count', got.count)
 })
 
 test('a result of exactly maxChars is byte-identical', () => {

@@ -4,41 +4,55 @@ import {
   Config,
   SpillStore,
   adviceFor,
+  dshHomeFromEnvironment,
+  filesOf,
   formatBytes,
   formatCount,
-  present,
+  isReachable,
+  isRealFolder,
+  pastRetention,
+  removeSpills,
   settingsFor,
+  shorten,
+  spillFoldersFor,
   survey,
-  sweep,
   table,
-  totalBytes
-} from "./chunk-OV2NYWGP.js";
+  totalBytes,
+  workspaceFolders,
+  yielder
+} from "./chunk-63LNS77Z.js";
 import {
   MAX_WHOLE_CHARS,
-  SPILL_FOLDER,
   counted,
   fileText,
   newSpillFileName,
   parseSpillFileName,
   renderRow,
-  rule,
+  sessionFolderName,
   spillContent,
   textOf
-} from "./chunk-TZB64KVM.js";
+} from "./chunk-JZKBYGY3.js";
 
 // packages/funnel/package.json
 var package_default = {
   name: "dsh-funnel",
-  version: "0.1.0",
+  version: "0.2.0",
   description: "DeepSeek Harness plugin that shortens long tool output, keeps what explains a failure, and saves the whole text",
   keywords: ["dsh", "dsh-plugin", "deepseek-harness", "context"],
   type: "module",
   license: "MIT",
+  icon: "./icon.svg",
   main: "./dist/index.js",
+  exports: {
+    ".": "./dist/index.js",
+    "./client": "./dist/client.js",
+    "./locale/*.json": "./locale/*.json",
+    "./package.json": "./package.json"
+  },
   bin: { "dsh-funnel": "./dist/cli.js" },
-  files: ["dist", "cordis.patch.yml"],
+  files: ["dist", "locale", "icon.svg", "cordis.patch.yml"],
   engines: { node: ">=20", dsh: ">=0.1.0-rc.8" },
-  dsh: { bundle: { patch: "./cordis.patch.yml" } },
+  dsh: { bundle: { patch: "./cordis.patch.yml" }, client: { platform: "web" } },
   devDependencies: {
     "@dsh-context/shared": "workspace:*",
     picomatch: "4.0.7",
@@ -74,28 +88,41 @@ function flagOf(key) {
   return key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 }
 
-// packages/funnel/src/cli/workspace.ts
-import { existsSync, statSync } from "node:fs";
-import { resolve } from "node:path";
-function spillRootOf([workspace = ".", ...more]) {
+// packages/funnel/src/cli/spills.ts
+import { existsSync, realpathSync, statSync } from "node:fs";
+var PLACE_OPTIONS = { "spill-dir": { type: "string" }, "all-workspaces": { type: "boolean" } };
+var PLACE_HELP = `  --all-workspaces      take in every other workspace's spills in the folder
+  --spill-dir PATH      the plugin's spillDir, if you changed it`;
+async function findSpills(flags, [workspace = ".", ...more]) {
   if (more.length > 0) throw new UsageError(`give one workspace, not ${more.length + 1}`);
   if (!existsSync(workspace) || !statSync(workspace).isDirectory()) throw new UsageError(`${workspace} is not a folder`);
-  return resolve(workspace, SPILL_FOLDER);
+  const { spillDir } = configFrom({}, [], { spillDir: flags["spill-dir"] });
+  const folders = spillFoldersFor(spillDir, dshHomeFromEnvironment(), realpathSync(workspace));
+  const { base, root, own, old } = folders;
+  const current = flags["all-workspaces"] ? await workspaceFolders(folders) : await isReachable(base, own) ? [own] : [];
+  const oldFolder = old !== own && await isRealFolder(old) ? old : void 0;
+  const yieldIfBusy = yielder();
+  const { sessions, lapsedLeases } = await survey(oldFolder ? [...current, oldFolder] : current, { yieldIfBusy });
+  const listed = [];
+  for (const session of sessions) listed.push({ ...session, files: await filesOf(session.folder, yieldIfBusy) });
+  return { folder: flags["all-workspaces"] ? root : own, oldFolder, sessions: listed, lapsedLeases };
 }
 function describeSpills(sessions) {
   const files = sessions.flatMap((session) => session.files);
-  return `${formatBytes(totalBytes(files))} in ${counted(files.length, "spill")} of ${counted(sessions.length, "session")}`;
+  return `${formatBytes(totalBytes(files))} in ${counted(files.length, "spill")} of ${counted(new Set(sessions.map(({ name }) => name)).size, "session")}`;
 }
 
 // packages/funnel/src/cli/clean.ts
 var HELP = `Usage: dsh-funnel clean [OPTIONS] [WORKSPACE]
 
 Removes the spills of WORKSPACE, or of the current folder, that are past
-retention. Those of a session that a running DSH has open always stay.
+retention, also those that 0.1.0 left in WORKSPACE/.dsh-funnel. Those of a
+session that a running DSH has open always stay.
 
   --all                 remove them however new they are
   --dry-run             only say what would be removed
-  --spill-max-days N    the plugin's spillMaxDays, if you changed it (30)
+${PLACE_HELP}
+  --spill-max-days N    its spillMaxDays (30)
   --spill-max-bytes N   its spillMaxBytes (1073741824)`;
 var clean = { summary: "remove the spills that are past retention, or all of them", help: HELP, run };
 var RETENTION_KEYS = ["spillMaxDays", "spillMaxBytes"];
@@ -104,26 +131,32 @@ async function run(args) {
   const { values, positionals } = parseArgs({
     args,
     allowPositionals: true,
-    options: { ...numberFlags(RETENTION_KEYS), all: { type: "boolean" }, "dry-run": { type: "boolean" } }
+    options: { ...PLACE_OPTIONS, ...numberFlags(RETENTION_KEYS), all: { type: "boolean" }, "dry-run": { type: "boolean" } }
   });
   const config = configFrom(values, RETENTION_KEYS);
-  const { dropped, kept } = await sweep(spillRootOf(positionals), values.all ? KEEP_NOTHING : config, values["dry-run"]);
+  const { sessions, lapsedLeases } = await findSpills(values, positionals);
+  const dropped = pastRetention(sessions, values.all ? KEEP_NOTHING : config);
+  const gone = new Set(dropped);
+  const kept = sessions.filter((session) => !gone.has(session));
+  if (!values["dry-run"]) await removeSpills(dropped, lapsedLeases);
   console.log(`${values["dry-run"] ? "Would free" : "Freed"} ${describeSpills(dropped)}.`);
   if (kept.length > 0) console.log(`Kept ${describeSpills(kept)}, ${values.all ? "which a running DSH has open" : "within retention or in use"}.`);
 }
 
 // packages/funnel/src/cli/stats.ts
 import { parseArgs as parseArgs2 } from "node:util";
-var HELP2 = `Usage: dsh-funnel stats [--json] [WORKSPACE]
+var HELP2 = `Usage: dsh-funnel stats [OPTIONS] [WORKSPACE]
 
-Reports on the spills of WORKSPACE, or of the current folder, by tool and by session.
+Reports on the spills of WORKSPACE, or of the current folder, by tool and by
+session, also on those that 0.1.0 left in WORKSPACE/.dsh-funnel.
 
-  --json   print one JSON object`;
+  --json                print one JSON object
+${PLACE_HELP}`;
 var stats = { summary: "report on a workspace's spills", help: HELP2, run: run2 };
 async function run2(args) {
-  const { values, positionals } = parseArgs2({ args, allowPositionals: true, options: { json: { type: "boolean" } } });
-  const folder = spillRootOf(positionals);
-  const found = (await survey(folder)).sessions.toReversed();
+  const { values, positionals } = parseArgs2({ args, allowPositionals: true, options: { ...PLACE_OPTIONS, json: { type: "boolean" } } });
+  const { folder, oldFolder, sessions: oldestFirst } = await findSpills(values, positionals);
+  const found = oldestFirst.toReversed();
   const files = found.flatMap((session) => session.files);
   const tools = byTool(files);
   const sessions = found.map(({ name, lastUsedMs, inUse, ...session }) => ({
@@ -132,8 +165,8 @@ async function run2(args) {
     lastUsed: new Date(lastUsedMs).toISOString(),
     inUse
   }));
-  if (values.json) return console.log(JSON.stringify({ folder, ...usageOf(files), tools, sessions }, void 0, 2));
-  console.log(`${folder}: ${describeSpills(found)}`);
+  if (values.json) return console.log(JSON.stringify({ folder, oldFolder, ...usageOf(files), tools, sessions }, void 0, 2));
+  console.log(`${folder}${oldFolder ? ` and ${oldFolder}` : ""}: ${describeSpills(found)}`);
   if (files.length === 0) return;
   const toolRows = tools.map((each) => [each.tool, ...cellsOf(each)]);
   const sessionRows = sessions.map((each) => [each.session, each.inUse ? "in use" : each.lastUsed.slice(0, 10), ...cellsOf(each)]);
@@ -160,18 +193,18 @@ function cellsOf({ files, bytes }) {
 import { pipeline } from "node:stream/promises";
 
 // packages/funnel/src/cli/explain.ts
-function explain({ kind, why, thresholdChars }, inputChars, shown) {
+function explain({ kind, why, thresholdChars, view: view2 }, inputChars, shown) {
   const heading = `kind: ${kind} (${why})
 size: ${inputChars} characters, threshold ${thresholdChars}`;
-  if (!shown) return `${heading}: it passes whole
+  if (!view2 || !shown) return `${heading}: it passes whole
 `;
-  const { rows, totalLines } = shown.view;
+  const { rows, totalLines } = view2;
   const margins = rows.map((row) => row.type === "line" ? `${String(row.number).padStart(String(totalLines).length)} ${row.why}` : "");
   const width = margins.reduce((widest, { length }) => Math.max(widest, length), 0);
-  const notice = shown.text.slice(0, shown.text.indexOf("\n"));
+  const notice = shown.slice(0, shown.indexOf("\n"));
   const body = rows.map((row, at) => `${margins[at].padEnd(width)} | ${renderRow(row)}
 `);
-  return `${heading}: its view has ${shown.text.length}
+  return `${heading}: its view has ${shown.length}
 
 ${notice}
 ${body.join("")}`;
@@ -237,7 +270,8 @@ import { parseArgs as parseArgs3 } from "node:util";
 var VIEW_HELP = `Usage: dsh-funnel view [OPTIONS] [FILE]
 
 Prints what a model would see of FILE, or of standard input. Text within its
-threshold comes out unchanged. Longer text is saved under ./.dsh-funnel/.
+threshold comes out unchanged. Longer text is saved under .dsh-funnel/ in
+the DSH home.
 
 What the host would know:
   --exit-code N            the exit status of the command that printed the text
@@ -251,6 +285,7 @@ The plugin's config keys:
   --keep-tail N            lines kept from its end (25)
   --keep-patterns REGEX    lines to keep; repeat the option for more patterns
   --max-line-chars N       a log's longer lines are clipped (1000)
+  --spill-dir PATH         where to save the text instead
   --no-spill               save nothing
 
   --explain                say which kind was chosen, and why each line was kept
@@ -264,6 +299,7 @@ function parseViewOptions(args) {
     options: {
       ...numberFlags(NUMBER_KEYS),
       "keep-patterns": { type: "string", multiple: true },
+      "spill-dir": { type: "string" },
       "no-spill": { type: "boolean" },
       "exit-code": { type: "string" },
       command: { type: "string" },
@@ -273,7 +309,7 @@ function parseViewOptions(args) {
   if (positionals.length > 1) throw new UsageError(`view takes one file, but got ${positionals.length}`);
   const exitCode = wholeNumber(values, "exit-code");
   return {
-    config: configFrom(values, NUMBER_KEYS, { keepPatterns: values["keep-patterns"], spill: !values["no-spill"] }),
+    config: configFrom(values, NUMBER_KEYS, { keepPatterns: values["keep-patterns"], spillDir: values["spill-dir"], spill: !values["no-spill"] }),
     file: positionals[0] === "-" ? void 0 : positionals[0],
     command: values.command,
     failed: exitCode === void 0 ? void 0 : exitCode !== 0,
@@ -291,15 +327,13 @@ async function run3(args) {
   const limits = settingsFor(config);
   const text = await readInput(file);
   const output = { text, command, failed, path: command === void 0 && !failed ? file : void 0 };
-  const parcel = { output, resultChars: text.length, closing: "\n" };
-  const keeper = config.spill ? spillKeeper(config, output) : { planned: { at: "nowhere" } };
+  const framed = { output, resultChars: text.length, closing: "\n" };
+  const target = config.spill ? spillTarget(config, output) : { locations: [{ at: "nowhere" }] };
   try {
-    const shown = await present(parcel, limits, keeper);
-    if (!shown && text.length > limits.maxChars && text.length > (await rule(output, limits)).thresholdChars) {
-      throw new UsageError("--max-chars leaves no room beside the notice and the spill's path; raise it, or add --no-spill");
-    }
-    if (options.explain) return await print([explain(await rule(output, limits), text.length, shown)]);
-    if (shown) return await print([shown.text]);
+    const { curation, text: shown } = await shorten(framed, limits, target);
+    if (!curation && text.length > limits.maxChars) throw new UsageError("--max-chars leaves no room beside the notice and the spill's path; raise it, or add --no-spill");
+    if (options.explain && curation) return await print([explain(curation, text.length, shown)]);
+    if (shown) return await print([shown]);
   } catch (error) {
     if (!(error instanceof SpillError)) throw error;
     console.error(`dsh-funnel: the text cannot be saved, so it passes whole (add --no-spill for a view): ${error.message}`);
@@ -309,13 +343,13 @@ async function run3(args) {
 function print(pieces) {
   return pipeline(pieces, process.stdout, { end: false });
 }
-function spillKeeper(config, output) {
-  const store = new SpillStore(process.cwd(), config);
-  const session = `cli-${(/* @__PURE__ */ new Date()).toISOString().slice(0, 10)}`;
-  const name = newSpillFileName("view", output.text.length);
-  const planned = { at: "spill", path: store.pathFor(session, name), advice: adviceFor((tool) => tool === "bash", output, "workspace") };
+function spillTarget(config, output) {
+  const store = new SpillStore(spillFoldersFor(config.spillDir, dshHomeFromEnvironment(), process.cwd()), config);
+  const session = sessionFolderName(`cli-${(/* @__PURE__ */ new Date()).toISOString().slice(0, 10)}`);
+  const name = newSpillFileName("view", output.text.length, session);
+  const planned = { at: "spill", path: store.pathFor(session, name), advice: adviceFor((tool) => tool === "bash", output, "own folder") };
   return {
-    planned,
+    locations: [planned],
     async save(content) {
       try {
         await store.save(session, name, content).finally(() => store.release());

@@ -3,7 +3,7 @@ import {
   curate,
   fileText,
   textOf
-} from "./chunk-TZB64KVM.js";
+} from "./chunk-JZKBYGY3.js";
 
 // packages/funnel/src/worker.ts
 import { parentPort, workerData } from "node:worker_threads";
