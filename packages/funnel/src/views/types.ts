@@ -88,6 +88,8 @@ export interface Selection {
   totalLines: number
   /** Set where the rows' line numbers refer to another rendering of `Output.text` (JSON with its strings unescaped), to be spilled in its place. */
   spillText?: string
+  /** The rows hold a JSON value and all that was printed around it, less only its indentation. */
+  isUnindented?: boolean
   /** What tells a run's failures apart, whatever their order, line numbers and timings. Absent where it is no run, or they are too many to list. */
   failures?: string[]
 }

@@ -16,7 +16,6 @@ export interface Classification {
   /** It asked for the last lines of something. */
   wantsEnd?: boolean
 }
-export type Verdict = Classification
 
 interface Hints extends Intent {
   file: FileSort | undefined

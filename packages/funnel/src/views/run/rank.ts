@@ -18,7 +18,7 @@ export interface Run {
 }
 
 /** The priorities of lines outside blocks. At zero, a line is not worth its room. */
-export const PRIORITIES = { ownPattern: 100, summary: 14, ending: 12, loneLine: 11.5, aboveExit: 9.5, aboveSummary: 7.5, outlier: 9, outlierIfFailed: 4.5, tail: 7, shortStretch: 5.5, keyword: 4, rest: 3 }
+export const PRIORITIES = { ownPattern: 100, summary: 14, ending: 11, loneLine: 10.5, aboveExit: 10.5, aboveSummary: 8, outlier: 9, outlierIfFailed: 4.5, tail: 7, shortStretch: 5.5, keyword: 4, rest: 3 }
 export const FADES = { further: 0.15, explained: 0.6, routine: 0.1, afterExit: 4, dull: 5, earlierSummary: 3, common: 0.4, places: 2.5 }
 const ENDING_LINES = 3
 const MAX_EXITS = 12
@@ -179,7 +179,7 @@ function offerAbove(lines: readonly Line[], below: Line, priority: number, why: 
     priority -= line.isRoutine ? FADES.routine : bulk(line) * fade
     if (!line.isRoutine) line.offer(priority - dullness(line), why)
     if (line.role === 'command') return
-    if (line.role === 'error' && isDefinite(line.report!)) fade = FADES.explained
+    if (line.report?.role === 'error' && isDefinite(line.report)) fade = FADES.explained
   }
 }
 
