@@ -2,6 +2,7 @@ import { chmodSync, existsSync, globSync, readFileSync, writeFileSync } from 'no
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { call, createHome, insertPlugin, runDsh, scratchFolder, stageEdit, userPatchPath } from '../../harness/index.ts'
+import { read } from './steps.ts'
 
 // A coloured spill is piped to ripgrep, so the file is open for as long as the search runs.
 const path = '.dsh-funnel/0123abcd/0123abcd-1-bash.log'
@@ -28,7 +29,7 @@ test('a killed ripgrep, a config edit and a cancel in mid-search each leave no p
   const { results, reports } = await interrupt((edit) => [grep('kill'), grep('edit'), () => edit.applied().then(() => grep('passes')), grep('cancel')])
   expect(reports).toEqual(['kill', 'edit', 'cancel'].map(leavesNothing))
   expect(results.slice(0, 2)).toEqual([expect.stringContaining('ripgrep was killed'), expect.stringContaining('Try the call again')])
-  expect(JSON.parse(results[2]).matches[0].text).toBe('ok a line that passes')
+  expect(read(results[2]).matches[0].text).toBe('ok a line that passes')
   expect(results[2].length).toBeLessThanOrEqual(500)
 })
 
@@ -47,5 +48,5 @@ test('when ripgrep cannot be run a spill can still be read, and the conversation
   const { results } = await runDsh({ home, script, task: 'Count the zebras.', workspace: scratchFolder('workspace', { [path]: SPILL }) })
   expect(results[0]).toMatch(/^Error: .*ripgrep is missing.*context_slice/)
   expect(results[1]).toContain('a line that passes')
-  expect(JSON.parse(results[2])).toMatchObject({ matches: [{ text: 'Count the zebras.' }], note: expect.stringContaining('ripgrep is missing') })
+  expect(read(results[2])).toMatchObject({ matches: [{ text: 'Count the zebras.' }], note: expect.stringContaining('ripgrep is missing') })
 })

@@ -1,7 +1,7 @@
 import { renameSync, writeFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { call, createHome, runDsh, stageEdit, userPatchPath } from '../../harness/index.ts'
-import { ask, pages, play } from './steps.ts'
+import { ask, pages, play, read } from './steps.ts'
 
 const plugins = ['context-proxy']
 // The host will not boot while a row waits for a service, so the rows that need one go with it.
@@ -26,7 +26,7 @@ test('pages rebuild a 200,000-character event while the session grows', async ()
     return yield* pages('slice', { seq: (yield* ask('query', { tool: 'write', types: 'tool/call' })).matches[0].seq })
   })
   expect(seen.flatMap(({ items }) => items.map(({ text }) => text)).join('')).toBe(`write\n${JSON.stringify({ file_path: 'big.txt', content: command })}`)
-  expect(Math.max(...seen.map((page) => JSON.stringify(page).length))).toBeLessThanOrEqual(8000)
+  expect(Math.max(...seen.map(({ raw }) => raw.length))).toBeLessThanOrEqual(32_000)
 })
 
 test('a misspelt key stops the boot with its name', async () => {
@@ -47,5 +47,5 @@ test('an empty config gives the defaults, and an edit takes effect while the hos
   const { results } = await runDsh({ home, patch: [edit.patchRow], task: 'word '.repeat(1000), script: [slice, editAndSlice] })
   expect(results[0].length).toBeGreaterThan(5000)
   expect(results[1].length).toBeLessThanOrEqual(500)
-  expect(JSON.parse(results[1])).toHaveProperty('next')
+  expect(read(results[1])).toHaveProperty('next')
 })

@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from 'vitest'
 import { bash, call, runDsh, scratchFolder } from '../../harness/index.ts'
+import { read } from './steps.ts'
 
 const LINES = ['配置错误了', 'lift-off 🚀', 'a \x1b[31mred\x1b[0m herring', 'call foo(1', 'pass --frozen here']
 const SEARCHES = [
@@ -24,15 +25,15 @@ beforeAll(async () => {
       call('context_grep', { pattern: brokenPhrase }),
     ],
   })
-  found = results.slice(1).map((result) => JSON.parse(result))
+  found = results.slice(1).map(read)
 })
 
 test.each(SEARCHES.map((search, index) => [...search, index]))('%s is one match in a spill, both times', (_, _pattern, text, index) => {
-  const once = { total: 1, matches: [{ text, citation: expect.stringMatching(new RegExp(`^\\.dsh-funnel/.*:${2001 + index}$`)) }] }
+  const once = { total: 1, matches: [{ text, citation: expect.stringMatching(new RegExp(`/\\.dsh-funnel/.*:${2001 + index}$`)) }] }
   expect([found[index], found[index + SEARCHES.length]]).toMatchObject([once, once])
 })
 
 test('a phrase broken across lines in a message is found by both searches', () => {
-  const once = { total: 1, matches: [{ type: 'user/message', text: expect.stringContaining('keep the\n  old format') }] }
-  expect(found.slice(-2)).toMatchObject([once, once])
+  expect(found.at(-2)).toMatchObject({ total: 1, matches: [{ type: 'user/message', text: expect.stringContaining('keep the\n  old format') }] })
+  expect(found.at(-1).raw).toMatch(/^\{"total":1\}\n.*\n1:Whatever you do, keep the\n2: {2}old format\.$/)
 })

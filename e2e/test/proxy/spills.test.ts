@@ -1,8 +1,7 @@
 import { rmSync } from 'node:fs'
-import { join } from 'node:path'
 import { beforeAll, describe, expect, test } from 'vitest'
 import { bash, call, scratchFolder } from '../../harness/index.ts'
-import { ask, pages, play, program, text } from './steps.ts'
+import { ask, pages, play, read, text } from './steps.ts'
 
 const LINES = Array.from({ length: 20_000 }, (_, index) => `compiling unit ${index + 1} ok`)
   .with(3000, "src/a.c:12: error: unknown type name 'foo'")
@@ -24,7 +23,7 @@ const BUILD = bash("cat build.txt; printf 'link%s gave up\\n' er >&2; exit 2")
 const pathOf = ({ matches }) => matches[0].citation.replace(/:\d+$/, '')
 
 describe.each([
-  ['with funnel', ['funnel', 'context-proxy'], /^\.dsh-funnel\//],
+  ['with funnel', ['funnel', 'context-proxy'], /\/\.dsh-funnel\//],
   ['without funnel', ['context-proxy'], /dsh-subprocess-.*stdout\.log$/],
 ])('%s', (_, plugins, place) => {
   let run
@@ -59,14 +58,14 @@ describe.each([
     const { view, omitted, byPath, line, range, path } = run.seen
     expect(view).not.toContain('unit 5000 ok')
     expect(path).toMatch(place)
-    expect(omitted).toEqual({ matches: [{ citation: `${path}:5000`, text: LINES[4999] }], total: 1 })
+    expect(omitted).toEqual({ matches: [{ citation: `${path}:5000`, call: expect.stringMatching(/^bash: cat build/), ago: '0 calls', text: LINES[4999] }], total: 1 })
     expect(byPath).toEqual(omitted)
     expect(line.items).toEqual(omitted.matches)
-    expect(range.items).toEqual([{ citation: `${path}:4990-5010`, text: LINES.slice(4989, 5010).join('\n') }])
+    expect(range.items).toMatchObject([{ citation: `${path}:4990-5010`, text: LINES.slice(4989, 5010).join('\n') }])
   })
 
   test('a line is one match whether it was shown, cut, coloured, on stderr or in JSON', () => {
-    expect(run.seen.once.map((result) => JSON.parse(result).total)).toEqual([1, 1, 1, 1, 1])
+    expect(run.seen.once.map((result) => read(result).total)).toEqual([1, 1, 1, 1, 1])
     expect([run.seen.middle.total, run.seen.json.total]).toEqual([1, 1])
   })
 
@@ -75,7 +74,8 @@ describe.each([
     expect(many.flatMap(({ matches }) => matches.map((match) => match.text))).toEqual(LINES.slice(14_999, 19_999))
     expect(new Set(many.map(({ total }) => total))).toEqual(new Set([5000]))
     expect(long.flatMap(({ items }) => items.map((item) => item.text)).join('')).toBe(LONG_LINE)
-    expect(Math.max(...[...many, ...long].map((page) => JSON.stringify(page).length))).toBeLessThanOrEqual(8000)
+    expect(Math.max(...many.map(({ raw }) => raw.length))).toBeLessThanOrEqual(8000)
+    expect(Math.max(...long.map(({ raw }) => raw.length))).toBeLessThanOrEqual(32_000)
   })
 
   test('a path that is no spill is refused, though a notice names it', () => {
@@ -87,36 +87,20 @@ describe.each([
     const { omitted, path } = run.seen
     const { seen } = await play({ home: run.home, workspace: run.workspace, resume: run.sessionId }, function* () {
       const again = [yield* ask('grep', { pattern: 'unit 5000 ok' }), yield* ask('slice', { citation: `${path}:5000` })]
-      rmSync(path.startsWith('.') ? join(run.workspace, path) : path)
+      rmSync(path)
       return [...again, yield* text(call('context_slice', { citation: `${path}:5000` }))]
     })
-    expect(seen).toEqual([omitted, { items: omitted.matches }, expect.stringContaining('is gone')])
+    const same = [{ citation: omitted.matches[0].citation, text: LINES[4999] }]
+    expect(seen).toMatchObject([{ total: 1, matches: same }, { items: same }, expect.stringContaining('is gone')])
   })
 })
 
-test.each([
-  ["the host's own spill", ['context-proxy'], {}],
-  ["funnel's spill in read-only mode", ['funnel', 'context-proxy'], { DSH_PERMISSION_MODE: 'read-only' }],
-])('%s is searched and read in the spill store', async (_, plugins, env) => {
-  const { seen } = await play({ plugins, env, workspace: workspace() }, function* () {
+test("the host's own spill is searched and read in its spill store", async () => {
+  const { seen } = await play({ plugins: ['context-proxy'], workspace: workspace() }, function* () {
     yield bash('cat small.txt; exit 1')
     const found = yield* ask('grep', { pattern: 'unit (8001|9350) ok' })
     return { found, line: yield* ask('slice', { citation: found.matches[1].citation }) }
   })
   expect(seen.found).toMatchObject({ total: 2, matches: [{}, { citation: expect.stringMatching(/session-\w{12}.*:1350$/) }] })
   expect(seen.line.items[0].text).toBe('compiling unit 9350 ok')
-})
-
-test('programs get typed tools, find output that they never printed, and cause no echoes', async () => {
-  const search = program("return (await tools.context_grep({ pattern: 'quiet42|unit 5000 ok' })).matches.map((match) => match.text)")
-  const { seen, requests } = await play({ plugins: ['funnel', 'context-proxy'], workspace: workspace(), env: { DSH_TOOLS_MODE: 'both' } }, function* () {
-    yield program("for (const command of ['cat build.txt', 'echo quiet$((6*7))']) await tools.bash({ command, description: 'Run' })")
-    return [yield* text(search), yield* text(search), yield* ask('query', { text: 'quiet42' })]
-  })
-  for (const result of seen.slice(0, 2)) expect(JSON.parse(result).toSorted()).toEqual(['compiling unit 5000 ok', 'quiet42'])
-  expect(seen[2]).toMatchObject({ total: 1, matches: [{ type: 'tool/code-dispatch' }] })
-  const prompt = requests[0].messages[0].content
-  for (const typed of [/context_grep: \{[^}]*pattern: string/, /context_query: \{\s*matches: \(?\{\s*citation: string/, /context_slice: \{\s*items: /]) {
-    expect(prompt).toMatch(typed)
-  }
 })

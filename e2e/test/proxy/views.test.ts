@@ -1,7 +1,7 @@
 // The plugins share no code for cleaning lines or marking gaps, so real views hold them to each other.
 import { beforeAll, expect, test } from 'vitest'
 import { bash, call, scratchFolder } from '../../harness/index.ts'
-import { ask, play, program, text } from './steps.ts'
+import { ask, play, program, read, text } from './steps.ts'
 
 const many = (count, line) => Array.from({ length: count }, (_, index) => line(index))
 const amidNoise = (...lines) => [...many(300, (n) => `compiling unit ${n} ok`), ...lines, ...many(300, (n) => `linking unit ${n} ok`)]
@@ -29,7 +29,7 @@ const DOCUMENTS = {
 }
 
 const escaped = (line) => line.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
-const IN_SPILL_ALONE = { total: 1, matches: [{ citation: expect.stringMatching(/^\.dsh-funnel\//) }] }
+const IN_SPILL_ALONE = { total: 1, matches: [{ citation: expect.stringMatching(/\/\.dsh-funnel\//) }] }
 
 let seen
 beforeAll(async () => {
@@ -44,20 +44,20 @@ beforeAll(async () => {
     const markers = yield* ask('grep', { pattern: 'lines? \\d|full text' })
     yield program("return tools.bash({ command: 'echo first; echo value$((6*7))', description: 'Run' })")
     const returned = [yield* ask('grep', { pattern: 'value42' }), yield* ask('query', { text: 'value42' })]
-    const read = yield* text(call('read', { file_path: 'server.log' }))
-    return { shown, lines, documents, words, markers, returned, read, unread: yield* ask('grep', { pattern: 'served 450 ok' }) }
+    const fileView = yield* text(call('read', { file_path: 'server.log' }))
+    return { shown, lines, documents, words, markers, returned, fileView, unread: yield* ask('grep', { pattern: 'served 450 ok' }) }
   })
   seen = run.seen
 })
 
 test('each line that a log view shows is one match in its spill, as copied and as an anchored regex', () => {
   expect(seen.shown).toHaveLength(11)
-  expect(seen.lines.map((result) => JSON.parse(result))).toMatchObject(many(22, () => IN_SPILL_ALONE))
+  expect(seen.lines.map(read)).toMatchObject(many(22, () => IN_SPILL_ALONE))
 })
 
 test('a word in an outline or a JSON shape is one match, in the spill', () => {
   expect(seen.documents).toEqual(Object.keys(DOCUMENTS).map((word) => expect.stringMatching(`^\\[funnel: [^]*${word}`)))
-  expect(seen.words.map((result) => JSON.parse(result))).toMatchObject(many(4, () => IN_SPILL_ALONE))
+  expect(seen.words.map(read)).toMatchObject(many(4, () => IN_SPILL_ALONE))
 })
 
 test('notices and gaps never match', () => {
@@ -69,6 +69,6 @@ test('output that a program returns as JSON is one match', () => {
 })
 
 test('a search that misses a line cut from a file read names the file', () => {
-  expect(seen.read).not.toContain('served 450 ok')
+  expect(seen.fileView).not.toContain('served 450 ok')
   expect(seen.unread).toMatchObject({ total: 0, note: expect.stringContaining('server.log') })
 })

@@ -1,6 +1,6 @@
 // What this plugin expects of the host's optional services.
 import type { Readable, Writable } from 'node:stream'
-import type { RawEvent } from '@dsh-context/shared'
+import type { Jobs, RawEvent } from '@dsh-context/shared'
 
 export interface SessionHeader {
   id: string
@@ -42,6 +42,7 @@ export interface Services {
   sessionQuery: SessionQuery
   subprocess: Subprocess
   sessions: { get(id: string): LiveSession | undefined; list(): LiveSession[] }
+  jobs: Jobs
   spillStore: { root?: string }
 }
 

@@ -1,15 +1,21 @@
 // One output is kept in several places: a view, its spill, the host's files, a pruned copy. A line of it is one match.
-import { CLIP_MARK, HOST_CUT_LINE, noticeOf, OWN_ROW_MARK, parseGap, parseNotice, spillLayoutOf, splitMarkers } from '@dsh-context/shared'
+import { CLIP_MARK, HOST_CUT_LINE, jobMovedTo, noticeOf, OWN_ROW_MARK, parseGap, parseNotice, spillLayoutOf, splitMarkers } from '@dsh-context/shared'
 import { isCopiedFrom, mayRepeat } from '../history/copies.ts'
+import type { Entry } from '../history/entry.ts'
 import { pointersOf } from '../spills/pointers.ts'
 import { type GrepHit, LINE_CHARS } from './hits.ts'
 import type { GrepSource } from './sources.ts'
+
+const JOB_ARGUMENT = /"job_id": ?"([\w-]+)"/
 
 /** Tells which hits only repeat a hit in a more complete copy of the same output. Such a copy is searched first. */
 export class CopyFilter {
   #source?: GrepSource
   /** The matching lines of each source of the current call's output. */
   #lines = new Map<GrepSource, string[]>()
+  #job?: string
+  /** Each spill of a background job may hold its output from the start. */
+  #jobLines = new Set<string>()
   #isCopy: (hit: GrepHit) => boolean = () => false
 
   isCopy(hit: GrepHit): boolean {
@@ -17,13 +23,19 @@ export class CopyFilter {
     if (source !== this.#source) {
       if (source.origin?.exchange !== this.#source?.origin?.exchange) this.#lines.clear()
       this.#source = source
+      this.#job = source.spill && source.origin && jobOf(source.origin)
       this.#isCopy = copyTestFor(source, [...this.#lines].filter(([earlier]) => isFullerThan(earlier, source)))
       this.#lines.set(source, [])
     }
     if (this.#isCopy(hit)) return true
     if (source.origin?.exchange) this.#lines.get(source)!.push(hit.text.trim())
-    return false
+    const known = this.#jobLines.size
+    return this.#job !== undefined && this.#jobLines.add(`${this.#job}:${hit.line}:${hit.text}`).size === known
   }
+}
+
+function jobOf({ text, arguments: own, exchange }: Entry): string | undefined {
+  return jobMovedTo(text) ?? JOB_ARGUMENT.exec(own ?? exchange?.arguments ?? '')?.[1]
 }
 
 function isFullerThan(earlier: GrepSource, { rank, origin }: GrepSource): boolean {

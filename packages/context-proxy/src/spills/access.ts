@@ -3,12 +3,12 @@ import { constants, type Stats } from 'node:fs'
 import { access, lstat, realpath } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { basename, dirname, resolve } from 'node:path'
-import { forEachYielding, hostFileKindOf, hostFilesNamedIn, hostSessionFolderName, isSpillOfWorkspace, parseNotice, spillLayoutOf } from '@dsh-context/shared'
+import { forEachYielding, hostFileKindOf, hostFilesNamedIn, hostSessionFolderName, isSpillOfWorkspace, jobMovedTo, parseNotice, spillLayoutOf } from '@dsh-context/shared'
 import type { Call } from '../call.ts'
 import { findSession } from '../history/access.ts'
 import type { Entry } from '../history/entry.ts'
 import { readScope } from '../history/scope.ts'
-import { isWithheld } from './guarded.ts'
+import { isWithheld, streamFilesOf } from './guarded.ts'
 
 export interface Spill {
   /** Its real path, which citations give too. */
@@ -33,7 +33,7 @@ const namedPaths = new WeakMap<Entry, string[]>()
 
 /** The paths that a tool's output claims are spills. What the model wrote in a call, or read back, claims nothing. */
 export function pathsNamedBy(entry: Entry): string[] {
-  if (!entry.role || entry.role === 'call' || entry.retrieval) return NO_PATHS
+  if (!isToolOutput(entry)) return NO_PATHS
   let paths = namedPaths.get(entry)
   if (!paths) {
     const notices = entry.text.match(/^\[funnel: .*/gm)?.flatMap((line) => parseNotice(line)?.spillPath ?? []) ?? []
@@ -41,6 +41,12 @@ export function pathsNamedBy(entry: Entry): string[] {
     namedPaths.set(entry, paths.length > 0 ? paths : NO_PATHS)
   }
   return paths
+}
+
+/** A command that was moved to the background may have lost its beginning without naming the files that have it. */
+export function jobFilesOf({ service }: Call, entry: Entry): string[] {
+  const id = isToolOutput(entry) && jobMovedTo(entry.text)
+  return id ? streamFilesOf(service('jobs'), id, entry.history.sessionId) : NO_PATHS
 }
 
 /** The spill that the model asked for by path. A relative one, as 0.1.0 cited them, is in the workspace. */
@@ -110,10 +116,16 @@ async function isNamedInLogs(call: Call, file: string, session: string | undefin
   for (const name of new Set([session, undefined, parent?.id, ...call.histories.readBy(call.caller.id), 'workspace'])) {
     const { entries } = await readScope(call, name)
     const namesakes: string[] = []
-    await forEachYielding(entries, call.yieldIfBusy, (entry) => namesakes.push(...pathsNamedBy(entry).filter((path) => basename(path) === basename(file))))
+    await forEachYielding(entries, call.yieldIfBusy, (entry) => {
+      for (const path of [...pathsNamedBy(entry), ...jobFilesOf(call, entry)]) if (basename(path) === basename(file)) namesakes.push(path)
+    })
     if ((await Promise.all(namesakes.map(realPlace))).includes(file)) return true
   }
   return false
+}
+
+function isToolOutput({ role, retrieval }: Entry): boolean {
+  return role !== undefined && role !== 'call' && !retrieval
 }
 
 function isOurs({ uid }: Stats): boolean {

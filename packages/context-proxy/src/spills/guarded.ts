@@ -34,12 +34,21 @@ export function watchGuards(ctx: Context): void {
     if (changedAfterCap) withhold(ownCap.file)
     else if (letThrough.includes(before.replace(SEARCH_CUT, ''))) return
     for (const file of [before, letThrough].flatMap(hostFilesNamedIn)) withhold(file)
-    for (const file of jobFilesOf(service('jobs'), exec, original)) withhold(file)
+    for (const file of streamFilesOf(service('jobs'), jobIdOf(original.value), exec.agent?.session.header.id)) withhold(file)
   })
 }
 
 export function isWithheld(file: string): boolean {
   return withheld.has(file) || existsSync(file + MARK_SUFFIX)
+}
+
+/** The files of a job that the host still knows. They go on growing, and only some of the job's results name them. */
+export function streamFilesOf(jobs: Jobs | undefined, id: string | undefined, owner: string | undefined): string[] {
+  try {
+    return (jobs && id && owner ? wholeStreamsOf(jobs, id, owner) : undefined)?.flatMap(({ file }) => file ?? []) ?? []
+  } catch {
+    return []
+  }
 }
 
 function withhold(file: string): void {
@@ -49,13 +58,6 @@ function withhold(file: string): void {
   } catch {
     withheld.add(file)
   }
-}
-
-/** A job's files go on growing, and only some of its results name them. */
-function jobFilesOf(jobs: Jobs | undefined, { agent }: ToolExecution, { value }: ToolExecutionResult): string[] {
-  const id = jobIdOf(value)
-  const streams = jobs && agent && id !== undefined ? wholeStreamsOf(jobs, id, agent.session.header.id) : undefined
-  return streams?.flatMap(({ file }) => file ?? []) ?? []
 }
 
 function isFile(path: string): boolean {

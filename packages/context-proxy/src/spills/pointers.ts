@@ -4,7 +4,8 @@ import { forEachYielding, noticeOf, type SpillOwner, spillLayoutOf } from '@dsh-
 import type { Call } from '../call.ts'
 import type { Entry } from '../history/entry.ts'
 import { readScope } from '../history/scope.ts'
-import { judgePointers, pathsNamedBy, type Spill } from './access.ts'
+import { jobFilesOf, judgePointers, pathsNamedBy, type Spill } from './access.ts'
+import { isWithheld } from './guarded.ts'
 
 export interface PointedSpill {
   spill: Spill
@@ -16,8 +17,6 @@ export interface PointedSpill {
 export interface SearchableSpills {
   /** Oldest first, and each once. */
   spills: PointedSpill[]
-  /** How many can no longer be read. */
-  lost: number
   /** What a search of these should say that it left out. */
   notes: string[]
 }
@@ -43,7 +42,7 @@ export async function searchableSpills(call: Call, entries: Entry[]): Promise<Se
     ...(lost > 0 ? [`Not searched: ${lost} spill ${lost === 1 ? 'file that is' : 'files that are'} gone (expired or deleted).`] : []),
     ...(verdicts.includes('withheld') ? ['Where another plugin changed a result, only what it let through was searched.'] : []),
   ]
-  return { spills: [...spills.values()], lost, notes }
+  return { spills: [...spills.values()], notes }
 }
 
 /** The result that points at a spill. A spill can be read without one, and without the conversation. */
@@ -54,10 +53,13 @@ export async function originOfSpill(call: Call, { file }: Spill, session?: strin
   return [...origins].find(([path]) => basename(path) === basename(file))?.[1]
 }
 
-async function originsByPath({ yieldIfBusy }: Call, entries: Entry[]): Promise<Map<string, Entry>> {
+async function originsByPath(call: Call, entries: Entry[]): Promise<Map<string, Entry>> {
   const origins = new Map<string, Entry>()
-  await forEachYielding(entries, yieldIfBusy, (entry) => {
+  const ofJobs = new Map<string, Entry>()
+  await forEachYielding(entries, call.yieldIfBusy, (entry) => {
     for (const path of pointersOf(entry)) if (!origins.has(path)) origins.set(path, entry)
+    for (const path of jobFilesOf(call, entry)) if (!ofJobs.has(path)) ofJobs.set(path, entry)
   })
+  for (const [path, entry] of ofJobs) if (!origins.has(path) && !isWithheld(path)) origins.set(path, entry)
   return origins
 }
