@@ -74,8 +74,8 @@ test('each of many large records is named, and one whose last value differs show
 
 test('JSON that fits without its indentation loses nothing else', async () => {
   const value = { a: { b: { c: items(110) } } }
-  const { text } = await curated(JSON.stringify(value, null, 8))
-  expect(JSON.parse(text.slice('$: '.length))).toEqual(value)
+  const { text, isUnindented } = await curated(JSON.stringify(value, null, 8))
+  expect([JSON.parse(text), isUnindented]).toEqual([value, true])
 })
 
 test('numbers are shown as written', async () => {

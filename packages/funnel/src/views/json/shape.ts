@@ -2,7 +2,7 @@ import { clip } from '../../text/clip.ts'
 import { charsOf, counted } from '../../text/notes.ts'
 import { isWritten, keyText, NAME_KEY, needOf, rowOf, type Siblings } from './record.ts'
 import type { FoundJson } from './scanner.ts'
-import { fieldsOf, isList, isTroubled, type JsonNode, leavesOf, lengthOf, literalOf, standoutsOf } from './tree.ts'
+import { fieldsOf, isList, isTroubled, type JsonNode, leavesOf, lengthOf, standoutsOf } from './tree.ts'
 
 /** What a shape is drawn from. */
 export interface ShapeSubject extends FoundJson {
@@ -22,11 +22,9 @@ const SAMPLE_ITEMS = 10
 const MAX_SAMPLE_CHARS = 500
 const MAX_INDENT_DEPTH = 12
 
-/** The JSON without its indentation if that fits, or else a description in the most detail that does. */
+/** An indented description of the JSON, in the most detail that fits. */
 export function shapeOf(subject: ShapeSubject, budgetChars: number): string[] {
-  const { root, source, texts } = subject
-  let rows = [`$: ${literalOf(root, source).replace(/\r?\n\s*/g, '')}`]
-  if (texts.size === 0 && !subject.isSequence && charsOf(rows) <= budgetChars) return rows
+  let rows: string[] = []
   for (let chars = budgetChars; chars >= ROW_CHARS.plain; chars *= Math.min(0.95, budgetChars / charsOf(rows))) {
     rows = describe(subject, subject.root, 0, chars)
     if (charsOf(rows) <= budgetChars) return rows

@@ -21,9 +21,12 @@ const FENCE = '"""'
 const MIN_SHAPE_SHARE = 0.35
 const FAILURE_WEIGHT = 4
 
-/** The shape of the JSON, then its long strings as text, between whatever was printed around it. */
+/** The JSON without its indentation if that fits. Or else its shape, then its long strings as text, between whatever was printed around it. */
 export async function selectJson(output: Output, json: Json, limits: Limits, budgetChars: number): Promise<Selection> {
   const { source, root, from, to } = json
+  const unindented = source.slice(from, to).trim().replace(/\r?\n\s*/g, '')
+  const isAlone = !json.isSequence && json.texts.length === 0 && (source.slice(0, from) + source.slice(to)).trim() === ''
+  if (isAlone && unindented.length <= budgetChars) return { rows: [note(unindented)], totalLines: await countLines(source), isUnindented: true }
   const { rewritten, blocks, lineAt } = await layOut(json)
   const around = (text: string, offset: number): Passage[] => {
     const part: Output = { text: textOf(text), failed: output.failed, gutter: output.gutter, lastQuotableLine: output.lastQuotableLine }
