@@ -3,8 +3,6 @@ import type { Browser, Page } from 'playwright-core'
 import { scratchFolder, type Step, startModel, startWeb, type WebHost } from '../harness/index.ts'
 import { launchChromium, openDsh, type PageOptions, send } from './browser.ts'
 
-const TITLE = 'A scripted title reply.'
-
 export interface Chat {
   home: string
   workspace: string
@@ -15,6 +13,7 @@ export interface Chat {
   results(): string[]
   /** Sends a message, has the model take `steps`, and gives their results once the turn has ended. */
   turn(...steps: Step[]): Promise<string[]>
+  rename(title: string): Promise<void>
   /** Shows the conversation on a new page, which takes the place of `page`. */
   reopen(options?: PageOptions): Promise<void>
   /** Stops DSH, calls `meanwhile`, and shows the conversation on a new DSH. */
@@ -29,6 +28,7 @@ export async function startChat(home: string, { workspace = scratchFolder('works
   let web: WebHost = await startWeb(home, workspace, model.url, { patch })
   const browser: Browser = await launchChromium()
   let turns = 0
+  let title = 'A scripted title reply.'
 
   async function newPage(options?: PageOptions): Promise<Page> {
     const { page, errors } = await openDsh(browser, web.url, options)
@@ -45,16 +45,20 @@ export async function startChat(home: string, { workspace = scratchFolder('works
     async turn(...steps: Step[]): Promise<string[]> {
       const [before, closing] = [chat.results().length, `Task ${++turns} is done.`]
       script.push(...steps, closing)
-      await showConversation(chat.page, turns > 1)
+      if (turns > 1) await showConversation(chat.page, title)
       await send(chat.page, `Do task ${turns}.`)
       await chat.page.getByText(closing).waitFor({ timeout: 90_000 })
       await chat.page.getByRole('button', { name: 'Send message' }).waitFor()
       return chat.results().slice(before)
     },
+    async rename(newTitle: string): Promise<void> {
+      title = newTitle
+      await web.rename(model.conversations[0]!.sessionId, title)
+    },
     async reopen(options?: PageOptions): Promise<void> {
       await chat.page.close()
       chat.page = await newPage(options)
-      await showConversation(chat.page, true)
+      await showConversation(chat.page, title)
     },
     async restart(meanwhile?: () => void): Promise<void> {
       await chat.page.close()
@@ -72,8 +76,7 @@ export async function startChat(home: string, { workspace = scratchFolder('works
   return chat
 }
 
-async function showConversation(page: Page, exists: boolean): Promise<void> {
-  if (!exists) return
-  await page.getByRole('treeitem', { name: TITLE }).click()
+async function showConversation(page: Page, title: string): Promise<void> {
+  await page.getByRole('treeitem', { name: title }).click()
   await page.getByRole('tab', { name: /^(?:Chat|对话)$/ }).click()
 }
