@@ -22,9 +22,9 @@ describe.runIf(host.since('0.2.0'))('a session on the sample project', () => {
     writeFileSync(join(workspace, 'var/server.log'), Array.from({ length: 640 }, (_, n) => request(n)).join(''))
     writeFileSync(join(workspace, 'var/invoices.json'), JSON.stringify(Array.from({ length: 200 }, (_, n) => invoice(n)), null, 2))
     writeFileSync(join(workspace, 'migrate.sh'), MIGRATION)
-    chat = await startChat(createHome(['funnel', 'context-proxy'], 'web'), { workspace })
-    await chat.turn(bash(SAMPLE_TESTS), call('context_grep', { pattern: 'invoice of (1996|2004|2008)-01' }), bash('cat var/invoices.json'))
-    await chat.turn(call('read', { file_path: 'var/server.log' }), bash('sh migrate.sh'))
+    chat = await startChat(createHome(['funnel', 'context-proxy'], 'web'), { workspace, patch: [{ id: 'dsh-funnel', config: { keepHead: 3, keepTail: 3 } }] })
+    await chat.turn(bash('sh migrate.sh'), bash(SAMPLE_TESTS), call('context_grep', { pattern: 'invoice of (1996|2004|2008)-01' }))
+    await chat.turn(call('read', { file_path: 'var/server.log' }), bash('cat var/invoices.json'))
     await chat.rename('Fix the leap-year bug')
   })
   afterAll(() => chat?.close())
@@ -48,7 +48,7 @@ describe.runIf(host.since('0.2.0'))('a session on the sample project', () => {
     }
 
     await page.getByRole('tab', { name: /^(?:Funnel|漏斗)$/ }).click()
-    await page.getByRole('button', { name: /^node --test/ }).click()
+    await page.getByRole('button', { name: /^sh migrate/ }).click()
     await page.locator('button.fnl-gap').first().waitFor()
     await check('tab', '[data-funnel-tab]')
     expect(await page.locator('body').innerText()).not.toContain(scratchRoot())

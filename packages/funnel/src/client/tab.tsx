@@ -45,6 +45,7 @@ export function FunnelTab(props: SessionProps): ReactNode {
 function Summary({ totals, t }: { totals: SavingsTotals; t: FunnelTranslate }): ReactNode {
   const { results, stockChars, sentChars, readBacks, readBackChars, savedChars } = totals
   const amount = Math.abs(savedChars)
+  const [beforeAmount, afterAmount] = t(savedChars < 0 ? 'lost' : 'saved').split('{count}')
   const figures = [
     { name: 'stock', chars: stockChars, note: t('stock.note') },
     { name: 'sent', chars: sentChars, note: t(results === 1 ? 'sent.one' : 'sent.many', { count: formatCount(results) }) },
@@ -54,7 +55,9 @@ function Summary({ totals, t }: { totals: SavingsTotals; t: FunnelTranslate }): 
     <section className="fnl-summary" data-loss={savedChars < 0 || undefined}>
       <header>
         <h2>
-          <strong data-figure="saved">{formatCount(amount)}</strong> {t(savedChars < 0 ? 'lost' : 'saved')}
+          {beforeAmount}
+          <strong data-figure="saved">{formatCount(amount)}</strong>
+          {afterAmount}
         </h2>
         <p>
           {t('tokens', { count: formatCount(tokensIn(amount)) })}
