@@ -80,9 +80,9 @@ function repeatsProgramsCall({ entry, text, passage }: RankedHit, admits: Admits
 
 /** A command that ran ten times would fill a page with one passage. The newest takes the place of the best, and the others go last. */
 function withRepeatsLast(hits: RankedHit[]): RankedHit[] {
-  const newest = new Map<string, RankedHit>()
+  const newest = new Map<string | RankedHit, RankedHit>()
   for (const hit of hits) {
-    const passage = `${hit.entry.type} ${linesOf(hit.text, hit.passage!)}`
+    const passage = hit.entry.role ? `${hit.entry.role} ${linesOf(hit.text, hit.passage!)}` : hit
     if (hit.entry.tick > (newest.get(passage)?.entry.tick ?? 0)) newest.set(passage, hit)
   }
   return [...new Set([...newest.values(), ...hits])]
