@@ -1,7 +1,7 @@
 import type { Output, Text } from '../types.ts'
 import { type FileSort, type Intent, intentOf, type Purpose, sortOfFiles } from './command.ts'
 import { openingOf, type Sample, sampleOf } from './sample.ts'
-import { isDiff, isListing, isProse, isRepetitive, isSearch, isSource, isTable, isUsage, opensAsDiff, runSigns } from './signs.ts'
+import { isAligned, isDiff, isListing, isProse, isRepetitive, isSearch, isSource, isTable, isUsage, isWritten, opensAsDiff, runSigns } from './signs.ts'
 
 /** How a text is built, which decides its view. `log` is any text whose lines stand by themselves: a run, a table, a program's prints. */
 export type Layout = 'log' | 'source' | 'diff' | 'search' | 'listing' | 'text'
@@ -15,6 +15,8 @@ export interface Classification {
   verbatim?: boolean
   /** It asked for the last lines of something. */
   wantsEnd?: boolean
+  /** Its last part asks for information, and may have failed only to say what it found. */
+  isReport?: boolean
 }
 
 interface Hints extends Intent {
@@ -72,7 +74,7 @@ function isBounded({ purposes, failed }: Hints): boolean {
 
 /** A failed command's output is a log, unless it is clearly a document. */
 function afterFailure({ text, purposes }: Hints): Classification {
-  const log = as('log', 'the command failed')
+  const log = { ...as('log', 'the command failed'), isReport: purposes.at(-1) === 'report' }
   // Where a file was printed first, the failure comes after it.
   const printsFile = purposes[0] === 'read' || purposes[0] === 'bounded'
   const first = openingOf(text)
@@ -112,13 +114,17 @@ function byContent(hints: Hints): Classification {
   const isQuiet = share < STRAY_LOG_LINES
   if (isQuiet && isSource(sample, mark || isExpectedLog ? MOSTLY_CODE : SOME_CODE)) return as('source', 'source code')
   if (isQuiet && !isExpectedLog && isProse(sample)) return as('text', 'prose', isRead ? 'source' : 'document')
-  if (isPicked) return asRows('lines that the command picked')
+  if (isPicked || (!mark && (purposes.at(-1) === 'search' || purposes.at(-1) === 'bounded'))) return asRows('lines that the command picked')
   if (mark) return as('log', mark)
   if (isQuiet && isUsage(sample)) return as('text', 'a list of options')
   if (isExpectedLog) return as('log', file === 'log' ? 'the name of a log file' : 'a test, build or install command')
-  if (isListing(sample)) return as('listing', 'a list of paths')
-  if (isSearch(sample)) return as('search', 'search hits')
+  if (isQuiet && isAligned(sample)) return asRows('a table')
+  const runsProgram = purposes.includes('other')
+  if (isListing(sample) && !(runsProgram && sample.some((line) => /\S +\S.* /.test(line)))) return as('listing', 'a list of paths')
+  if (isSearch(sample) && !runsProgram) return as('search', 'search hits')
   if (failed && setsStatus) return as('log', 'the command shows it as the cause of its failure')
-  if (purposes.includes('other')) return as('log', "a program's output")
+  if (isQuiet && isWritten(sample)) return as('text', 'sentences')
+  if (runsProgram) return as('log', "a program's output")
+  if (hints.onlyShows && !isRead) return asRows('the command shows things')
   return isRepetitive(sample) ? as('log', 'lines of a few patterns', isRead ? 'document' : 'log') : as('text', 'no clear sign of a log')
 }

@@ -13,7 +13,7 @@ export interface RunSigns {
   mark?: string
 }
 
-const LOG_ROLES = new Set<Role | undefined>(['noise', 'pass', 'step', 'record', 'test', 'warning', 'library'])
+const LOG_ROLES = new Set<Role | undefined>(['noise', 'pass', 'step', 'record', 'test', 'warning'])
 const ENDING_ROLES = new Set<Role | undefined>(['summary', 'tally', 'exit'])
 /** In source code, the words of a summary are only words. */
 const CODE_OR_QUOTE = /^\s*(?:#(?! (?:pass|fail) )|\/\/|>>>)|["'`;]|\w\(|^\s{4,}(?:[a-z_]+[ .=]|\d+$)/
@@ -24,7 +24,7 @@ export function runSigns(sample: Sample): RunSigns {
     const { pattern, hasPrefix, body } = readLine(line)
     if (ENDING_ROLES.has(pattern?.role) && !CODE_OR_QUOTE.test(line)) mark ??= pattern!.name
     // A separator after the time makes it a table's cell.
-    return (hasPrefix && !body.startsWith('|')) || LOG_ROLES.has(pattern?.role) || pattern?.diagnostic || (pattern?.role === 'frame' && /\d\)?$|line \d/.test(body))
+    return (hasPrefix && !body.startsWith('|')) || LOG_ROLES.has(pattern?.role) || pattern?.diagnostic || ((pattern?.role === 'frame' || pattern?.role === 'library') && /\d\)?$|line \d/.test(body))
   })
   return { share: logLines.length / Math.max(1, sample.length), mark }
 }
@@ -54,6 +54,7 @@ const PATH = /^(?:[^\s:]*[/\\][^:]*:?|[^\s:]+\.[A-Za-z]\w{0,7})$|^[-dl][-rwxsStT
 const HEADING = /^#{1,6} \S|^(?:={4,}|-{4,}|~{4,})$/
 const OPTION = /^\s*--?[A-Za-z][\w-]*(?:[ ,=[]|$)/
 const SENTENCE = /^[A-Za-z*>-].*(?: [a-z]+){5}|[\u4e00-\u9fff]{4}[，。]/
+const COLUMNS = /\S {2,}\S.* {2}\S/
 const MIN_TABLE_ROWS = 5
 
 export function opensAsDiff(sample: Sample): boolean {
@@ -77,6 +78,13 @@ export function isProse(sample: Sample): boolean {
   return shareOf(sample, HEADING) > 0 && shareOf(sample, SENTENCE) >= 0.3
 }
 
+/** Whether people wrote it, as they do a review's comments: a good part is sentences, and no two are alike. */
+export function isWritten(sample: Sample): boolean {
+  const sentences = sample.filter((line) => SENTENCE.test(line) && /[.?!:。]$/.test(line))
+  const distinct = new Map(sentences.map((line) => [templateOf(line.slice(0, 60)), line]))
+  return [...distinct.values()].join('').length >= 0.2 * sample.join('').length
+}
+
 export function isUsage(sample: Sample): boolean {
   return shareOf(sample, OPTION) >= 0.2
 }
@@ -88,6 +96,12 @@ export function isTable([header = '', ...rows]: Sample): boolean {
     if (rows.length < MIN_TABLE_ROWS || names.length < 2 || names.some((name) => /^[\s["]*\d|[{=]|:\d/.test(name))) return false
     return rows.filter((row) => row.split(separator).length >= names.length).length >= 0.9 * rows.length
   })
+}
+
+/** Columns that blanks line up, under a row of their names. Rows that open with a number are the rounds of a loop. */
+export function isAligned(sample: Sample): boolean {
+  const hasHeader = sample.slice(0, 5).some((line) => COLUMNS.test(line) && !/\d/.test(line))
+  return hasHeader && shareOf(sample, COLUMNS) >= 0.9 && shareOf(sample, /^\W*\d/) < 0.5
 }
 
 export function isSearch(sample: Sample): boolean {

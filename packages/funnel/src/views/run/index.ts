@@ -21,6 +21,7 @@ export type DataEnd = 'beginning' | 'ending'
 /** A long line first gets this much room, and competes for the rest at a fraction of its priority. */
 const FIRST_WIDTH = 320
 const WIDENING = 0.35
+const DATA_END_SHARE = 0.3
 const DIGEST_SHARE = 0.35
 /** A few hidden failures need no digest: the gaps count them. */
 const MIN_HIDDEN_FAILURES = 4
@@ -33,7 +34,7 @@ const SQUEEZED = 'the padding between columns is squeezed'
 export async function selectRun(output: Output, limits: Limits, budgetChars: number, offset = 0, dataEnd?: DataEnd): Promise<Selection> {
   const buffer = new LineBuffer(output, limits, ownPrefixOf(output.text.head), offset)
   const failures = new Failures(output.previousFailures)
-  const run: Run = { buffer, failures, repeats: new Repeats(), limits, budgetChars, failed: output.failed === true }
+  const run: Run = { buffer, failures, repeats: new Repeats(), limits, budgetChars, failed: output.failed === true, isData: dataEnd !== undefined }
   const focus = (text: string): number => {
     const match = buffer.keep.findOwn(text)
     return match < 0 ? text.search(FAILURE_WORD) : match
@@ -51,7 +52,9 @@ export async function selectRun(output: Output, limits: Limits, budgetChars: num
   const rowsAfter = (notes: string[]): Row[] => {
     const room = budgetChars - charsOf(notes) - notes.length * OWN_ROW_MARK.length
     const pack = new Pack(buffer, output, offset, notes.includes(SQUEEZED))
-    fill(pack, run, room, dataEnd)
+    if (buffer.separator) pack.take([{ lines: [buffer.separator], why: 'stream separator' }], room)
+    if (dataEnd) fillData(pack, run, room, dataEnd)
+    else fillRun(pack, run, room)
     const rows = [...notes.map(ownRow), ...pack.rows()]
     if (renderRows(rows, output.gutter).length <= budgetChars) return rows
     return notes.length > 0 ? rowsAfter([]) : []
@@ -64,18 +67,26 @@ export async function selectRun(output: Output, limits: Limits, budgetChars: num
 }
 
 /** Routine lines always fold. Repeats fold, the bulkiest pattern first, until the view fits. Only then are the rest chosen by rank. */
-function fill(pack: Pack, run: Run, budgetChars: number, dataEnd: DataEnd | undefined): void {
+function fillRun(pack: Pack, run: Run, budgetChars: number): void {
   const { buffer, failed, limits } = run
-  const { lines, separator } = buffer
-  if (separator) pack.take([{ lines: [separator], why: 'stream separator' }], budgetChars)
-  if (!pack.takeMost(byRank(lines), budgetChars)) return
-  const told = lines.filter((line) => !line.isSeen && !(dataEnd ? false : line.isRoutine || line.group?.isRoutine))
+  if (!pack.takeMost(byRank(buffer.lines), budgetChars)) return
+  const isRoutine = (line: Line): boolean => line.isRoutine || line.isRuntime || line.group?.isRoutine === true
+  const told = buffer.lines.filter((line) => !line.isSeen && line.body && !isRoutine(line))
   const showsAll = buffer.isComplete && pack.take([{ lines: told, why: 'all but routine lines fit' }], budgetChars) > 0
-  if (!showsAll) unfold(pack, told, budgetChars, !failed && !dataEnd)
-  if (dataEnd) {
-    const ending = told.slice(dataEnd === 'ending' ? 0 : -3).toReversed()
-    pack.take([...ending, ...told].map((line) => ({ lines: [line], why: `the ${dataEnd}` })), budgetChars)
-  } else pack.take(endsOf(run), failed ? budgetChars : quietBudget(limits, budgetChars))
+  if (!showsAll) unfold(pack, told, budgetChars)
+  const asksForEnds = limits.keepHead > FIELDS.keepHead.default || limits.keepTail > FIELDS.keepTail.default
+  const hasNews = told.some((line) => line.priority > 0 && line.why !== 'tail' && line.role !== 'tally' && !line.why.startsWith('first or last'))
+  const ends = endsOf(run).filter(({ lines: [line] }) => asksForEnds || !hasNews || !(isRoutine(line!) || (failed && isRepeat(line!))))
+  pack.take(ends, failed || asksForEnds ? budgetChars : quietBudget(limits, budgetChars))
+}
+
+/** Data shows the end that was asked for, then the rows that stand out and the other end, then more of the first. */
+function fillData(pack: Pack, { buffer }: Run, budgetChars: number, dataEnd: DataEnd): void {
+  const lines = buffer.lines.filter(({ isSeen }) => !isSeen)
+  const rows = (dataEnd === 'ending' ? lines.toReversed() : lines).slice(0, budgetChars).map((line) => ({ lines: [line], why: `the ${dataEnd}` }))
+  pack.take(rows, budgetChars * DATA_END_SHARE)
+  pack.takeMost([{ lines: dataEnd === 'ending' ? lines.slice(0, 1) : lines.slice(-3), why: 'the other end', width: FIRST_WIDTH }, ...byRank(lines)], budgetChars)
+  pack.take(rows, budgetChars)
 }
 
 function byRank(lines: readonly Line[]): Choice[] {
@@ -90,14 +101,14 @@ function byRank(lines: readonly Line[]): Choice[] {
 }
 
 /** Shows whole patterns, the smallest first. Lines that are all the same say nothing new. */
-function unfold(pack: Pack, lines: readonly Line[], budgetChars: number, showsTables: boolean): void {
+function unfold(pack: Pack, lines: readonly Line[], budgetChars: number): void {
   const sizeOf = (members: readonly Line[]): number => members.reduce((chars, { reading }) => chars + reading.text.length, 0)
   const groups = [...Map.groupBy(lines.filter((line) => isRepeat(line) && !line.inBlock), ({ group }) => group).values()]
   const varied = groups.filter((members) => members.some(({ body }) => body !== members[0]!.body) && members.length > members[0]!.group!.size / 2)
   const choices = varied.toSorted((a, b) => sizeOf(a) - sizeOf(b)).map((members) => ({ lines: members, why: 'its pattern fits whole' }))
   const next = choices[pack.take(choices, budgetChars)]?.lines
-  const isTable = next && next.at(-1)!.ordinal - next[0]!.ordinal < 1.5 * next.length && next[0]!.role !== 'record' && COLUMNS.test(next[0]!.body)
-  if (showsTables && isTable && sizeOf(next) < MAX_TABLE_VIEWS * budgetChars) pack.take(next.map((line) => ({ lines: [line], why: 'start of a table' })), budgetChars)
+  const isTable = next && next.at(-1)!.ordinal - next[0]!.ordinal < 1.5 * next.length && next[0]!.role !== 'record' && !next[0]!.group!.isNumbered && COLUMNS.test(next[0]!.body)
+  if (isTable && sizeOf(next) < MAX_TABLE_VIEWS * budgetChars) pack.take(next.map((line) => ({ lines: [line], why: 'start of a table' })), budgetChars)
 }
 
 /** The tail and the head of each stream, from the ends inwards, in turn. */
@@ -112,9 +123,8 @@ function endsOf({ buffer, limits }: Run): Choice[] {
   return wanted.toSorted((a, b) => a.depth - b.depth).map(({ line, why }) => ({ lines: [line], why, width: FIRST_WIDTH }))
 }
 
-/** Head and tail bring a result no further than half of `maxChars`, unless the user asked for more of them. */
-function quietBudget({ keepHead, keepTail, maxChars }: Limits, budgetChars: number): number {
-  if (keepHead > FIELDS.keepHead.default || keepTail > FIELDS.keepTail.default) return budgetChars
+/** Head and tail bring a result, with its notice, no further than half of `maxChars`. */
+function quietBudget({ maxChars }: Limits, budgetChars: number): number {
   const reservedChars = (maxChars - (budgetChars % maxChars)) % maxChars
   return Math.min(budgetChars, Math.max(maxChars / 2 - reservedChars, maxChars / 4))
 }

@@ -26,6 +26,8 @@ export interface Group {
   size: number
   /** It only counts up, or is a build's steps. */
   isRoutine: boolean
+  /** One of its columns counts up, as the rounds of a loop do. */
+  isNumbered: boolean
 }
 
 /** A line, and what has been decided about it. Most lines are never looked at again, so each is read only on demand. */
@@ -82,6 +84,11 @@ export class Line {
 
   get isRoutine(): boolean {
     return this.role === 'pass' || this.role === 'step' || this.role === 'noise'
+  }
+
+  /** A frame in the language's runtime, or the like. One says as much as twenty. */
+  get isRuntime(): boolean {
+    return this.role === 'library' && this.reading.pattern!.bias! < 0
   }
 
   /** Whether `text` is less than the line. */

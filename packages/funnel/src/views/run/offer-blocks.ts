@@ -5,7 +5,7 @@ import { templateOf } from './repeats.ts'
 import { doublings, type ScoredBlock } from './score.ts'
 
 /** What each further line of a block loses, by how it is tied to it. */
-export const LOSSES = { tied: 0.1, loose: 0.6, leadIn: 2, libraryFrame: 2, repeat: 1 }
+export const LOSSES = { tied: 0.1, loose: 0.6, leadIn: 3, libraryFrame: 2, repeat: 1 }
 const MAX_LEAD_IN_LINES = 8
 const FREE_REPEATS = 5
 /** However it ranks, the first of a cause is worth more than lines that report nothing. */
@@ -70,7 +70,8 @@ function offerBody({ block, isFirst, body }: ScoredBlock, why: string): void {
     const repeats = templates.set(template, (templates.get(template) ?? 0) + 1).get(template)! - FREE_REPEATS
     const loss = speed * bulk(line) * lineLoss(block, line)
     let priority: number
-    if (role === 'library') priority = plain - LOSSES.libraryFrame * doublings(++libraryFrames)
+    if (line.isRuntime) priority = libraryFrames++ === 0 ? plain - LOSSES.libraryFrame : 0
+    else if (role === 'library') priority = plain - LOSSES.libraryFrame * doublings(++libraryFrames)
     else if (frame && !role && reading.indent > frame.indent) priority = frame.priority
     else if (repeats > 0) priority = plain - LOSSES.repeat * doublings(repeats) - loss * repeats
     else {

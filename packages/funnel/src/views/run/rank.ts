@@ -1,5 +1,5 @@
 import type { Limits } from '../types.ts'
-import { findBlocks, isDefinite, isStrong, isTied, neighbours } from './blocks.ts'
+import { type Block, findBlocks, isDefinite, isStrong, isTied, neighbours } from './blocks.ts'
 import { LATEST_KEPT, type LineBuffer } from './buffer.ts'
 import type { Failures } from './failures.ts'
 import type { Line } from './line.ts'
@@ -15,10 +15,12 @@ export interface Run {
   limits: Limits
   budgetChars: number
   failed: boolean
+  /** The lines are data that the model picked. */
+  isData: boolean
 }
 
 /** The priorities of lines outside blocks. At zero, a line is not worth its room. */
-export const PRIORITIES = { ownPattern: 100, summary: 14, ending: 11, loneLine: 10.5, aboveExit: 10.5, aboveSummary: 8, outlier: 9, outlierIfFailed: 4.5, tail: 7, shortStretch: 5.5, keyword: 4, rest: 3 }
+export const PRIORITIES = { ownPattern: 100, summary: 14, ending: 12, loneLine: 10.5, aboveExit: 9.5, aboveSummary: 8, outlier: 9, outlierIfFailed: 4.5, tail: 7, shortStretch: 5.5, keyword: 4, rest: 3 }
 export const FADES = { further: 0.15, explained: 0.6, routine: 0.1, afterExit: 4, dull: 5, earlierSummary: 3, common: 0.4, places: 2.5 }
 const ENDING_LINES = 3
 const MAX_EXITS = 12
@@ -29,9 +31,12 @@ const SHORT_STDERR_LINES = 30
 const EXPLAINED_REACH_LINES = 200
 const MAX_LONE_PLACES = 3
 const SHORT_STRETCH_LINES = 8
+const MAX_DATA_PLACES = 30
+const MAX_VAGUE_HINTS = 8
 const MAX_ODD_STEPS = 5
 const MAX_SUMMARIES_SEARCHED = 3
 const MIN_COUNTED_TESTS = 20
+const MAX_CONTEXTS = 20
 const CONTEXT_LINES = 4
 /** About what the marker of the gap after a line takes. */
 const GAP_CHARS = 25
@@ -50,7 +55,10 @@ export function rank(run: Run, isFinal: boolean): void {
   const blocks = findBlocks(lines)
   for (const block of blocks) if (isFinal || block.start < lines.length - LATEST_KEPT) failures.add(lines, block)
   const exits = failedExits(reports)
-  const wanted = blocks.filter(({ pattern }) => pattern.role !== 'warning' || keep.hasDefault('warn'))
+  // Where nothing failed, many lines with a word of failure are names or descriptions.
+  const isVague = ({ pattern }: Block): boolean => pattern.role === 'hint' && !pattern.bias
+  const isChatty = !failed && blocks.filter(isVague).length > MAX_VAGUE_HINTS
+  const wanted = blocks.filter((block) => (block.pattern.role === 'warning' ? keep.hasDefault('warn') : !(isChatty && isVague(block))))
   const isExplained = failed && blocks.some(({ pattern }) => isStrong(pattern))
   const judged = judge(run, exits, isExplained)
   offerRest(run, judged)
@@ -98,12 +106,14 @@ function judge({ buffer, repeats, failed }: Run, exits: readonly Line[], isExpla
 export const isRepeat = ({ group }: Line): boolean => group !== undefined && group.size >= MIN_REPEATS
 
 /** Offers what is neither routine nor a repeat, and of each pattern's repeats the first, the last and those that stand out. */
-function offerRest({ buffer, failed }: Run, judged: readonly Line[]): void {
+function offerRest({ buffer, failed, isData }: Run, judged: readonly Line[]): void {
   const { lines, keep } = buffer
   const rare = judged.filter((line) => !isRepeat(line) || line.copies + 1 === line.group!.size)
   // A step is known only by its first word, and a failure may begin with that too.
   const hasOddSteps = rare.filter(({ isRoutine }) => isRoutine).length <= MAX_ODD_STEPS
-  const stretches = stretchesOf(rare.filter((line) => hasOddSteps || !line.isRoutine))
+  const all = stretchesOf(rare.filter((line) => hasOddSteps || !line.isRoutine))
+  // Where data has rows of every shape, such as a list of descriptions, a rare shape says nothing.
+  const stretches = isData && all.length > MAX_DATA_PLACES ? [] : all
   // A failure need not use any word of failure. The more places stand out, the less each of them says.
   const lone = PRIORITIES.loneLine - FADES.places * doublings(Math.max(0, stretches.length - MAX_LONE_PLACES))
   for (const stretch of stretches) {
@@ -119,8 +129,8 @@ function offerRest({ buffer, failed }: Run, judged: readonly Line[]): void {
   }
   const outliers = judged.filter(({ oddness }) => oddness > 0)
   for (const line of outliers) line.offer(line.oddness * (failed ? Math.max(PRIORITIES.outlierIfFailed, lone - FADES.places * doublings(outliers.length - 1)) : PRIORITIES.outlier), 'stands out among its like')
-  const standing = [...outliers.filter(({ oddness }) => oddness > 0.5), ...stretches.map(([first]) => first!)]
-  for (const line of standing.slice(0, 50)) offerContext(lines, line)
+  const standing = [...stretches.slice(0, MAX_CONTEXTS).map(([first]) => first!), ...outliers.toSorted((a, b) => b.oddness - a.oddness).slice(0, MAX_CONTEXTS)]
+  for (const line of standing) offerContext(lines, line)
 }
 
 /** Runs of neighbouring lines, with at most one blank or other line between any two. */
@@ -177,7 +187,7 @@ function offerAbove(lines: readonly Line[], below: Line, priority: number, why: 
   for (const line of neighbours(lines, lines.lastIndexOf(below), -1, MAX_LINES_ABOVE)) {
     if (priority <= 0 || line.role === 'exit') return
     priority -= line.isRoutine ? FADES.routine : bulk(line) * fade
-    if (!line.isRoutine) line.offer(priority - dullness(line), why)
+    if (!line.isRoutine && !line.isRuntime) line.offer(priority - dullness(line), why)
     if (line.role === 'command') return
     if (line.report?.role === 'error' && isDefinite(line.report)) fade = FADES.explained
   }
@@ -201,7 +211,7 @@ function offerEnds(stream: readonly Line[], exits: readonly Line[], { limits, fa
   const tail = stream.slice(Math.max(0, stream.length - limits.keepTail)).toReversed()
   const cleanUp = exits.findLast(({ report }) => report!.bias)?.number ?? Infinity
   for (const [back, line] of tail.slice(0, failed ? Infinity : 1).entries()) {
-    if (!line.body || line.role === 'noise') continue
+    if (!line.body || line.role === 'noise' || (back > 0 && (line.isRoutine || line.isRuntime || line.group?.isRoutine))) continue
     const loss = back === 0 ? 0 : FADES.further * back + dullness(line) + (line.number > cleanUp ? FADES.afterExit : 0)
     line.offer((back < ENDING_LINES ? PRIORITIES.ending : PRIORITIES.tail) - loss, 'tail')
   }

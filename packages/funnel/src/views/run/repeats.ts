@@ -71,7 +71,7 @@ export class Repeats {
     const isRoutine = line.isRoutine
     const key = 2 * words.length + Number(isRoutine)
     const latest = this.#byLength.get(key) ?? []
-    const group = latest.find((each) => areAlike(each.words, words)) ?? { words: words.map(detach), size: 0, isRoutine }
+    const group = latest.find((each) => areAlike(each.words, words)) ?? { words: words.map(detach), size: 0, isRoutine, isNumbered: false }
     // A pattern that has proved common is not pushed out by lines that come once.
     const others = latest.filter((each) => each !== group)
     if (others.length >= GROUPS_TRIED) others.splice(others.findLastIndex(({ size }) => size < MIN_REPEATS), 1)
@@ -94,6 +94,7 @@ function markOutliers(group: Group, members: readonly Line[]): void {
     members[at]!.oddness = Math.max(members[at]!.oddness, oddness)
   }
   if (columns.length > 0 && group.words.length < 8 && columns.every(countsUp)) group.isRoutine = true
+  group.isNumbered ||= columns.some(countsUp)
   for (const values of columns) {
     const numbers = values.map((value) => (MEASURE.test(value) ? parseFloat(value.replace('$', '')) : NaN))
     // A build's steps vary in names, versions and sizes. Only a word among numbers, or a rare word, tells of trouble.
@@ -127,7 +128,7 @@ function markRare(values: readonly string[], mark: (at: number, oddness: number)
 /** Marks the numbers far above or below the others, and the greatest and the least. */
 function markFar(numbers: readonly number[], mark: (at: number, oddness: number) => void): void {
   const order = [...numbers.keys()].filter((at) => !Number.isNaN(numbers[at])).toSorted((a, b) => numbers[b]! - numbers[a]!)
-  if (order.length < 0.9 * numbers.length) return
+  if (order.length < numbers.length / 2) return
   const high = numbers[order[Math.ceil(order.length / 10)]!]!
   for (const [place, at] of order.slice(0, MAX_FAR).entries()) {
     if (numbers[at]! > FAR_FACTOR * Math.abs(high)) mark(at, place === 0 ? ODDNESS.first : ODDNESS.later)
@@ -135,5 +136,5 @@ function markFar(numbers: readonly number[], mark: (at: number, oddness: number)
   // Where values run away and stay there, what matters is where they began to.
   const leap = numbers.findIndex((number, at) => at >= MIN_REPEATS && numbers.slice(at - MIN_REPEATS, at).every((before) => before > 0 && number > LEAP_FACTOR * before))
   if (leap >= 0) mark(leap, ODDNESS.later)
-  for (const at of [order[0]!, order.at(-1)!]) mark(at, ODDNESS.extreme)
+  for (const at of numbers.every(Number.isInteger) ? [order[0]!] : [order[0]!, order.at(-1)!]) mark(at, ODDNESS.extreme)
 }

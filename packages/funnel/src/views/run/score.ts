@@ -1,11 +1,11 @@
-import { type Block, isDefinite, isStrong, messageLines } from './blocks.ts'
+import { type Block, isDefinite, isStrong, messageLines, secondHeading } from './blocks.ts'
 import type { LineBuffer } from './buffer.ts'
 import { gistOf, ruleOf } from './failures.ts'
 import type { Line, Step } from './line.ts'
 import { templateOf } from './repeats.ts'
 
 /** Every line gets a priority on one scale, and the view takes lines from the top. A block starts from the role of its first line. */
-export const ROLE_WEIGHTS = { test: 11, error: 10, hint: 5, warning: 3 }
+export const ROLE_WEIGHTS = { test: 11, error: 10, hint: 6, warning: 3 }
 
 /** What each feature of a block adds to that. `bench ablate` shows what each is worth. */
 export const FEATURE_WEIGHTS = {
@@ -19,11 +19,13 @@ export const FEATURE_WEIGHTS = {
   /** Its series ends just above a count of failures. */
   beforeSummary: 2,
   /** The next count of tests has no failure, so it is what passing tests printed. */
-  beforeCleanCount: -1,
+  beforeCleanCount: -1.5,
   /** The run failed, and reports nothing but warnings. */
   onlyWarnings: 3,
   /** The last run of the command did not have it. */
   isNew: 6,
+  /** Its very text has been printed before. */
+  sameText: -3,
   // These count for each doubling.
   distanceFromEnd: -0.5,
   laterInSeries: -0.7,
@@ -98,6 +100,7 @@ export function scoreBlocks(buffer: LineBuffer, blocks: readonly Block[], exits:
       outsideFailedStep: Number(isOutside),
       onlyWarnings: Number(onlyWarnings && role === 'warning'),
       isNew: Number(first.failure === 'new'),
+      sameText: Number(echoes.text > 0),
       distanceFromEnd: distanceFromEnd(buffer, series.last),
       laterInSeries: doublings(role === 'hint' ? turn * turn : Math.min(turn, MAX_PLACE)),
       // Tests or places that differ only by a number are still different failures.
@@ -137,9 +140,10 @@ function inSeries(blocks: readonly Block[]): { block: Block; series: Series; pla
 
 /** How much of a block has been said before. */
 interface Echoes {
-  /** Earlier blocks with its cause, and with its words but for numbers. */
+  /** Earlier blocks with its cause, with its words but for numbers, and with its very text. */
   cause: number
   template: number
+  text: number
   /** If its cause is old but its message is worded anew: the how-manyth such wording it is. */
   variant: number
   /** For a logged error with no word that earlier ones lacked: how many such there have been, past the first few. */
@@ -169,6 +173,7 @@ function echoCounter(): (block: Block) => Echoes {
     return {
       cause: earlier(cause),
       template: earlier(message === first && !isBareName ? wording : templateOf(first.body) + wording),
+      text: earlier(`${first.body}\n${(secondHeading(block) ?? message).body}`),
       variant: isWordedAnew ? earlier(`wordings of ${cause}`) : 0,
       words: isLogged && vocabulary.size === size ? Math.max(0, ++rewordings - FREE_REWORDINGS) : 0,
     }
