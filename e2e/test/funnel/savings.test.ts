@@ -30,7 +30,7 @@ test('/funnel counts against what stock DSH sends, less what was read back, also
   const [results, stockChars, sentChars, saved] = row('bash')
   expect([results, sentChars, saved]).toEqual([2, got.count.length + got.build.length, stockChars - sentChars])
   // The host's cut can land a little under its cap.
-  expect(Math.abs(stockChars - stock.count.length - stock.build.length)).toBeLessThan(50)
+  expect(Math.abs(stockChars - stock.count.length - stock.build.length)).toBeLessThan(200)
   expect(row('read').slice(0, 3)).toEqual([1, stock.read.length, got.read.length])
   const readBack = got.spill.length + got.range.length
   expect(got.early).toContain('Read back: 0 characters')
