@@ -1,8 +1,10 @@
 import { callCheck, formatNotice, hostSessionFolderName, newSpillFileName, sessionFolderName } from '@dsh-context/shared'
 import { expect, test } from 'vitest'
+import { expectInManual } from '../../../e2e/harness/manual.ts'
 import { countEvent, emptyCount } from '../src/savings/count.ts'
 import { totalsOf } from '../src/savings/ledger.ts'
 import { savingsProjection } from '../src/savings/projection.ts'
+import { report } from '../src/savings/report.ts'
 
 const HEADER = { id: 'session-1', cwd: '/app', parentSession: 'session-0' }
 
@@ -12,7 +14,7 @@ function eventsOf(steps) {
     const callId = `call-${index}`
     return [
       { type: 'tool/call', seq: 2 * index, data: { callId, name, arguments: JSON.stringify(args) } },
-      { type: 'tool/result', seq: 2 * index + 1, data: { turn: 1, message: { toolCallId: callId, content: [{ type: 'text', text: result(callId) }] } } },
+      { type: 'tool/result', seq: 2 * index + 1, data: { turn: 1, message: { source: { callId }, content: [{ type: 'text', text: result(callId) }] } } },
     ]
   })
 }
@@ -63,4 +65,15 @@ test('a count that the host stored halfway goes on to the same ledger, and is ne
   expect(JSON.stringify(halfway)).toBe(stored)
   expect(events.slice(301).reduce(apply, stateSchema.parse(JSON.parse(stored)))).toEqual(whole)
   expect(totalsOf(whole.ledger.flat())).toMatchObject({ results: 200, readBacks: 100, readBackChars: 500 })
+})
+
+test('the report adds results up by tool, and says so where more was read back than saved', () => {
+  const entries = [
+    { tool: 'bash', stockChars: 50_000, sentChars: 1200 },
+    { tool: 'read', stockChars: 44_900, sentChars: 1950 },
+    { tool: 'bash', stockChars: 8900, sentChars: 350 },
+    { tool: 'context_grep', sentChars: 3300 },
+  ]
+  expectInManual('savings', report(entries, 1.4 * 2 ** 20))
+  expect(report(entries.slice(3), 0)).toMatch(/^0 results shortened, 3,300 characters .* more than stock DSH\n\nRead back/)
 })
