@@ -2,7 +2,8 @@
 import { forEachYielding, type YieldIfBusy } from '@dsh-context/shared'
 import { type Entry, type Exchange, unescapeJson } from '../history/entry.ts'
 import { findIn, spellings } from '../history/match.ts'
-import { countLineBreaks, type GrepHit, type GrepRequest } from './hits.ts'
+import { countBreaks } from '../paging/excerpt.ts'
+import type { GrepHit, GrepRequest } from './hits.ts'
 import { type PrintedLine, searchLines } from './ripgrep.ts'
 import type { GrepSource } from './sources.ts'
 
@@ -43,14 +44,14 @@ export async function findEchoes(sources: GrepSource[], request: GrepRequest): P
 /** The texts are searched as one stream, and each is yielded once ripgrep is past it. */
 async function* withRows(texts: Spellings[], { ripgrep, pattern, yieldIfBusy }: GrepRequest): AsyncGenerator<[Spellings, MatchingLines]> {
   const batches = ripgrep && texts.length > 0 ? searchLines(ripgrep, [...pattern.flags, '--', '-'], feed(texts, yieldIfBusy)) : []
-  let [index, linesBefore, lines] = [0, 0, countLineBreaks(texts[0]?.[0] ?? '') + 1]
+  let [index, linesBefore, lines] = [0, 0, countBreaks(texts[0]?.[0] ?? '') + 1]
   let rows: MatchingLines = new Map()
   for await (const batch of batches) {
     for (const row of batch) {
       while (row.line > linesBefore + lines) {
         yield [texts[index++]!, rows]
         linesBefore += lines
-        lines = countLineBreaks(texts[index]![0]!) + 1
+        lines = countBreaks(texts[index]![0]!) + 1
         rows = new Map()
       }
       rows.set(row.line - linesBefore, row)

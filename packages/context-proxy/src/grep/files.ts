@@ -3,8 +3,9 @@ import { stat } from 'node:fs/promises'
 import { text as textOf } from 'node:stream/consumers'
 import { hasTelltale, stripEscapes, TELLTALES } from '../escapes.ts'
 import { escapeRegex } from '../history/phrase.ts'
+import { countBreaks } from '../paging/excerpt.ts'
 import { chunksOf, readHead } from '../spills/file.ts'
-import { countLineBreaks, type GrepHit, type GrepRequest, inOrder } from './hits.ts'
+import { type GrepHit, type GrepRequest, inOrder } from './hits.ts'
 import { regexFlags } from './pattern.ts'
 import { type PrintedLine, type Ripgrep, searchLines } from './ripgrep.ts'
 import type { GrepSource } from './sources.ts'
@@ -18,27 +19,28 @@ const MAX_CANDIDATE_BYTES = 256 * 1024
 const NUMBERED_LINE = /(\d+)[:-]([^\n]*\n)/g
 
 type FileRequest = GrepRequest & { ripgrep: Ripgrep }
-/** A file with escape codes, and its bytes if they have all been read. */
-type ColouredFiles = Map<string, Buffer | undefined>
+/** The files that are searched through a copy, each with its bytes if they have all been read. */
+type CopiedFiles = Map<string, Buffer | undefined>
 
 /** The hits in each spill, in order. Colour codes never split a phrase. */
 export async function* searchFiles(sources: GrepSource[], request: FileRequest): AsyncGenerator<GrepHit> {
   for (let start = 0; start < sources.length; start += MAX_FILES_PER_RUN) {
     const byFile = new Map(sources.slice(start, start + MAX_FILES_PER_RUN).map((source) => [source.spill!.file, source]))
-    const coloured: ColouredFiles = request.pattern.raw ? new Map() : await findColoured(request.ripgrep, [...byFile.keys()])
-    const plain = [...byFile.keys()].filter((file) => !coloured.has(file))
-    yield* inOrder(hitsOf(searchPlain(plain, request), byFile, request.context), hitsOf(searchCopies(coloured, request), byFile, request.context))
+    const copied: CopiedFiles = request.pattern.raw ? new Map() : await filesToCopy(request.ripgrep, [...byFile.keys()])
+    const plain = [...byFile.keys()].filter((file) => !copied.has(file))
+    yield* inOrder(hitsOf(searchPlain(plain, request), byFile, request.context), hitsOf(searchCopies(copied, request), byFile, request.context))
   }
 }
 
-/** Most files are told by their beginning, which saves starting ripgrep. */
-async function findColoured(ripgrep: Ripgrep, files: string[]): Promise<ColouredFiles> {
+/** The coloured ones, most of which are told by their beginning. Small plain ones go with them, which saves starting a second ripgrep. */
+async function filesToCopy(ripgrep: Ripgrep, files: string[]): Promise<CopiedFiles> {
   const heads = await Promise.all(files.map(async (file) => ({ file, head: await readHead(file, HEAD_BYTES) })))
   const undecided = heads.filter(({ head }) => head.length === HEAD_BYTES && !hasTelltale(head)).map(({ file }) => file)
   const flags = ['--files-with-matches', '--null', ...regexFlags(TELLTALES.map(escapeRegex).join('|'))]
   const listed = undecided.length > 0 ? (await textOf(ripgrep([...flags, '--', ...undecided]))).split('\0') : []
   const coloured = heads.filter(({ file, head }) => hasTelltale(head) || listed.includes(file))
-  return new Map(coloured.map(({ file, head }) => [file, head.length < HEAD_BYTES ? head : undefined]))
+  const copied = coloured.length > 0 ? heads.filter((each) => coloured.includes(each) || each.head.length < HEAD_BYTES) : []
+  return new Map(copied.map(({ file, head }) => [file, head.length < HEAD_BYTES ? head : undefined]))
 }
 
 async function* searchPlain(files: string[], { ripgrep, pattern, context }: FileRequest): AsyncGenerator<PrintedLine[]> {
@@ -46,7 +48,7 @@ async function* searchPlain(files: string[], { ripgrep, pattern, context }: File
 }
 
 /** The copies go to one ripgrep, as one stream. */
-async function* searchCopies(files: ColouredFiles, request: FileRequest): AsyncGenerator<PrintedLine[]> {
+async function* searchCopies(files: CopiedFiles, request: FileRequest): AsyncGenerator<PrintedLine[]> {
   if (files.size === 0) return
   const fed: { file: string; linesBefore: number }[] = []
   async function* feed(): AsyncGenerator<Buffer> {
@@ -57,7 +59,7 @@ async function* searchCopies(files: ColouredFiles, request: FileRequest): AsyncG
       for await (const chunk of whole ? [whole] : ((await sift(file, request)) ?? chunksOf(file))) {
         // Latin-1 maps each byte to one character and back, so all other bytes pass as they are.
         const copy = stripEscapes(chunk.toString('latin1'))
-        lines += countLineBreaks(copy)
+        lines += countBreaks(copy)
         if (copy) isOpen = !copy.endsWith('\n')
         yield Buffer.from(copy, 'latin1')
         await request.yieldIfBusy()

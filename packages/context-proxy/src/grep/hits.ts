@@ -43,9 +43,3 @@ export async function* inOrder(one: AsyncGenerator<GrepHit>, other: AsyncGenerat
     await Promise.all([one.return(undefined), other.return(undefined)])
   }
 }
-
-export function countLineBreaks(text: string): number {
-  let count = 0
-  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++
-  return count
-}

@@ -11,7 +11,7 @@ import { hasRoomForOrigins } from './limits.ts'
 const RESULT_START_CHARS = 500
 
 /** A position is an entry's index, an offset in its text, and the window's end, which stays put while the session grows. */
-export function sliceEvents(call: Call, history: History, seq: number, window: SliceWindow): Drafted<SlicePage> {
+export function sliceEvents(call: Call, history: History, seq: number, window: SliceWindow): Promise<Drafted<SlicePage>> {
   const [first = 0, offset = 0, end = 0] = window.cursor.position ?? windowAround(history, seq, window)
   const entries = history.entries.slice(first, end)
   const { maxChars } = sliceLimits(call)

@@ -31,3 +31,9 @@ export function lastBytes(text: string, count: number): string {
   const bytes = Buffer.from(text.slice(-count - 1))
   return bytes.toString('utf8', utf8Boundary(bytes, Math.max(0, bytes.length - count)))
 }
+
+export function countBreaks(text: string, end: number = text.length): number {
+  let count = 0
+  for (let at = text.indexOf('\n'); at >= 0 && at < end; at = text.indexOf('\n', at + 1)) count++
+  return count
+}

@@ -62,7 +62,7 @@ export function sliceLimits({ config, hostCap }: Call): PageLimits {
 }
 
 /** As many whole units as fit. One that is longer than any page comes in pieces. */
-export function pageOfItems(call: Call, rest: SliceRest, cursor: Cursor): Drafted<SlicePage> {
+export async function pageOfItems(call: Call, rest: SliceRest, cursor: Cursor): Promise<Drafted<SlicePage>> {
   const widest = sliceLimits(call)
   const earlier = lastBytes(rest.earlier, widest.marginBytes)
   function pageOf(units: number, part: number = 0): Drafted<SlicePage> {
@@ -71,8 +71,10 @@ export function pageOfItems(call: Call, rest: SliceRest, cursor: Cursor): Drafte
     return new Drafted(page, draftOfItems(page, earlier, firstBytes(later, widest.marginBytes)))
   }
   const unitsWithin = (limits: PageLimits): number => largestFitting(rest.units, (units) => limits.fits(pageOf(units).draft))
+  await call.yieldIfBusy()
   if (!cursor.position && unitsWithin(widest) === rest.units) return pageOf(rest.units)
 
+  await call.yieldIfBusy()
   const limits = new PageLimits(call.config.maxResultChars ?? (rest.isOpenEnded ? DEFAULT_RESULT_CHARS : NAMED_CHARS), call.hostCap())
   const units = unitsWithin(limits)
   if (units === rest.units || (units > 0 && rest.sizeOf(units) <= limits.maxChars)) return pageOf(units)
