@@ -41,6 +41,8 @@ export { jobIdOf } from '@dsh-context/shared'
 export function isReadback(name: string, args: Fields): boolean {
   if (/^(?:context|session)_/.test(name)) return true
   const command = commandOf(name, args)
+  // Most commands name no such folder, and are spared the parse.
+  if (command !== undefined && !/dsh-|w[0-9a-f]{8}|session-/.test(command)) return false
   const paths = command === undefined ? [fileReadBy(name, args) ?? ''] : filesPrintedBy(command)
   return paths !== undefined && paths.length > 0 && paths.every(isAmongSpills)
 }
