@@ -1,7 +1,7 @@
 import { numberSchema, numberWithDefault, section } from '@dsh-context/shared/config/schema'
-import picomatch from 'picomatch'
 import * as z from 'zod/mini'
 import { FIELDS } from './fields.ts'
+import { loadLibrary } from './libraries.ts'
 import { pipelinesOf } from './text/shell.ts'
 import { DEFAULT_KEEP_PATTERNS, keepPatternProblem } from './views/keep-patterns.ts'
 import type { Limits } from './views/types.ts'
@@ -95,5 +95,5 @@ function commandOverrides({ commands }: Config, command: string): Override[] {
 /** These are no paths, so a slash is a character like any other. */
 function matchesGlob(text: string, glob: string): boolean {
   const plain = (given: string): string => given.slice(0, MAX_MATCHED_CHARS).trim().replace(/\s+/g, ' ').replaceAll('/', '∕')
-  return plain(glob) !== '' && picomatch.isMatch(plain(text), plain(glob), { nocase: true, dot: true, bash: true })
+  return plain(glob) !== '' && loadLibrary('picomatch').isMatch(plain(text), plain(glob), { nocase: true, dot: true, bash: true })
 }
