@@ -16,6 +16,7 @@ export const name = 'edit-watch'
 export function apply(ctx: Context, { id, config, marker }: EditWatchConfig): void {
   ctx.on('internal/status', (fiber) => {
     if (fiber.name !== id || fiber.state !== ACTIVE) return
-    if (Object.entries(config).every(([key, value]) => fiber.config?.[key] === value)) writeFileSync(marker, '')
+    // A key of the settings form is read through `get`.
+    if (Object.entries(config).every(([key, value]) => (fiber.config?.[key]?.get?.() ?? fiber.config?.[key]) === value)) writeFileSync(marker, '')
   })
 }

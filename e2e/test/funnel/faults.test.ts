@@ -93,7 +93,8 @@ test("with the host's stream file gone, what is left is curated and the notice s
 
 test('a config edited in mid-call applies, and that call keeps its recovered text', async () => {
   const home = createHome(['funnel'])
-  const { staged, target, marker, patchRow } = stageEdit(home, 'dsh-funnel', { keepHead: 1, keepTail: 1 })
+  // From 0.2 only a key outside the settings form makes the plugin reload.
+  const { staged, target, marker, patchRow } = stageEdit(home, 'dsh-funnel', { keepHead: 1, keepTail: 1, spillDir: join(home, '.dsh-funnel') })
   const during = bash(`mv '${staged}' '${target}'; until [ -e '${marker}' ]; do sleep 0.05; done; seq 1 100000`)
   const steps = { before: bash('seq 1 2001'), during, after: bash('seq 1 2001') }
   const { got } = await runSteps(steps, { home, patch: [patchRow, ...LIVE_RELOAD], env: UNSANDBOXED })
