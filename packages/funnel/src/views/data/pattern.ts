@@ -1,4 +1,5 @@
-import { RE2JS } from 're2js'
+import type { RE2JS } from 're2js'
+import { loadLibrary } from '../../libraries.ts'
 import { pipelinesOf } from '../../text/shell.ts'
 import { MAX_PATTERN_CHARS } from '../keep-patterns.ts'
 import type { Output } from '../types.ts'
@@ -26,7 +27,7 @@ export function matchFinderFor({ pattern, command = '' }: Output): MatchFinder {
 /** A pattern that RE2 cannot read, such as one with a lookbehind, finds nothing. */
 function compile(source: string): RE2JS | undefined {
   try {
-    return source && source.length <= MAX_PATTERN_CHARS ? RE2JS.compile(source) : undefined
+    return source && source.length <= MAX_PATTERN_CHARS ? loadLibrary('re2js').RE2JS.compile(source) : undefined
   } catch {
     return undefined
   }
@@ -43,7 +44,7 @@ function patternsIn(command: string): string[] {
     const isFixed = has(/F/, '--fixed-strings') || words[at]!.endsWith('fgrep')
     const isBasic = /(?<!e)grep$/.test(words[at]!) && !has(/[EP]/, '--extended-regexp')
     const flags = has(/[iS]/, '--ignore-case') ? 'i' : ''
-    return patternWords(args).map((word) => `(?${flags}:${isFixed ? RE2JS.quote(word) : isBasic ? fromBasic(word) : word})`)
+    return patternWords(args).map((word) => `(?${flags}:${isFixed ? loadLibrary('re2js').RE2JS.quote(word) : isBasic ? fromBasic(word) : word})`)
   })
 }
 
