@@ -5,9 +5,11 @@ import { isCopiedFrom, mayRepeat } from '../history/copies.ts'
 import { type Entry, readableText } from '../history/entry.ts'
 import type { Admits } from '../history/match.ts'
 import { searchableSpills } from '../spills/pointers.ts'
-import { isSearchable, rankEvents, scoreOfSpill } from './events.ts'
+import { isSearchable } from './corpus.ts'
+import { rankEvents } from './events.ts'
 import { linesOf, type Passage, type WeighedQuestion } from './passage.ts'
 import { Question } from './question.ts'
+import { scoreOfSpill } from './scores.ts'
 import { searchSpill } from './spills.ts'
 
 export interface RankedHit {
