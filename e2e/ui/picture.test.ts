@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { copySample, SAMPLE_TESTS } from '../demo/sample.ts'
 import { bash, call, createHome, host, REPO, scratchFolder, scratchRoot } from '../harness/index.ts'
-import { openPluginPage, screenshot, showCalls } from './browser.ts'
+import { openPluginPage, previewedLine, screenshot, showCalls } from './browser.ts'
 import { startChat } from './chat.ts'
 
 const MIGRATION = "seq -f 'migrating invoice %g ... ok' 1 730; echo 'error: invoice 731 is due on 2000-02-29, which is no date'; exit 1"
@@ -28,6 +28,22 @@ describe.runIf(host.since('0.2.0'))('a session on the sample project', () => {
     await chat.rename('Fix the leap-year bug')
   })
   afterAll(() => chat?.close())
+
+  test("the tab lists the largest savings first, or the read-backs alone, and a read's gap opens the file", async () => {
+    const { page } = chat
+    const calls = () => page.locator('.fnl-call code').allInnerTexts()
+    await page.getByRole('tab', { name: 'Funnel' }).click()
+    await page.getByRole('tab', { name: 'Read-backs' }).click()
+    expect(await calls()).toEqual(['invoice of (1996|2004|2008)-01'])
+    await page.getByRole('tab', { name: 'Largest' }).click()
+    expect(await calls()).toEqual([SAMPLE_TESTS, 'var/server.log', 'cat var/invoices.json', 'sh migrate.sh'])
+
+    await page.getByRole('button', { name: /^var\/server\.log/ }).click()
+    const gap = page.locator('button.fnl-gap').last()
+    const first = Number(/\d+/.exec(await gap.innerText())[0])
+    await gap.click()
+    await expect.poll(() => previewedLine(page), { timeout: 30_000 }).toBe(request(first - 1).trimEnd())
+  })
 
   test.each([
     ['en-US', 'light', 1280],
