@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, globSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { call, createHome, insertPlugin, runDsh, scratchFolder, stageEdit, userPatchPath } from '../../harness/index.ts'
+import { call, createHome, insertPlugin, LIVE_RELOAD, runDsh, scratchFolder, stageEdit, userPatchPath } from '../../harness/index.ts'
 import { read } from './steps.ts'
 
 // A coloured spill is piped to ripgrep, so the file is open for as long as the search runs.
@@ -14,9 +14,10 @@ async function interrupt(scriptFor) {
   const home = createHome(['context-proxy'])
   const report = join(scratchFolder('report'), 'report.jsonl')
   writeFileSync(userPatchPath(home), JSON.stringify([{ id: 'dsh-context-proxy', config: QUICK_KILL }]))
-  const edit = stageEdit(home, 'dsh-context-proxy', { ...QUICK_KILL, maxResultChars: 500 })
+  // On DSH 0.2, only a key outside the settings form reloads the plugin.
+  const edit = stageEdit(home, 'dsh-context-proxy', { ...QUICK_KILL, maxResultChars: 500, grepMaxBytes: 9000 })
   const config = { report, staged: edit.staged, target: edit.target }
-  const patch = [edit.patchRow, insertPlugin('interrupter', join(import.meta.dirname, 'fixtures/interrupter.mjs'), config)]
+  const patch = [edit.patchRow, ...LIVE_RELOAD, insertPlugin('interrupter', join(import.meta.dirname, 'fixtures/interrupter.mjs'), config)]
   const run = await runDsh({ home, patch, script: scriptFor(edit), workspace: scratchFolder('workspace', { [path]: SPILL }), mayFail: true })
   return { ...run, reports: readFileSync(report, 'utf8').trim().split('\n').map((line) => JSON.parse(line)) }
 }

@@ -1,6 +1,6 @@
 import { renameSync, writeFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { call, createHome, runDsh, stageEdit, userPatchPath } from '../../harness/index.ts'
+import { call, createHome, host, LIVE_RELOAD, runDsh, stageEdit, userPatchPath } from '../../harness/index.ts'
 import { ask, pages, play, read } from './steps.ts'
 
 const plugins = ['context-proxy']
@@ -30,22 +30,22 @@ test('pages rebuild a 200,000-character event while the session grows', async ()
   expect(Math.max(...seen.map(({ raw }) => raw.length))).toBeLessThanOrEqual(32_000)
 })
 
-test('a misspelt key stops the boot with its name', async () => {
+test('a misspelt key is refused by its name, which before DSH 0.2 stops the boot', async () => {
   const { exitCode, stderr } = await runDsh({ plugins, script: [], patch: [{ id: 'dsh-context-proxy', config: { maxResultChar: 900 } }], mayFail: true })
-  expect([exitCode === 0, stderr]).toEqual([false, expect.stringContaining('maxResultChar')])
+  expect([exitCode === 0, stderr]).toEqual([host.since('0.2.0'), expect.stringContaining('maxResultChar')])
 })
 
 test('an empty config gives the defaults, and an edit takes effect while the host runs', async () => {
   const home = createHome(plugins)
   writeFileSync(userPatchPath(home), '- id: dsh-context-proxy\n  config:\n')
-  const edit = stageEdit(home, 'dsh-context-proxy', { maxResultChars: 500 })
+  const edit = stageEdit(home, 'dsh-context-proxy', { maxResultChars: 500, grepMaxBytes: 9000 })
   const slice = call('context_slice', { seq: 0, after: 1 })
   async function editAndSlice() {
     renameSync(edit.staged, edit.target)
     await edit.applied()
     return slice
   }
-  const { results } = await runDsh({ home, patch: [edit.patchRow], task: 'word '.repeat(1000), script: [slice, editAndSlice] })
+  const { results } = await runDsh({ home, patch: [edit.patchRow, ...LIVE_RELOAD], task: 'word '.repeat(1000), script: [slice, editAndSlice] })
   expect(results[0].length).toBeGreaterThan(5000)
   expect(results[1].length).toBeLessThanOrEqual(500)
   expect(read(results[1])).toHaveProperty('next')

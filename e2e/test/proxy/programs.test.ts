@@ -22,7 +22,9 @@ beforeAll(async () => {
   const run = await play({ plugins: ['funnel', 'context-proxy'], env: PROGRAMS_ONLY, task: 'Build it.\nLeave the "billing tables" alone.' }, function* () {
     yield program("for (const command of [`seq -f 'compiling unit %g ok' 20000`, 'echo quiet$((6*7))']) await tools.bash({ command, description: 'Run' })")
     const searches = [yield* text(search), yield* text(search)]
-    return { searches, values: yield* text(program(FROM_THE_FIRST_MANUAL)) }
+    yield program("return tools.bash({ command: 'echo first; echo value$((6*7))', description: 'Run' })")
+    const returned = yield* text(program("return [await tools.context_grep({ pattern: 'value42' }), await tools.context_query({ text: 'value42' })]"))
+    return { searches, returned, values: yield* text(program(FROM_THE_FIRST_MANUAL)) }
   })
   seen = run.seen
   prompt = run.requests[0].messages[0].content
@@ -30,6 +32,10 @@ beforeAll(async () => {
 
 test('a search finds output that a program never printed, and neither itself nor an earlier search', () => {
   for (const result of seen.searches) expect(JSON.parse(result).toSorted()).toEqual(['compiling unit 5000 ok', 'quiet42'])
+})
+
+test('output that a program returns as JSON is one match', () => {
+  expect(JSON.parse(seen.returned)).toMatchObject(Array(2).fill({ total: 1, matches: [{ type: 'tool/code-dispatch' }] }))
 })
 
 test('the tools are typed', () => {

@@ -1,7 +1,7 @@
 // The plugins share no code for cleaning lines or marking gaps, so real views hold them to each other.
 import { beforeAll, expect, test } from 'vitest'
 import { bash, call, scratchFolder } from '../../harness/index.ts'
-import { ask, play, program, read, text } from './steps.ts'
+import { ask, play, read, text } from './steps.ts'
 
 const many = (count, line) => Array.from({ length: count }, (_, index) => line(index))
 const amidNoise = (...lines) => [...many(300, (n) => `compiling unit ${n} ok`), ...lines, ...many(300, (n) => `linking unit ${n} ok`)]
@@ -23,7 +23,7 @@ const LOGS = {
 
 const DOCUMENTS = {
   lateFunction: many(800, (n) => `export function ${n === 700 ? 'lateFunction' : `step${n}`}(): number {\n  return ${n}\n}\n`).join('\n'),
-  lateHeading: many(300, (n) => `## ${n === 200 ? 'lateHeading' : `Part ${n}`}\n\nSome prose about the topic goes here, and it goes on.\n`).join('\n'),
+  lateHeading: many(900, (n) => `## ${n === 200 ? 'lateHeading' : `Part ${n}`}\n\nSome prose about the topic goes here, and it goes on.\n`).join('\n'),
   lateItem: JSON.stringify(many(900, (id) => ({ id, state: id === 500 ? 'error: lateItem' : 'fine' })), null, 2),
   lateLine: JSON.stringify({ code: 1, log: [...amidNoise(), ...amidNoise('error: lateLine')].join('\n') }),
 }
@@ -35,17 +35,15 @@ let seen
 beforeAll(async () => {
   const numbered = Object.fromEntries(Object.values(DOCUMENTS).map((content, index) => [`document${index}`, content]))
   const workspace = scratchFolder('workspace', { ...LOGS, ...numbered, 'server.log': many(900, (n) => `12:00:01 served ${n} ok`).join('\n') })
-  const run = await play({ plugins: ['funnel', 'context-proxy'], workspace, env: { DSH_TOOLS_MODE: 'both' } }, function* () {
+  const run = await play({ plugins: ['funnel', 'context-proxy'], workspace }, function* () {
     const logs = yield Object.keys(LOGS).map((name) => bash(`cat ${name}; exit 1`))
     const shown = logs.flatMap((view) => view.split('\n')).filter((line) => line.startsWith('error'))
     const lines = yield shown.flatMap((line) => [line, `^${escaped(line)}$`]).map((pattern) => call('context_grep', { pattern }))
     const documents = yield Object.keys(DOCUMENTS).map((_, index) => bash(`cat document${index}`))
     const words = yield Object.keys(DOCUMENTS).map((pattern) => call('context_grep', { pattern }))
     const markers = yield* ask('grep', { pattern: 'lines? \\d|full text' })
-    yield program("return tools.bash({ command: 'echo first; echo value$((6*7))', description: 'Run' })")
-    const returned = [yield* ask('grep', { pattern: 'value42' }), yield* ask('query', { text: 'value42' })]
     const fileView = yield* text(call('read', { file_path: 'server.log' }))
-    return { shown, lines, documents, words, markers, returned, fileView, unread: yield* ask('grep', { pattern: 'served 450 ok' }) }
+    return { shown, lines, documents, words, markers, fileView, unread: yield* ask('grep', { pattern: 'served 450 ok' }) }
   })
   seen = run.seen
 })
@@ -62,10 +60,6 @@ test('a word in an outline or a JSON shape is one match, in the spill', () => {
 
 test('notices and gaps never match', () => {
   expect(seen.markers.matches.filter((match) => /^\[(?:funnel|…)/.test(match.text))).toEqual([])
-})
-
-test('output that a program returns as JSON is one match', () => {
-  expect(seen.returned).toMatchObject(many(2, () => ({ total: 1, matches: [{ type: 'tool/code-dispatch' }] })))
 })
 
 test('a search that misses a line cut from a file read names the file', () => {
