@@ -1,7 +1,5 @@
-import type { SharedKey, Strings, Translate } from '@dsh-context/shared/client/strings.ts'
+import type { FieldKey, SharedKey, Strings, Translate } from '@dsh-context/shared/client/strings.ts'
 import type { FIELDS } from '../fields.ts'
-
-type FieldKey = keyof typeof FIELDS | `${keyof typeof FIELDS}.hint`
 
 const en = {
   context_query: 'Search history',
@@ -21,7 +19,7 @@ const en = {
   hasNext: 'There is a next page, which the model can ask for.',
 }
 
-const enFields: Record<FieldKey, string> = {
+const enFields: Record<FieldKey<typeof FIELDS>, string> = {
   maxResultChars: 'Longest result',
   'maxResultChars.hint': 'In characters. A longer one comes in pages. Left empty, a range that the model names may be longer than a page of matches.',
   readWindowDefault: 'Neighbours in a read-back',
@@ -30,9 +28,9 @@ const enFields: Record<FieldKey, string> = {
   'timeoutMs.hint': 'For one call of any of the three tools.',
 }
 
-type Key = keyof typeof en | FieldKey
+type ProxyKey = keyof typeof en | FieldKey<typeof FIELDS>
 
-const zh: Record<Key, string> = {
+const zh: Record<ProxyKey, string> = {
   context_query: '搜索历史',
   context_grep: '搜索输出',
   context_slice: '回读',
@@ -59,4 +57,4 @@ const zh: Record<Key, string> = {
 
 export const STRINGS: Strings = { en: { ...en, ...enFields }, zh }
 
-export type ProxyTranslate = Translate<Key | SharedKey>
+export type ProxyTranslate = Translate<ProxyKey | SharedKey>

@@ -1,7 +1,5 @@
-import type { SharedKey, Strings, Translate } from '@dsh-context/shared/client/strings.ts'
+import type { FieldKey, SharedKey, Strings, Translate } from '@dsh-context/shared/client/strings.ts'
 import type { FIELDS } from '../fields.ts'
-
-type FieldKey = keyof typeof FIELDS | `${keyof typeof FIELDS}.hint`
 
 const en = {
   tab: 'Funnel',
@@ -37,7 +35,7 @@ const en = {
   moreLinks: '{count} more',
 }
 
-const enFields: Record<FieldKey, string> = {
+const enFields: Record<FieldKey<typeof FIELDS>, string> = {
   maxChars: 'Longest result left as it is',
   'maxChars.hint': 'In characters. A failed run’s view is no longer than this.',
   documentMaxChars: 'Longest data left as it is',
@@ -58,9 +56,9 @@ const enFields: Record<FieldKey, string> = {
   'spillMaxDays.hint': 'Counted from a session’s last use.',
 }
 
-type Key = keyof typeof en | FieldKey
+type FunnelKey = keyof typeof en | FieldKey<typeof FIELDS>
 
-const zh: Record<Key, string> = {
+const zh: Record<FunnelKey, string> = {
   tab: '漏斗',
   empty: '还没有缩短任何结果',
   'empty.hint': '当命令的输出超出模型所需时，模型会得到一份简短视图，完整输出则被保留。每条结果及其节省量都会列在这里。',
@@ -115,4 +113,4 @@ const zh: Record<Key, string> = {
 
 export const STRINGS: Strings = { en: { ...en, ...enFields }, zh }
 
-export type FunnelTranslate = Translate<Key | SharedKey>
+export type FunnelTranslate = Translate<FunnelKey | SharedKey>

@@ -3,6 +3,9 @@ export type Strings = Record<'en' | 'zh', Record<string, string>>
 /** Gives a string in the page's language, with `{name}` filled in from `values`. */
 export type Translate<Key extends string> = (key: Key, values?: Record<string, string | number>) => string
 
+/** The settings form needs a label and a hint for each of a plugin's fields. */
+export type FieldKey<Fields> = `${keyof Fields & string}${'' | '.hint'}`
+
 const en = {
   expired: 'Expired',
   expiredWhy: 'This file has expired or was deleted.',
