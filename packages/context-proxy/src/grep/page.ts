@@ -3,7 +3,7 @@ import { citeLines, lineNumberPrefix, parseCitation } from '@dsh-context/shared'
 import type { Call } from '../call.ts'
 import { citationOf } from '../history/citations.ts'
 import { originOf } from '../history/describe.ts'
-import { type Draft, Drafted, type DraftLine, draftOf, type DraftSection } from '../paging/draft.ts'
+import { asMargin, type Draft, Drafted, type DraftLine, draftOf, type DraftSection } from '../paging/draft.ts'
 import { ELLIPSIS, excerpt, firstBytes, lastBytes } from '../paging/excerpt.ts'
 import { hasRoomForOrigins, PageLimits } from '../paging/limits.ts'
 import { type Findings, type Matches, pageOfMatches } from '../paging/matches.ts'
@@ -105,7 +105,7 @@ function linesOf(shown: Listing, found: Listing, marginBytes: number): DraftLine
 function marginOf(lines: string[], marginBytes: number): DraftLine[] {
   let left = marginBytes
   const end = lines.findIndex((line) => (left -= Buffer.byteLength(line) + 1) < 0)
-  return lines.slice(0, end < 0 ? undefined : end).map((text) => ({ text, isMargin: true }))
+  return lines.slice(0, end < 0 ? undefined : end).map(asMargin)
 }
 
 /** An excerpt, with what its line has on each side of it. */

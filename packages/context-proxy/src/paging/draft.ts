@@ -46,6 +46,19 @@ export function draftOf(sections: DraftSection[]): Draft {
   return sections.flatMap(({ facts, lines }) => [{ text: formatFacts(facts, mark) }, ...lines])
 }
 
+/** The lines of a text, with the text that stands right before and after it as margins. */
+export function withMargins(text: string, earlier: string, later: string): DraftLine[] {
+  const lines: DraftLine[] = text.split('\n').map((line) => ({ text: line }))
+  const [above, below] = [earlier.split('\n'), later.split('\n')]
+  lines[0]!.before = above.pop()
+  lines.at(-1)!.after = below.shift()
+  return [...above.map(asMargin), ...lines, ...below.map(asMargin)]
+}
+
+export function asMargin(text: string): DraftLine {
+  return { text, isMargin: true }
+}
+
 export function textForGuards(draft: Draft): string {
   return draft.map(wholeLine).join('\n')
 }

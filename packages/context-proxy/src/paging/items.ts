@@ -5,7 +5,7 @@ import type { Call } from '../call.ts'
 import { originShape, resultStartShape } from '../history/describe.ts'
 import { SURFACES } from '../history/entry.ts'
 import type { Cursor, Position } from './cursor.ts'
-import { type Draft, Drafted, type DraftLine, draftOf } from './draft.ts'
+import { type Draft, Drafted, draftOf, withMargins } from './draft.ts'
 import { firstBytes, lastBytes } from './excerpt.ts'
 import { DEFAULT_RESULT_CHARS, largestFitting, noRoom, PageLimits } from './limits.ts'
 
@@ -101,16 +101,4 @@ function joinLines(items: SliceItem[]): SliceItem[] {
   const [start, end] = [items[0], items.at(-1)].map((each) => each && parseCitation(each.citation))
   if (!start || !end || !('path' in start && 'path' in end)) return items
   return [{ ...items.at(-1)!, citation: citeLines(start.path, start.first, end.last), text: items.map(({ text }) => text).join('\n') }]
-}
-
-function withMargins(text: string, earlier: string, later: string): DraftLine[] {
-  const lines: DraftLine[] = text.split('\n').map((line) => ({ text: line }))
-  const [above, below] = [earlier.split('\n'), later.split('\n')]
-  lines[0]!.before = above.pop()
-  lines.at(-1)!.after = below.shift()
-  return [...above.map(asMargin), ...lines, ...below.map(asMargin)]
-}
-
-function asMargin(text: string): DraftLine {
-  return { text, isMargin: true }
 }
