@@ -53,7 +53,7 @@ export const ROUTINE_PATTERNS: readonly LinePattern[] = [
     [/^\$ /, '$ npm test'],
     [/^(?:##\[(?:group|section|command)\]|::group::|\[command\]|Step \d+\/\d+ :)/, '##[group]Run npm test'],
   ] },
-  { name: 'frame in the runtime', role: 'library', bias: -1, cases: [
+  { name: 'frame in the runtime', role: 'runtime', cases: [
     [/^(?:at .{0,200}(?:node:|\(internal\/|\/rustc\/)|[\w.<>]{1,60} \(node:|\d{1,3}: (?:std|core)::)/, 'at Test.run (node:internal/test:14:25)'],
   ] },
   { name: 'library frame', role: 'library', cases: [
@@ -61,7 +61,7 @@ export const ROUTINE_PATTERNS: readonly LinePattern[] = [
     [/^at (?:javax?\.|jdk\.|sun\.|org\.(?:junit|apache\.maven|gradle)|scala\.|System\.|[\w.<> ]{1,60} \((?:<anonymous>|native))/, 'at org.junit.Assert.fail(Assert.java:89)'],
     [/^\S{0,200}\/(?:gems|\w{4}-packages)\/\S{1,200}:\d+: ?in \S+$/, 'lib/site-packages/pluggy/hooks.py:5: in call'],
   ] },
-  { name: "a test's particulars", role: 'library', bias: -1, cases: [
+  { name: "a test's particulars", role: 'runtime', cases: [
     [/^(?:duration_ms: [\d.]+|type: '\w+'|failureType: '\w+'|---|\.\.\.)$/, 'duration_ms: 0.52'],
     [/^note: run with `RUST_BACKTRACE/, 'note: run with `RUST_BACKTRACE=1` to display a backtrace'],
   ] },

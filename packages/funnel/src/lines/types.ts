@@ -2,13 +2,13 @@
  * What a line is.
  * - `noise` is never shown. `pass` is routine and never evidence, whatever words it holds. `step` is routine too, unless it is unlike the other steps.
  * - `command` starts a step of a script, and `heading` labels what follows it. `record` is a log's line of no import.
- * - `frame`, `library`, `quote` and `detail` belong to a failure's report.
+ * - `frame`, `library`, `runtime`, `quote` and `detail` belong to a failure's report. One `runtime` line says as much as twenty.
  * - `test` names a failed test and `error` states a cause. `hint` may be a cause or chatter, and `warning` is no cause. Each opens a block.
  * - `summary` counts failures, `tally` sums up a run without any, and `exit` says only that a command failed: the cause is above it.
  */
 export type Role =
   | 'noise' | 'pass' | 'step' | 'command' | 'heading' | 'record'
-  | 'frame' | 'library' | 'quote' | 'detail'
+  | 'frame' | 'library' | 'runtime' | 'quote' | 'detail'
   | 'test' | 'error' | 'hint' | 'warning'
   | 'summary' | 'tally' | 'exit'
 

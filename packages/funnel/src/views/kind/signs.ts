@@ -14,6 +14,7 @@ export interface RunSigns {
 }
 
 const LOG_ROLES = new Set<Role | undefined>(['noise', 'pass', 'step', 'record', 'test', 'warning'])
+const FRAME_ROLES = new Set<Role | undefined>(['frame', 'library', 'runtime'])
 const ENDING_ROLES = new Set<Role | undefined>(['summary', 'tally', 'exit'])
 /** In source code, the words of a summary are only words. */
 const CODE_OR_QUOTE = /^\s*(?:#(?! (?:pass|fail) )|\/\/|>>>)|["'`;]|\w\(|^\s{4,}(?:[a-z_]+[ .=]|\d+$)/
@@ -24,7 +25,7 @@ export function runSigns(sample: Sample): RunSigns {
     const { pattern, hasPrefix, body } = readLine(line)
     if (ENDING_ROLES.has(pattern?.role) && !CODE_OR_QUOTE.test(line)) mark ??= pattern!.name
     // A separator after the time makes it a table's cell.
-    return (hasPrefix && !body.startsWith('|')) || LOG_ROLES.has(pattern?.role) || pattern?.diagnostic || ((pattern?.role === 'frame' || pattern?.role === 'library') && /\d\)?$|line \d/.test(body))
+    return (hasPrefix && !body.startsWith('|')) || LOG_ROLES.has(pattern?.role) || pattern?.diagnostic || (FRAME_ROLES.has(pattern?.role) && /\d\)?$|line \d/.test(body))
   })
   return { share: logLines.length / Math.max(1, sample.length), mark }
 }

@@ -7,8 +7,6 @@ export type BlockPattern = LinePattern & { role: 'test' | 'error' | 'hint' | 'wa
 /** A failure or a warning, from its first line to its last. */
 export interface Block {
   pattern: BlockPattern
-  /** The index of its first line among the lines held. */
-  start: number
   /** Those of its own stream, without the blank ones. */
   lines: Line[]
   /** Whether it holds a stack frame, an excerpt, a diff or a message of its own. */
@@ -22,7 +20,7 @@ const MAX_LOOSE_LINES_IF_FLAT = 8
 const MAX_LINES_OF_OTHER_STREAMS = 60
 const MAX_VALUE_LINES = 2
 const MAX_LINES_TO_PARENT = 300
-const REPORT_PARTS = new Set<Role | undefined>(['frame', 'library', 'quote', 'detail'])
+const REPORT_PARTS = new Set<Role | undefined>(['frame', 'library', 'runtime', 'quote', 'detail'])
 
 /** Whether it says outright that something failed, unlike a hint or a warning. */
 export const isStrong = (pattern: LinePattern | undefined): boolean => pattern?.role === 'test' || pattern?.role === 'error'
@@ -32,28 +30,28 @@ export const isDefinite = ({ role, bias = 0 }: LinePattern): boolean => role ===
 
 const opensBlock = (pattern: LinePattern | undefined): pattern is BlockPattern => isStrong(pattern) || pattern?.role === 'hint' || pattern?.role === 'warning'
 
-export function findBlocks(lines: readonly Line[]): Block[] {
+/** `reports` are the lines that have an urgent pattern. */
+export function findBlocks(lines: readonly Line[], reports: readonly Line[]): Block[] {
   const blocks: Block[] = []
-  for (let at = 0; at < lines.length; at++) {
-    const { report, inBlock } = lines[at]!
-    if (inBlock || !opensBlock(report)) continue
+  for (const first of reports) {
+    const { report, inBlock } = first
+    if (inBlock || !opensBlock(report) || (report.role === 'hint' && blocks.at(-1)?.lines.includes(first))) continue
     // A bare `Error:` heads a test's report, unless a stack follows at once.
-    const isStack = NAMELESS_HEADING.test(lines[at]!.body) && REPORT_PARTS.has(lines[at + 1]?.role)
-    const block = growBlock(lines, at, isStack ? { ...report, role: 'error', bias: -2, flat: false } : report)
+    const isStack = report.flat && NAMELESS_HEADING.test(first.body) && REPORT_PARTS.has(lines[first.index + 1]?.role)
+    const block = growBlock(lines, first, isStack ? { ...report, role: 'error', bias: -2, flat: false } : report)
     // What a mere hint opens is judged as any other lines are.
     if (report.role !== 'hint' || report.diagnostic) for (const line of block.lines) line.inBlock = report.role
-    else while (block.lines.includes(lines[at + 1]!)) at++
     blocks.push(block)
   }
   return blocks
 }
 
 /** The lines before or after `start` that are not blank, as long as none is missing. A line with a prefix looks past other streams. */
-export function* neighbours(lines: readonly Line[], start: number, direction: 1 | -1, most: number): Generator<Line> {
-  const { stream } = lines[start]!.reading
-  for (let at = start + direction, others = 0; most > 0 && others < MAX_LINES_OF_OTHER_STREAMS; at += direction) {
-    const line = lines[at]
-    if (!line || !(direction > 0 ? line.follows(lines[at - 1]) : lines[at + 1]!.follows(line))) return
+export function* neighbours(lines: readonly Line[], start: Line, direction: 1 | -1, most: number): Generator<Line> {
+  const { stream } = start.reading
+  for (let away = direction, others = 0; most > 0 && others < MAX_LINES_OF_OTHER_STREAMS; away += direction) {
+    const line = lines[start.index + away]
+    if (line?.ordinal !== start.ordinal + away || line.part.stderr !== start.part.stderr) return
     others = stream && line.reading.stream !== stream ? others + 1 : 0
     if (others > 0) continue
     most--
@@ -61,12 +59,11 @@ export function* neighbours(lines: readonly Line[], start: number, direction: 1 
   }
 }
 
-function growBlock(lines: readonly Line[], start: number, pattern: BlockPattern): Block {
-  const first = lines[start]!
-  const block: Block = { pattern, start, lines: [first], detailed: false }
+function growBlock(lines: readonly Line[], first: Line, pattern: BlockPattern): Block {
+  const block: Block = { pattern, lines: [first], detailed: false }
   let maxLoose = pattern.flat ? MAX_LOOSE_LINES_IF_FLAT : pattern.role === 'warning' ? 0 : MAX_LOOSE_LINES
   let loose = 0
-  for (const line of neighbours(lines, start, 1, MAX_BLOCK_LINES)) {
+  for (const line of neighbours(lines, first, 1, MAX_BLOCK_LINES)) {
     if (endsBlock(block, line)) break
     const isMessage = line.role === 'error' || (pattern.role === 'test' && line.role === 'hint' && line.report!.bias! > 0)
     if (line.report?.flat) maxLoose = MAX_LOOSE_LINES_IF_FLAT
@@ -120,15 +117,15 @@ export function messageLines(block: Block): Line[] {
 }
 
 function isWording({ role, report, body }: Line): boolean {
-  return role !== 'frame' && role !== 'library' && role !== 'quote' && !report?.flat && /\p{L}/u.test(body)
+  return (role === 'detail' || !REPORT_PARTS.has(role)) && !report?.flat && /\p{L}/u.test(body)
 }
 
 /** The line above a diagnostic that names its file: one that it is indented under, or one that heads the source that it points at. */
-export function parentLine(lines: readonly Line[], { start, pattern }: Block): Line | undefined {
-  const { body, reading } = lines[start]!
+export function parentLine(lines: readonly Line[], { pattern, lines: [first] }: Block): Line | undefined {
+  const { body, reading } = first!
   const pointsUp = body.startsWith('^')
   if (!pointsUp && (reading.indent < 2 || pattern.role === 'test' || pattern.role === 'hint')) return undefined
-  for (const line of neighbours(lines, start, -1, pattern.diagnostic ? MAX_LINES_TO_PARENT : 30)) {
+  for (const line of neighbours(lines, first!, -1, pattern.diagnostic ? MAX_LINES_TO_PARENT : 30)) {
     // Right-aligned line numbers vary the indentation, so the parent must stand well to the left.
     const isParent = pointsUp ? / line \d+:$/.test(line.body) : line.reading.indent <= reading.indent - 2 && !/^\d+:\d/.test(line.body)
     if (isParent) return line.isRoutine ? undefined : line

@@ -1,10 +1,11 @@
-import { isUrgent, mayBeUrgent } from '../../lines/read.ts'
+import { isUrgent, mayBeUrgent, ownPrefixOf } from '../../lines/read.ts'
 import { RED_TEXT } from '../../lines/report-patterns.ts'
+import type { LinePattern } from '../../lines/types.ts'
 import { cleanLine, RETURN_MARK } from '../../text/clean.ts'
 import { type LineBatch, STDERR_LINE } from '../../text/lines.ts'
 import { type KeepMatcher, keepMatcher } from '../keep-patterns.ts'
 import type { Limits, Output } from '../types.ts'
-import { Line, type RoleCounts, type Step } from './line.ts'
+import { Line, type Part, type RoleCounts } from './line.ts'
 
 /** After this much new input, the lines that no view would show are dropped. */
 const WINDOW_LINES = 4000
@@ -26,73 +27,86 @@ const RED = /\x1b\[(?:\d{1,2};){0,3}[349]1[;m]/
 export class LineBuffer {
   lines: Line[] = []
   readonly keep: KeepMatcher
+  readonly offset: number
   separator: Line | undefined
   lastNumber: number
   counts: RoleCounts = { test: 0, error: 0, warning: 0 }
   /** No line has been dropped. */
   isComplete = true
   readonly #output: Output
-  #step: Step
+  readonly #maxLineChars: number
+  #part: Part
   #ordinal = 0
+  /** The last line and its raw text, while a copy of it may follow. */
   #last: Line | undefined
   #lastRaw: string | undefined
-  #seenAt = 0
   #linesLeft = FIRST_WINDOW_LINES
   #charsLeft = WINDOW_CHARS
 
-  constructor(output: Output, limits: Limits, ownPrefix: RegExp | undefined, offset: number) {
+  constructor(output: Output, limits: Limits, offset: number) {
     this.keep = keepMatcher(limits.keepPatterns)
-    this.lastNumber = offset
+    this.offset = this.lastNumber = offset
     this.#output = output
-    this.#step = { stderr: false, amongPasses: false, ownPrefix, maxLineChars: limits.maxLineChars }
+    this.#maxLineChars = limits.maxLineChars
+    this.#part = { stderr: false, amongPasses: false, ownPrefix: ownPrefixOf(output.text.head) }
   }
 
   add({ first, lines, stream, isPart }: LineBatch): void {
     if (stream === 'separator') {
-      this.#step = { ...this.#step, stderr: true, amongPasses: false }
-      this.separator = new Line(STDERR_LINE, first, this.#ordinal++, this.#step, this.counts)
-      this.lines.push(this.separator)
+      this.#part = { ...this.#part, stderr: true, amongPasses: false }
+      this.#hold((this.separator = new Line(STDERR_LINE, first, this.#ordinal++, this.#part, this.counts)))
       this.#lastRaw = undefined
-    }
-    for (let at = 0; at < lines.length && stream !== 'separator'; at++) {
-      const raw = lines[at]!
-      const number = first + at
-      const isPiece = isPart || number === this.lastNumber
-      if (raw === this.#lastRaw && !isPiece && number - 1 !== this.#output.lastQuotableLine) this.#count(this.#last!).copies++
-      else this.#addLine(raw, number, isPiece)
-    }
+    } else for (let at = 0; at < lines.length; at++) this.#addLine(lines[at]!, first + at, first + at === this.lastNumber, isPart)
     this.lastNumber = first + lines.length - 1
   }
 
-  #addLine(raw: string, number: number, isPiece: boolean): void {
+  /** An enormous line may have begun in the batch before, and may go on in the next. */
+  #addLine(raw: string, number: number, hasBegun: boolean, goesOn: boolean): void {
+    if (raw === this.#lastRaw && !goesOn && number - 1 !== this.#output.lastQuotableLine) {
+      this.#count(this.#last!).copies++
+      return
+    }
     const text = cleanLine(raw)
     const pieces = raw.includes('\r') && text.includes(RETURN_MARK) ? text.split(RETURN_MARK) : undefined
-    const isSplit = pieces !== undefined && pieces.length > MAX_JOINED_PIECES
-    if (isSplit) for (const piece of pieces) this.#read(piece, piece, number).isPiece = true
-    else this.#read(text, raw, number).isPiece = isPiece
-    this.#lastRaw = isSplit || isPiece ? undefined : raw
     this.#charsLeft -= raw.length
+    this.#lastRaw = undefined
+    if (hasBegun || goesOn || (pieces && pieces.length > MAX_JOINED_PIECES)) {
+      for (const [at, piece] of (pieces ?? [text]).entries()) {
+        const isLast = at === (pieces?.length ?? 1) - 1 && !goesOn
+        this.#read(piece, number, false).piece = isLast ? 'last' : at === 0 && !hasBegun ? 'first' : 'middle'
+      }
+    } else {
+      this.#last = this.#read(text, number, raw.length > text.length + 2 && RED.test(raw))
+      this.#lastRaw = raw
+    }
   }
 
-  #read(text: string, raw: string, number: number): Line {
-    const line = new Line(text, number, this.#ordinal++, this.#step, this.counts)
-    const pattern = mayBeUrgent(text, this.#step.ownPrefix) ? line.reading.pattern : undefined
-    if (isUrgent(pattern)) {
-      const endsPasses = pattern.opens === 'failures' || line.body.startsWith('===')
-      const amongPasses = pattern.opens === 'passes' || (this.#step.amongPasses && !endsPasses)
-      if (pattern.role === 'command' || amongPasses !== this.#step.amongPasses) line.step = this.#step = { ...this.#step, amongPasses }
-      if (!amongPasses || pattern.opens) line.report = pattern
-    }
-    line.isRed = raw.length > text.length + 1 && RED.test(raw)
-    if (line.isRed && !line.role) line.report = RED_TEXT
+  #read(text: string, number: number, isRed: boolean): Line {
+    const line = new Line(text, number, this.#ordinal++, this.#part, this.counts)
+    const pattern = isRed || mayBeUrgent(text, this.#part.ownPrefix) ? line.reading.pattern : undefined
+    if (isUrgent(pattern)) this.#report(line, pattern)
+    else if (isRed && !line.role) line.report = RED_TEXT
+    line.isRed = isRed
     const match = this.keep.hasOwn ? this.keep.findOwn(line.reading.text) : -1
     if (match >= 0) line.reading.focus = match
     line.matchesOwnPattern = match >= 0
-    line.isSeen = this.#isSeen(number)
+    if (text.length > this.#maxLineChars) line.clipTo(this.#maxLineChars)
     this.#linesLeft -= line.report ? REPORT_COST : 1
-    if (number <= (this.#output.lastQuotableLine ?? Infinity)) this.lines.push(line)
+    if (number <= (this.#output.lastQuotableLine ?? Infinity)) this.#hold(line)
     else this.isComplete = false
-    return (this.#last = this.#count(line))
+    return this.#count(line)
+  }
+
+  /** Gives a line its urgent pattern, and starts a new part with it where it heads one. */
+  #report(line: Line, pattern: LinePattern): void {
+    const endsPasses = pattern.opens === 'failures' || line.body.startsWith('===')
+    const amongPasses = pattern.opens === 'passes' || (this.#part.amongPasses && !endsPasses)
+    if (pattern.role === 'command' || amongPasses !== this.#part.amongPasses) line.part = this.#part = { ...this.#part, amongPasses }
+    if (!amongPasses || pattern.opens) line.report = pattern
+  }
+
+  #hold(line: Line): void {
+    line.index = this.lines.push(line) - 1
   }
 
   #count(line: Line): Line {
@@ -101,36 +115,45 @@ export class LineBuffer {
     return line
   }
 
-  #isSeen(number: number): boolean {
-    const { seen } = this.#output
-    if (!seen) return false
-    while (this.#seenAt < seen.length && seen[this.#seenAt]!.last < number) this.#seenAt++
-    return number >= (seen[this.#seenAt]?.first ?? Infinity)
-  }
-
   get isFull(): boolean {
     return this.#linesLeft < 0 || this.#charsLeft < 0
   }
 
-  /** Drops the lines that are out of the running, by the priorities that they have just been given. */
-  thin(budgetChars: number, keepTail: number): void {
-    const { lines } = this
-    const kept = new Uint8Array(lines.length).fill(1, -Math.max(LATEST_KEPT, Math.min(keepTail, budgetChars)))
-    const offered = [...lines.keys()].filter((at) => lines[at]!.priority > 0)
+  /** Drops the lines that are out of the running, by the priorities that they have just been given. `endLines` of each stream's ends stay. */
+  thin(budgetChars: number, endLines: number): void {
+    const { lines, separator } = this
+    const ends = Math.min(endLines, budgetChars)
+    const kept = new Uint8Array(lines.length).fill(1, 0, ends).fill(1, -Math.max(LATEST_KEPT, ends))
+    if (separator) kept.fill(1, Math.max(0, separator.index - ends), separator.index + ends + 1)
     let room = VIEWS_KEPT * budgetChars
-    for (const at of offered.toSorted((a, b) => lines[b]!.priority - lines[a]!.priority)) {
-      kept.fill(1, Math.max(0, at - NEIGHBOURS_KEPT), at + NEIGHBOURS_KEPT + 1)
-      if ((room -= Math.min(lines[at]!.reading.text.length, 300) + ROW_OVERHEAD_CHARS) < 0) break
+    for (const { index, reading } of lines.filter(({ priority }) => priority > 0).toSorted((a, b) => b.priority - a.priority)) {
+      kept.fill(1, Math.max(0, index - NEIGHBOURS_KEPT), index + NEIGHBOURS_KEPT + 1)
+      if ((room -= Math.min(reading.text.length, 300) + ROW_OVERHEAD_CHARS) < 0) break
     }
-    this.lines = lines.filter((line, at) => kept[at] || line === this.separator)
-    for (const line of this.lines) line.detach()
+    this.lines = []
+    for (const line of lines.filter((_, at) => kept[at])) {
+      this.#hold(Object.assign(line, { priority: 0, why: '', inBlock: undefined }))
+      line.detach()
+    }
     this.isComplete &&= this.lines.length === lines.length
     this.#linesLeft = Math.max(WINDOW_LINES, 2 * this.lines.length)
     this.#charsLeft = WINDOW_CHARS
   }
 
+  /** The lines of the main text, and those of stderr. */
+  streams(): Line[][] {
+    const { lines, separator } = this
+    return separator ? [lines.slice(0, separator.index), lines.slice(separator.index + 1)] : [lines]
+  }
+
+  /** The lines that the model has seen before. */
+  seenLines(): Line[] {
+    const { seen } = this.#output
+    return seen?.length ? this.lines.filter(({ number }) => seen.some(({ first, last }) => first <= number && number <= last)) : []
+  }
+
   /** How many lines follow this one in its stream. */
   linesAfter(line: Line): number {
-    return (line.step.stderr ? this.lastNumber : (this.separator?.number ?? this.lastNumber)) - line.number
+    return (line.part.stderr ? this.lastNumber : (this.separator?.number ?? this.lastNumber)) - line.number
   }
 }

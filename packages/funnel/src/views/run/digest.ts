@@ -1,5 +1,6 @@
 import { clip } from '../../text/clip.ts'
 import { counted } from '../../text/notes.ts'
+import type { Row } from '../types.ts'
 import { type Failure, type Failures, type FailureSort, MAX_LISTED, type Tally } from './failures.ts'
 
 const NOUNS: Record<FailureSort, [one: string, many?: string]> = {
@@ -9,6 +10,8 @@ const NOUNS: Record<FailureSort, [one: string, many?: string]> = {
   warning: ['warning'],
   message: ['message about a source line', 'messages about source lines'],
 }
+/** A few hidden failures need no digest: the gaps count them. */
+const MIN_HIDDEN = 4
 const MESSAGE_CHARS = 90
 /** About the least that a cause's row needs, to have its message and a place. */
 const CAUSE_ROW_CHARS = 110
@@ -31,8 +34,12 @@ function commonFolder(paths: readonly string[]): string {
   return folder.length > 12 ? folder : ''
 }
 
-/** Rows that say how many failures there are in each file and of each cause, in about `chars`. */
-export function digestOf(tallies: readonly [FailureSort, Tally][], chars: number): string[] {
+/** Rows that say how many failures there are in each file and of each cause, in about `chars`, if `rows` show too few of them. */
+export function digestOf(failures: Failures, rows: readonly Row[], skipsWarnings: boolean, chars: number): string[] {
+  const shown = new Set(rows.map((row) => row.type === 'line' && row.number))
+  const tallies = failures.counted().filter(([sort]) => !(skipsWarnings && sort === 'warning'))
+  const hidden = (tally: Tally): number => tally.count - tally.failures.filter(({ number }) => shown.has(number)).length
+  if (!tallies.some(([, tally]) => hidden(tally) >= MIN_HIDDEN)) return []
   const weightOf = (sort: FailureSort): number => (sort === 'warning' || sort === 'message' ? 2 : 3)
   const weights = tallies.reduce((sum, [sort]) => sum + weightOf(sort), 0)
   return tallies.flatMap(([sort, tally]) => tallyRows(sort, tally, (chars * weightOf(sort)) / weights))
@@ -72,19 +79,9 @@ function placesOf(failures: readonly Failure[], folder: string, chars: number): 
   return files.length <= chars && byFile.length <= MAX_FILES_NAMED ? files : counted(byFile.length, 'file')
 }
 
-function identified(failures: Failures): Failure[] | undefined {
-  const tallies = failures.counted().filter(([sort]) => sort !== 'warning').map(([, tally]) => tally)
-  return tallies.some(({ count }) => count > MAX_LISTED) ? undefined : tallies.flatMap((tally) => tally.failures)
-}
-
-/** What a later run is compared with. */
-export function failureIds(failures: Failures): string[] | undefined {
-  return identified(failures)?.map(({ id }) => id)
-}
-
 /** Rows that compare a run with the one before. A failure that is gone may only not have run, so none is called fixed. */
 export function rerunRows(failures: Failures, previous: readonly string[] | undefined): string[] {
-  const now = identified(failures)
+  const now = failures.identified()
   if (!now || !previous?.length) return []
   const before = new Set(previous)
   const fresh = now.filter(({ id }) => !before.has(id))

@@ -55,7 +55,7 @@ export const ruleOf = ({ pattern, lines }: Block): string => (pattern.diagnostic
 
 /** The frame in the project's own code that says most: a test's, or else the first. */
 export function ownFrame({ lines }: Block): Line | undefined {
-  const located = lines.filter(({ role, body }) => role !== 'library' && role !== 'quote' && LOCATION.test(body))
+  const located = lines.filter(({ role, body }) => role !== 'library' && role !== 'runtime' && role !== 'quote' && LOCATION.test(body))
   return located.find(({ body }) => TEST_FILE.test(LOCATION.exec(body)![1]!)) ?? located[0]
 }
 
@@ -112,6 +112,12 @@ export class Failures {
     const [reports = 0, names = 0] = [this.tallies.get('report')?.count, this.tallies.get('name')?.count]
     const doubled = 3 * reports >= names ? 'name' : 'report'
     return SORTS.flatMap((sort) => (sort !== doubled && this.tallies.has(sort) ? [[sort, this.tallies.get(sort)!]] : []))
+  }
+
+  /** What a later run is compared with. Undefined where the failures are too many to list. */
+  identified(): Failure[] | undefined {
+    const tallies = this.counted().flatMap(([sort, tally]) => (sort === 'warning' ? [] : tally))
+    return tallies.some(({ count }) => count > MAX_LISTED) ? undefined : tallies.flatMap(({ failures }) => failures)
   }
 }
 

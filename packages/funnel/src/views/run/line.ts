@@ -4,19 +4,14 @@ import { clip } from '../../text/clip.ts'
 import { detach } from '../../text/lines.ts'
 
 /** Running totals of lines from the start of the output, so that any gap's counts are a subtraction. */
-export interface RoleCounts {
-  readonly test: number
-  readonly error: number
-  readonly warning: number
-}
+export type RoleCounts = Readonly<Record<'test' | 'error' | 'warning', number>>
 
-/** What the lines of one step of a stream have in common. A command line starts a new step. */
-export interface Step {
+/** What the lines of one part of an output have in common. A command line starts a new part, and so does stderr. */
+export interface Part {
   stderr: boolean
-  /** It is the part of a runner's report that is about passing tests. */
+  /** It is what a runner reports about its passing tests. */
   amongPasses: boolean
   ownPrefix: RegExp | undefined
-  maxLineChars: number
 }
 
 /** Lines of one pattern. */
@@ -33,22 +28,23 @@ export interface Group {
 /** A line, and what has been decided about it. Most lines are never looked at again, so each is read only on demand. */
 export class Line {
   readonly number: number
-  /** Its place among all lines that were ever held, which tells whether two are neighbours. */
+  /** Its place among all lines that were ever held, which tells whether two are neighbours, and among those held now. */
   readonly ordinal: number
-  step: Step
+  index = 0
+  part: Part
   /** Before this line. */
   readonly counts: RoleCounts
   /** How many identical lines follow it. They are not held. */
   copies = 0
   /** Its pattern, if that is one that is sought in every line. */
   report: LinePattern | undefined = undefined
-  /** It shares its number with other text, from which carriage returns part it. */
-  isPiece = false
-  matchesOwnPattern = false
-  isSeen = false
+  /** Set where carriage returns part it from other text with its number. */
+  piece: 'first' | 'middle' | 'last' | undefined = undefined
+  isClipped = false
   isRed = false
-  /** It names a passing test, though nothing in it says so. */
-  isTestName = false
+  matchesOwnPattern = false
+  /** A passing test printed it, or it names one without any mark. */
+  isMuted: boolean
   /** The role that opens the failure or warning whose report it is in. */
   inBlock: Role | undefined = undefined
   /** Set on a block's first line once the failure is counted. */
@@ -58,20 +54,20 @@ export class Line {
   oddness = 0
   priority = 0
   why = ''
-  #raw: string
+  #clean: string
   #reading: Reading | undefined = undefined
-  #isClipped = false
 
-  constructor(raw: string, number: number, ordinal: number, step: Step, counts: RoleCounts) {
-    this.#raw = raw
+  constructor(clean: string, number: number, ordinal: number, part: Part, counts: RoleCounts) {
+    this.#clean = clean
     this.number = number
     this.ordinal = ordinal
-    this.step = step
+    this.part = part
     this.counts = counts
+    this.isMuted = part.amongPasses
   }
 
   get reading(): Reading {
-    return (this.#reading ??= readLine(this.#raw, this.step.ownPrefix))
+    return (this.#reading ??= readLine(this.#clean, this.part.ownPrefix))
   }
 
   get body(): string {
@@ -79,27 +75,17 @@ export class Line {
   }
 
   get role(): Role | undefined {
-    return this.report?.role ?? (this.step.amongPasses || this.isTestName ? 'pass' : this.reading.pattern?.role)
+    return this.report?.role ?? (this.isMuted ? 'pass' : this.reading.pattern?.role)
   }
 
   get isRoutine(): boolean {
-    return this.role === 'pass' || this.role === 'step' || this.role === 'noise'
+    const { role } = this
+    return role === 'pass' || role === 'step' || role === 'noise'
   }
 
-  /** A frame in the language's runtime, or the like. One says as much as twenty. */
-  get isRuntime(): boolean {
-    return this.role === 'library' && this.reading.pattern!.bias! < 0
-  }
-
-  /** Whether `text` is less than the line. */
-  get isClipped(): boolean {
-    return this.#isClipped || this.reading.text.length > this.step.maxLineChars
-  }
-
-  /** The text within `maxLineChars` and `width`, around the part that matters. */
-  text(width = Infinity): string {
-    const { text, focus } = this.reading
-    return clip(text, Math.min(width, this.step.maxLineChars), focus)
+  /** It is routine, a counter, or a frame in the language's runtime. */
+  get alwaysFolds(): boolean {
+    return this.isRoutine || this.role === 'runtime' || this.group?.isRoutine === true
   }
 
   /** A line keeps its best offer. */
@@ -109,19 +95,18 @@ export class Line {
     this.why = why
   }
 
-  /** Whether it comes straight after `before` in the same stream. */
-  follows(before: Line | undefined): before is Line {
-    return before !== undefined && before.ordinal + 1 === this.ordinal && before.step.stderr === this.step.stderr
+  /** Cuts the text down to `maxChars` around the part that matters. */
+  clipTo(maxChars: number): void {
+    const { text, focus } = this.reading
+    this.reading.text = clip(text, maxChars, focus)
+    this.reading.focus &&= Math.max(0, this.reading.text.indexOf(text.slice(focus, focus + 20)))
+    this.isClipped = text.length > maxChars
   }
 
-  /** Frees the chunk that its strings were sliced from, and all of a long line that cannot be shown. */
+  /** Frees the chunk that its strings were sliced from. */
   detach(): void {
-    const { reading } = this
-    if (this.#raw === '') return
-    const text = this.text()
-    this.#isClipped = this.isClipped
-    const focus = reading.focus && Math.max(0, text.indexOf(reading.text.slice(reading.focus, reading.focus + 20)))
-    this.#reading = { ...reading, text: detach(text), body: detach(reading.body), stream: detach(reading.stream), focus }
-    this.#raw = ''
+    if (this.#clean === '') return
+    for (const key of ['text', 'body', 'stream'] as const) this.reading[key] = detach(this.reading[key])
+    this.#clean = ''
   }
 }

@@ -5,19 +5,19 @@ import { templateOf } from './repeats.ts'
 import { doublings, type ScoredBlock } from './score.ts'
 
 /** What each further line of a block loses, by how it is tied to it. */
-export const LOSSES = { tied: 0.1, loose: 0.6, leadIn: 3, libraryFrame: 2, repeat: 1 }
+export const BODY_LOSSES = { tied: 0.1, loose: 0.6, leadIn: 3, libraryFrame: 2, repeat: 1 }
 const MAX_LEAD_IN_LINES = 8
 const FREE_REPEATS = 5
 /** However it ranks, the first of a cause is worth more than lines that report nothing. */
-export const NEW_CAUSE = 4.5
+const NEW_CAUSE = 4.5
 
 /** How many ordinary lines' worth of room a line takes at first, which scales what it costs the lines after it. */
 export const bulk = ({ reading }: Line): number => Math.min(Math.max(1, reading.text.length / 100), 3)
 
 /** Offers the lines of every block: its first line and what says where it is, then its body from the top, and what leads up to it. */
-export function offerBlocks(lines: readonly Line[], scored: readonly ScoredBlock[], failed: boolean): void {
+export function offerBlocks(lines: readonly Line[], reports: readonly Line[], scored: readonly ScoredBlock[], failed: boolean): void {
   if (failed) evenOutStreams(scored)
-  const headings = lines.filter(({ report }) => report?.role === 'heading' || report?.role === 'command')
+  const headings = reports.filter(({ role }) => role === 'heading' || role === 'command')
   for (const each of scored) {
     const { block, isFirst } = each
     const { role, name: why, bias = 0 } = block.pattern
@@ -26,7 +26,7 @@ export function offerBlocks(lines: readonly Line[], scored: readonly ScoredBlock
     if (isFirst && role !== 'hint') each.body = Math.max(each.body, failed ? 1 : NEW_CAUSE)
     if (each.name <= 0 || (!failed && !isFirst && !isStrong(block.pattern))) continue
     const parent = parentLine(lines, block)
-    const pointedAt = parent && first.body.startsWith('^') ? lines[lines.indexOf(parent) + 1] : undefined
+    const pointedAt = parent && first.body.startsWith('^') ? lines[parent.index + 1] : undefined
     for (const line of [parent, pointedAt, first, secondHeading(block)]) line?.offer(each.name, why)
     if (each.message > 0 && isStrong(block.pattern)) {
       for (const line of [parent, first, secondHeading(block), ...messageLines(block), ownFrame(block)]) line?.offer(each.message, why)
@@ -35,8 +35,8 @@ export function offerBlocks(lines: readonly Line[], scored: readonly ScoredBlock
     offerBody(each, why)
     if (role !== 'warning') offerLeadIn(lines, each, why)
     if (!isFirst || !isStrong(block.pattern)) continue
-    const label = headings.findLast(({ number, step }) => number < first.number && step === first.step)
-    label?.offer(each.body - LOSSES.leadIn, 'label of a failure')
+    const label = headings.findLast(({ number, part }) => number < first.number && part === first.part)
+    label?.offer(each.body - BODY_LOSSES.leadIn, 'label of a failure')
   }
 }
 
@@ -44,7 +44,7 @@ export function offerBlocks(lines: readonly Line[], scored: readonly ScoredBlock
 function evenOutStreams(scored: readonly ScoredBlock[]): void {
   const best: ScoredBlock[] = []
   for (const each of scored) {
-    const stream = Number(each.block.lines[0]!.step.stderr)
+    const stream = Number(each.block.lines[0]!.part.stderr)
     if (isStrong(each.block.pattern) && each.body > (best[stream]?.body ?? 0)) best[stream] = each
   }
   const body = Math.max(...best.flat().map((each) => each.body))
@@ -70,10 +70,10 @@ function offerBody({ block, isFirst, body }: ScoredBlock, why: string): void {
     const repeats = templates.set(template, (templates.get(template) ?? 0) + 1).get(template)! - FREE_REPEATS
     const loss = speed * bulk(line) * lineLoss(block, line)
     let priority: number
-    if (line.isRuntime) priority = libraryFrames++ === 0 ? plain - LOSSES.libraryFrame : 0
-    else if (role === 'library') priority = plain - LOSSES.libraryFrame * doublings(++libraryFrames)
+    if (role === 'runtime') priority = libraryFrames++ === 0 ? plain - BODY_LOSSES.libraryFrame : 0
+    else if (role === 'library') priority = plain - BODY_LOSSES.libraryFrame * doublings(++libraryFrames)
     else if (frame && !role && reading.indent > frame.indent) priority = frame.priority
-    else if (repeats > 0) priority = plain - LOSSES.repeat * doublings(repeats) - loss * repeats
+    else if (repeats > 0) priority = plain - BODY_LOSSES.repeat * doublings(repeats) - loss * repeats
     else {
       plain -= loss
       priority = isTelling(line) ? (telling -= loss) : plain
@@ -91,17 +91,17 @@ function offerBody({ block, isFirst, body }: ScoredBlock, why: string): void {
 }
 
 function lineLoss({ pattern, lines }: Block, line: Line): number {
-  if (pattern.role === 'hint') return 2 * LOSSES.tied
-  if (line.report || isTied(lines[0]!, line)) return LOSSES.tied
-  return pattern.flat ? 2 * LOSSES.tied : LOSSES.loose
+  if (pattern.role === 'hint') return 2 * BODY_LOSSES.tied
+  if (line.report || isTied(lines[0]!, line)) return BODY_LOSSES.tied
+  return pattern.flat ? 2 * BODY_LOSSES.tied : BODY_LOSSES.loose
 }
 
 /** Some tools print the place, the source or the message first. */
 function offerLeadIn(lines: readonly Line[], { block, body }: ScoredBlock, why: string): void {
   let priority = body
-  for (const line of neighbours(lines, block.start, -1, MAX_LEAD_IN_LINES)) {
+  for (const line of neighbours(lines, block.lines[0]!, -1, MAX_LEAD_IN_LINES)) {
     if (priority <= 0 || line.isRoutine || line.role === 'record' || line.inBlock || (line.report && !['hint', 'heading', 'command'].includes(line.report.role))) return
-    priority -= isTied(block.lines[0]!, line) && line.role !== 'library' ? 3 * LOSSES.tied * bulk(line) ** 2 : LOSSES.leadIn
+    priority -= isTied(block.lines[0]!, line) && line.role !== 'library' && line.role !== 'runtime' ? 3 * BODY_LOSSES.tied * bulk(line) ** 2 : BODY_LOSSES.leadIn
     line.offer(priority, why)
     if (line.role === 'command') return
   }

@@ -2,7 +2,7 @@ import { detach } from '../../text/lines.ts'
 import type { Group, Line } from './line.ts'
 
 /** Fewer lines of one pattern than this are each worth showing. */
-export const MIN_REPEATS = 8
+const MIN_REPEATS = 8
 const MAX_WORDS = 40
 const WORD = /[^\s=,:;|()[\]"]+/g
 /** Stands for a word that is a value rather than wording: a number, an id or a path. */
@@ -22,6 +22,8 @@ const MAX_FAR = 4
 const MEASURE = /^[-+$]?\d[\d.]*(?:e[-+]?\d+)?[a-zµ%]{0,3}$/i
 /** How far a line stands out: as the first of its kind, as a later one, and as merely the greatest or least. */
 const ODDNESS = { first: 1, later: 0.55, extreme: 0.3 }
+
+export const isRepeat = ({ group }: Line): boolean => group !== undefined && group.size >= MIN_REPEATS
 
 const wordsOf = (line: Line): string[] => line.body.match(WORD)?.slice(0, MAX_WORDS) ?? []
 
@@ -48,7 +50,7 @@ export class Repeats {
   readonly #byLength = new Map<number, Group[]>()
 
   /** Gives each line its group, and marks those whose values stand out. `figures` tells whether numbers are worth a look in any amount. */
-  judge(lines: readonly Line[], figures: boolean): void {
+  add(lines: readonly Line[], figures: boolean): void {
     if (this.#byTemplate.size > MAX_TEMPLATES) this.#byTemplate.clear()
     const varied = new Set<Group>()
     for (const line of lines) {

@@ -1,7 +1,7 @@
 import { type Block, isDefinite, isStrong, messageLines, secondHeading } from './blocks.ts'
 import type { LineBuffer } from './buffer.ts'
 import { gistOf, ruleOf } from './failures.ts'
-import type { Line, Step } from './line.ts'
+import type { Line, Part } from './line.ts'
 import { templateOf } from './repeats.ts'
 
 /** Every line gets a priority on one scale, and the view takes lines from the top. A block starts from the role of its first line. */
@@ -15,7 +15,7 @@ export const FEATURE_WEIGHTS = {
   /** Its series ends just above a failed exit. */
   beforeExit: 3,
   /** It stands in a step of a script other than those that failed, or after the last failed exit. */
-  outsideFailedStep: -3,
+  outsideFailedPart: -3,
   /** Its series ends just above a count of failures. */
   beforeSummary: 2,
   /** The next count of tests has no failure, so it is what passing tests printed. */
@@ -71,10 +71,11 @@ export const doublings = (count: number): number => Math.log2(1 + count)
 
 export const distanceFromEnd = (buffer: LineBuffer, line: Line): number => doublings(Math.min(buffer.linesAfter(line), MAX_DISTANCE_LINES) / 100)
 
-/** `exits` are the lines that report a failed exit, and `counts` those that sum up a run. */
-export function scoreBlocks(buffer: LineBuffer, blocks: readonly Block[], exits: readonly Line[], counts: readonly Line[], failed: boolean): ScoredBlock[] {
+/** `exits` are the lines that report a failed exit, and `reports` all that have an urgent pattern. */
+export function scoreBlocks(buffer: LineBuffer, blocks: readonly Block[], exits: readonly Line[], reports: readonly Line[], failed: boolean): ScoredBlock[] {
+  const counts = reports.filter(({ role }) => role === 'summary' || role === 'tally')
   const onlyWarnings = failed && !blocks.some(({ pattern }) => isStrong(pattern))
-  const failedSteps = new Set<Step>(exits.map(({ step }) => step))
+  const failedParts = new Set<Part>(exits.map(({ part }) => part))
   const echoesOf = echoCounter()
   let nextCount = 0
   return inSeries(blocks).flatMap(({ block, series, place }) => {
@@ -87,9 +88,9 @@ export function scoreBlocks(buffer: LineBuffer, blocks: readonly Block[], exits:
     // A new cause does not queue behind the repeats of an old one.
     const turn = isFirst && (role !== 'hint' || pattern.diagnostic) ? series.causes++ : place
     const exit = exits.find(({ number }) => number > series.last.number)
-    const isOutside = exits.some(({ step }) => step.stderr === first.step.stderr) && (!exit || !failedSteps.has(first.step))
+    const isOutside = exits.some(({ part }) => part.stderr === first.part.stderr) && (!exit || !failedParts.has(first.part))
     while ((counts[nextCount]?.number ?? Infinity) < first.number) nextCount++
-    const count = counts[nextCount]?.step === first.step ? counts[nextCount] : undefined
+    const count = counts[nextCount]?.part === first.part ? counts[nextCount] : undefined
     const nearness = (line: Line): number => Math.min(1, Math.max(0, 1 - (line.number - series.last.number) / EXIT_REACH_LINES))
     const features: Record<keyof typeof FEATURE_WEIGHTS, number> = {
       substance: role === 'warning' || (!isFirst && place >= CROWD / 2) ? 0 : Number(lines.length > 1) + Number(detailed),
@@ -97,7 +98,7 @@ export function scoreBlocks(buffer: LineBuffer, blocks: readonly Block[], exits:
       beforeExit: exit && role !== 'warning' ? nearness(exit) : 0,
       beforeSummary: count?.role === 'summary' && role !== 'warning' ? nearness(count) : 0,
       beforeCleanCount: Number(count?.role === 'tally' && role !== 'warning' && !isDefinite(pattern) && /\d (?:pass|fail)|: 0/.test(count.body)),
-      outsideFailedStep: Number(isOutside),
+      outsideFailedPart: Number(isOutside),
       onlyWarnings: Number(onlyWarnings && role === 'warning'),
       isNew: Number(first.failure === 'new'),
       sameText: Number(echoes.text > 0),
@@ -131,7 +132,7 @@ function inSeries(blocks: readonly Block[]): { block: Block; series: Series; pla
     const key = `${pattern.name}${+detailed}${+(first.reading.indent > 0 && !/^\d+[)/:]/.test(first.body))}`
     let series = open.get(key)
     // Any number of passes may lie between two failures of one run.
-    const continues = series?.last.step === first.step && (isDefinite(pattern) || first.number - series.last.number <= SERIES_GAP_LINES)
+    const continues = series?.last.part === first.part && (isDefinite(pattern) || first.number - series.last.number <= SERIES_GAP_LINES)
     if (!series || !continues) open.set(key, (series = { length: 0, causes: 0, last: first }))
     series.last = lines.at(-1)!
     return { block, series, place: series.length++ }
@@ -169,7 +170,7 @@ function echoCounter(): (block: Block) => Echoes {
     const cause = `${pattern.role}${+detailed} ${ruleOf(block) || causes.get(wording)}`
     const { size } = vocabulary
     const isLogged = pattern.role === 'error' && !isDefinite(pattern)
-    if (isLogged && isWordedAnew) for (const word of first.text().match(/\p{L}+/gu) ?? []) vocabulary.add(word)
+    if (isLogged && isWordedAnew) for (const word of first.reading.text.match(/\p{L}+/gu) ?? []) vocabulary.add(word)
     return {
       cause: earlier(cause),
       template: earlier(message === first && !isBareName ? wording : templateOf(first.body) + wording),
