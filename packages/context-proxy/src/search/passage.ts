@@ -91,30 +91,19 @@ function passageFrom(found: Occurrence[], first: number, worth: number[]): Passa
   return passage
 }
 
-/** At most `room` characters around a passage, in whole lines where they fit. More is shown after it than before. */
-export function excerptOf(text: string, passage: Span, room: number): Span & { text: string } {
+/** At most `room` characters around a passage, from the start of a line where one is near. More is shown after it than before. */
+export function spanToShow(text: string, passage: Span, room: number): Span {
   const spare = Math.max(0, room - (passage.end - passage.start))
   const earliest = Math.max(0, Math.min(passage.start - Math.floor(spare / 2), text.length - room))
-  const lineStart = earliest + text.slice(earliest, passage.start).indexOf('\n') + 1
-  const start = charBoundary(text, earliest === 0 ? 0 : lineStart > earliest ? lineStart : Math.max(earliest, passage.start - Math.floor(spare / 3)))
-  const end = charBoundary(text, Math.min(text.length, start + room))
-  return { start, end, text: `${start > 0 ? '…' : ''}${text.slice(start, end)}${end < text.length ? '…' : ''}` }
+  const lineBreak = text.slice(earliest, passage.start).indexOf('\n')
+  const withinLine = Math.min(text.length - room, passage.start - Math.floor(spare / 3))
+  const start = earliest === 0 ? 0 : lineBreak < 0 ? withinLine : earliest + lineBreak + 1
+  return { start: charBoundary(text, start), end: charBoundary(text, Math.min(text.length, start + room)) }
 }
 
 /** The lines that hold a passage. A very long line is cut. */
-export function linesAround(text: string, { start, end }: Span): Span {
-  const earliest = Math.max(0, start - MAX_LINE_CHARS)
-  const [rest] = text.slice(end, end + MAX_LINE_CHARS).split('\n', 1)
-  return { start: earliest + text.slice(earliest, start).lastIndexOf('\n') + 1, end: end + rest!.length }
-}
-
-export function linesOf(text: string, passage: Span): string {
-  const { start, end } = linesAround(text, passage)
-  return text.slice(start, end)
-}
-
-export function countBreaks(text: string, end: number): number {
-  let count = 0
-  for (let at = text.indexOf('\n'); at >= 0 && at < end; at = text.indexOf('\n', at + 1)) count++
-  return count
+export function linesOf(text: string, { start, end }: Span): string {
+  const before = text.slice(Math.max(0, start - MAX_LINE_CHARS), start).split('\n').at(-1)
+  const [after] = text.slice(end, end + MAX_LINE_CHARS).split('\n', 1)
+  return before + text.slice(start, end) + after
 }

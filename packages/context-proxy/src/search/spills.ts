@@ -1,14 +1,14 @@
 // The best passage of each spill, read a piece at a time.
 import type { Call } from '../call.ts'
 import { hasTelltale, stripEscapes } from '../escapes.ts'
-import { charBoundary } from '../paging/excerpt.ts'
+import { charBoundary, countBreaks } from '../paging/excerpt.ts'
 import { openSpill } from '../spills/file.ts'
-import { bestPassageOfPiece, countBreaks, type Passage, shifted, type Span, type WeighedQuestion } from './passage.ts'
+import { bestPassageOfPiece, type Passage, shifted, type WeighedQuestion } from './passage.ts'
 import { beginningsRegex } from './question.ts'
 
 const READ_BYTES = 65_536
 /** How much is kept on each side of a passage. A guard needs the whole of a secret, such as a key of 50 lines, to know it. */
-const SURROUNDING_CHARS = 3500
+const SURROUNDING_CHARS = 3600
 const OVERLAP_CHARS = 300
 
 /** A passage with what surrounds it in a file, without colour codes. */
@@ -39,23 +39,13 @@ export async function searchSpill(call: Call, file: string, weighed: WeighedQues
     const passage = bestPassageOfPiece(piece, weighed)
     await call.yieldIfBusy()
     if (!passage || passage.score <= (best?.passage.score ?? 0)) continue
-    const placed = shifted(passage, from)
-    best = narrowed({ file, text, firstLine, passage: placed }, { start: placed.start - SURROUNDING_CHARS, end: placed.end + SURROUNDING_CHARS })
+    const start = charBoundary(text, Math.max(0, from + passage.start - SURROUNDING_CHARS))
+    const end = charBoundary(text, from + passage.end + SURROUNDING_CHARS)
+    best = { file, text: text.slice(start, end), firstLine: firstLine + countBreaks(text, start), passage: shifted(passage, from - start) }
     lacking = beginningsRegex(words.filter((_, word) => passage.credits[word]! < 1))
   }
   const credits = best?.passage.credits ?? []
   return words.length === 0 || words.some(({ telling }, word) => telling && credits[word] === 1) ? best : undefined
-}
-
-/** Keeps only a span of the surroundings. */
-export function narrowed({ file, text, firstLine, passage }: SpillPassage, span: Span): SpillPassage {
-  const start = charBoundary(text, Math.max(0, span.start))
-  return {
-    file,
-    text: text.slice(start, charBoundary(text, span.end)),
-    firstLine: firstLine + countBreaks(text, start),
-    passage: shifted(passage, -start),
-  }
 }
 
 async function* stretchesOf(file: string, signal: AbortSignal): AsyncGenerator<Stretch> {

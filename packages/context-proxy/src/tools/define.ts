@@ -23,9 +23,8 @@ export interface Tool<Args extends Paged, Result extends { next?: string }> {
   run(call: Call, args: Args, cursor: Cursor): Promise<Result | Drafted<Result>>
   /** Of a tool that answers with its sources' text: the draft of a value that a guard has put in, and the value of a logged answer. */
   quoting?: { draftOf(value: Result): Draft; valueOf(page: QuotedPage): unknown }
-  /** Of any other tool: what guards get, JSON by default, and what becomes of that. */
-  render?(value: Result): string
-  finalizeContent?: ToolDefinition['finalizeContent']
+  /** The last step from a draft to what the model gets. */
+  finish?(text: string): string
   presentCall(args: Args): ToolCallView
   presentResult(args: Args, result: Result): ToolResultView
 }
@@ -38,8 +37,7 @@ export function defineTool<Args extends Paged, Result extends { next?: string }>
   const argumentsOf = (given: unknown): Args | undefined => tool.parameters.safeParse(withoutBlanks(given)).data as Args | undefined
 
   function render(given: object, value: Result): string {
-    if (!tool.quoting) return tool.render?.(value) ?? JSON.stringify(value)
-    if (!isDeepStrictEqual(drafts.get(given)?.value, value)) drafts.set(given, new Drafted(value, tool.quoting.draftOf(value)))
+    if (!isDeepStrictEqual(drafts.get(given)?.value, value)) drafts.set(given, new Drafted(value, tool.quoting?.draftOf(value) ?? [{ text: JSON.stringify(value) }]))
     return textForGuards(drafts.get(given)!.draft)
   }
 
@@ -73,9 +71,10 @@ export function defineTool<Args extends Paged, Result extends { next?: string }>
     finalizeContent(exec, result): ReturnType<NonNullable<ToolDefinition['finalizeContent']>> {
       const drafted = drafts.get(exec.arguments as object)
       drafts.delete(exec.arguments as object)
-      if (!drafted || result.isError) return tool.finalizeContent?.(exec, result)
+      if (!drafted || result.isError) return undefined
       const guarded = result.content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n')
-      return [{ type: 'text', text: textForModel(drafted.draft, guarded).toWellFormed() }, ...result.content.filter(({ type }) => type !== 'text')]
+      const text = textForModel(drafted.draft, guarded).toWellFormed()
+      return [{ type: 'text', text: tool.finish?.(text) ?? text }, ...result.content.filter(({ type }) => type !== 'text')]
     },
 
     presentCall(given): ToolCallView | undefined {

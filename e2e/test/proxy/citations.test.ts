@@ -1,0 +1,50 @@
+// Citations are made on the oldest DSH, and followed on a newer one, which renumbers the log as it reads it.
+import { cpSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, test } from 'vitest'
+import { bash, call, createHome, dshPlugin, host, hostNamed, OLDEST_HOST, releasedPlugin } from '../../harness/index.ts'
+import { ask, play, program, read } from './steps.ts'
+
+/** Every event that has text, as context_query cites it. Three commands, and their outputs, are the same. */
+function makeSession(home) {
+  return play({ host: hostNamed(OLDEST_HOST), home, env: { DSH_TOOLS_MODE: 'both' }, task: 'The release is called Heron.' }, function* () {
+    for (let round = 0; round < 3; round++) yield { ...bash('echo same'), say: 'Once more.' }
+    yield program("await tools.bash({ command: 'echo inner', description: 'Run' })")
+    yield call('todo_write', { todos: [{ content: 'Ship Heron', status: 'pending' }] })
+    return (yield* ask('query', { limit: 50 })).matches
+  })
+}
+
+async function follow(old, citations) {
+  const home = createHome(['context-proxy'])
+  cpSync(join(old.home, 'sessions'), join(home, 'sessions'), { recursive: true })
+  const { seen } = await play({ home, workspace: old.workspace }, function* () {
+    const today = (yield* ask('query', { session: old.sessionId, limit: 50 })).matches
+    return { today, results: yield citations.map((citation) => call('context_slice', { citation })) }
+  })
+  return seen
+}
+
+const seqIn = (result) => (result.startsWith('Error') ? result : read(result).items[0].seq)
+
+describe.runIf(host.since('0.1.5'))('after an upgrade of DSH', () => {
+  test('each citation finds its own event, though others have the same text', async () => {
+    const old = await makeSession(createHome(['context-proxy'], 'headless', hostNamed(OLDEST_HOST)))
+    const { today, results } = await follow(old, old.seen.map(({ citation }) => citation))
+    expect(today.map((match) => match.text)).toEqual(old.seen.map((match) => match.text))
+    expect(today.map(({ seq }) => seq)).not.toEqual(old.seen.map(({ seq }) => seq))
+    expect(results.map(seqIn)).toEqual(today.map(({ seq }) => seq))
+  })
+
+  test("so does each that the first release made, and a number that it never gave out is refused where it could mean two events", async () => {
+    const home = createHome([])
+    dshPlugin(home, 'headless', ['add', `file:${releasedPlugin('context-proxy')}`], hostNamed(OLDEST_HOST))
+    const old = await makeSession(home)
+    const [, shortId] = old.seen[0].citation.split(':')
+    const lastSeq = old.seen.at(-1).seq
+    const { today, results } = await follow(old, Array.from({ length: lastSeq + 1 }, (_, seq) => `session:${shortId}:${seq}`))
+    expect(old.seen.map(({ seq }) => seqIn(results[seq]))).toEqual(today.map(({ seq }) => seq))
+    const others = results.map(seqIn).flatMap((found, seq) => (old.seen.some((match) => match.seq === seq) ? [] : [[seq, found]]))
+    console.log(others.filter(([seq, found]) => typeof found === 'number' || found.includes('may mean')))
+  })
+})

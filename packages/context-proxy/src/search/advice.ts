@@ -1,0 +1,34 @@
+// A search that finds nothing reads as proof of absence, so its note says what to try next.
+import type { Call } from '../call.ts'
+import { phrase } from '../history/phrase.ts'
+import type { Scope } from '../history/scope.ts'
+import { fileReadHint, parentHint } from '../tools/hints.ts'
+import { announcesThisSearch, findExact } from './exact.ts'
+import { filterOf, type Filters, hasFilter } from './filter.ts'
+import type { Ranking } from './ranked.ts'
+
+const MAX_ABSENT_WORDS = 5
+
+type Narrowing = Filters & { session?: string }
+
+export function whereElse(call: Call, args: Narrowing): string[] {
+  const tries = [
+    hasFilter(args) ? 'fewer filters' : 'other words',
+    `the user's own messages (types "user/message", no text)`,
+    ...(args.session?.toLowerCase() === 'workspace' ? [] : ['session "workspace"']),
+  ]
+  return [`Try ${tries.join(', or ')}.`, ...parentHint(call, args.session)]
+}
+
+/** For a phrase that has no exact match within the filters. */
+export async function outsideFilters(call: Call, args: Narrowing, { entries, asOf }: Scope, text: string): Promise<string[]> {
+  const hits = hasFilter(args) ? await findExact(call, entries, phrase(text), filterOf({}, asOf)) : []
+  return hits.some(({ entry }) => !announcesThisSearch(entry, asOf)) ? ['The text is there, but outside these filters.'] : []
+}
+
+export function adviceOnRanking(call: Call, args: Narrowing, { entries }: Scope, { hits, absent }: Ranking): string[] {
+  if (hits.length === 0) return [...whereElse(call, args), ...fileReadHint(entries)]
+  if (absent.length === 0) return []
+  const elsewhere = args.session === undefined ? ['For earlier sessions, add session "workspace".'] : []
+  return [`No match has: ${absent.slice(0, MAX_ABSENT_WORDS).join(', ')}.`, ...parentHint(call, args.session), ...elsewhere]
+}
