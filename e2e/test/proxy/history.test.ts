@@ -1,11 +1,14 @@
 import { beforeAll, expect, test } from 'vitest'
 import { bash, call, EARLY_COMPACTION, runDsh } from '../../harness/index.ts'
-import { ask, play, scriptOf, text } from './steps.ts'
+import { ask, play, read, scriptOf, text } from './steps.ts'
 
 const TASK = '  Fix the build. Never touch the\n  billing tables (计费 🚀).\n'
 const RULE = { text: 'touch the billing TABLES' }
 
 let first, resumed, child, fork
+
+/** An answer is the same from anywhere, but for how long ago its events were. */
+const ageless = (answer) => JSON.parse(JSON.stringify(answer, (key, value) => (key === 'ago' ? undefined : value)))
 
 function subagent(tool, prompt) {
   return call(tool, { description: 'Look back', prompt, run_in_background: false })
@@ -40,30 +43,31 @@ test('an instruction is found after a real compaction, and read verbatim with it
   const { before, after, slice } = first.seen
   expect(first.allRequests.some(({ purpose }) => purpose === 'compaction')).toBe(true)
   expect(before).toMatchObject({ total: 1, matches: [{ type: 'user/message', surface: 'current' }] })
-  expect(after).toEqual({ total: 1, matches: [{ ...before.matches[0], surface: 'shadowed' }] })
+  expect(after).toEqual({ total: 1, matches: [{ ...before.matches[0], surface: 'shadowed', ago: expect.stringMatching(/^12 calls/) }] })
   expect(slice.items).toHaveLength(3)
   expect(slice.items[0].text).toBe(TASK)
 })
 
 test('parallel and repeated searches find a fact once, even in a result that was pruned', () => {
-  expect(first.seen.searches.map((result) => JSON.parse(result).total)).toEqual([1, 1, 1, 1, 1, 1])
+  expect(first.seen.searches.map((result) => read(result).total)).toEqual([1, 1, 1, 1, 1, 1])
   expect(first.seen.pruned).toMatchObject({ total: 1, matches: [{ type: 'tool/result', surface: 'shadowed' }] })
 })
 
 test('a citation gives the same text after a restart, in a subagent and in a fork', () => {
-  for (const slice of [resumed.seen, child.slice, fork.slice]) expect(slice.items).toEqual([first.seen.slice.items[0]])
+  for (const slice of [resumed.seen, child.slice, fork.slice]) expect(ageless(slice.items)).toEqual(ageless([first.seen.slice.items[0]]))
 })
 
 test("a subagent finds the instruction in its parent's session, and a fork in its own as well", () => {
-  expect([child.own.total, fork.own.total]).toEqual([0, 1])
-  expect([child.parent, fork.parent]).toEqual([first.seen.after, first.seen.after])
+  expect([child.own, fork.own].map(({ ranked, total }) => (ranked ? 0 : total))).toEqual([0, 1])
+  expect(ageless([child.parent, fork.parent])).toEqual(ageless([first.seen.after, first.seen.after]))
 })
 
 test('a new session finds an earlier decision in its workspace, once', async () => {
   const { seen } = await play({ home: first.home, workspace: first.workspace }, function* () {
     return [yield* ask('query', { ...RULE, session: 'workspace' }), yield* ask('grep', { pattern: 'billing tab.es', session: 'workspace' })]
   })
-  expect(seen[0]).toEqual(first.seen.after)
+  expect(ageless(seen[0])).toEqual(ageless(first.seen.after))
+  expect(seen[0].matches[0].ago).toContain('another session')
   expect(seen[1]).toMatchObject({ total: 1, matches: [{ citation: first.seen.after.matches[0].citation }] })
 })
 

@@ -64,6 +64,6 @@ async function latestQuote(call: Call, answers: Entry[], citation: string): Prom
 
 /** A quote may have been cut at either end, even inside an escape, and may have had its colour codes removed. */
 function holds(entry: Entry, quote: string): boolean {
-  const line = quote.replace(/^…|(?:…|\\u\w*)$/g, '').trim().split('\n')[0]!
-  return [entry.text, readableText(entry), unescapeJson(entry.text)].some((text) => text.includes(line))
+  const part = quote.replace(/^…|(?:…|\\u\w*)$/g, '').trim()
+  return [entry.text, readableText(entry), unescapeJson(entry.text)].some((text) => text.includes(part))
 }
