@@ -1,5 +1,5 @@
 // Citations are made on the oldest DSH, and followed on a newer one, which renumbers the log as it reads it.
-import { cpSync } from 'node:fs'
+import { cpSync, globSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { bash, call, createHome, dshPlugin, host, hostNamed, OLDEST_HOST, releasedPlugin } from '../../harness/index.ts'
@@ -19,7 +19,7 @@ async function follow(old, citations) {
   const home = createHome(['context-proxy'])
   cpSync(join(old.home, 'sessions'), join(home, 'sessions'), { recursive: true })
   const { seen } = await play({ home, workspace: old.workspace }, function* () {
-    const today = (yield* ask('query', { session: old.sessionId, limit: 50 })).matches
+    const today = (yield* ask('query', { session: old.sessionId, limit: old.seen.length })).matches
     return { today, results: yield citations.map((citation) => call('context_slice', { citation })) }
   })
   return seen
@@ -36,15 +36,22 @@ describe.runIf(host.since('0.1.5'))('after an upgrade of DSH', () => {
     expect(results.map(seqIn)).toEqual(today.map(({ seq }) => seq))
   })
 
-  test("so does each that the first release made, and a number that it never gave out is refused where it could mean two events", async () => {
+  test('so does each that the first release handed out, and any other number gives the event that had it, or is refused', async () => {
     const home = createHome([])
     dshPlugin(home, 'headless', ['add', `file:${releasedPlugin('context-proxy')}`], hostNamed(OLDEST_HOST))
     const old = await makeSession(home)
-    const [, shortId] = old.seen[0].citation.split(':')
-    const lastSeq = old.seen.at(-1).seq
-    const { today, results } = await follow(old, Array.from({ length: lastSeq + 1 }, (_, seq) => `session:${shortId}:${seq}`))
-    expect(old.seen.map(({ seq }) => seqIn(results[seq]))).toEqual(today.map(({ seq }) => seq))
-    const others = results.map(seqIn).flatMap((found, seq) => (old.seen.some((match) => match.seq === seq) ? [] : [[seq, found]]))
-    console.log(others.filter(([seq, found]) => typeof found === 'number' || found.includes('may mean')))
+    const citations = old.seen.map(({ citation }) => citation)
+    const { today, results } = await follow(old, citations)
+    expect(results.map(seqIn)).toEqual(today.map(({ seq }) => seq))
+
+    const [log] = globSync(join(home, 'sessions/**/*.jsonl'))
+    writeFileSync(log, readFileSync(log, 'utf8').replaceAll('citation', 'lost'))
+    const unquoted = (await follow(old, citations)).results.map(seqIn)
+    const isAmbiguous = (index) => today.some(({ seq }, other) => other !== index && seq === old.seen[index].seq)
+    for (const [index, found] of unquoted.entries()) {
+      if (typeof found === 'number' && !isAmbiguous(index)) expect(found).toBe(today[index].seq)
+      else expect(found).toMatch(new RegExp(`renumbered.*It may mean ${today[index].citation} `))
+    }
+    expect(new Set(unquoted.map((found) => typeof found))).toEqual(new Set(['number', 'string']))
   })
 })

@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto'
 import { citeEvent, type EventCitation, forEachYielding } from '@dsh-context/shared'
 import type { Call } from '../call.ts'
+import { excerpt } from '../paging/excerpt.ts'
 import { namedSession } from './access.ts'
 import { type Entry, readableText, unescapeJson } from './entry.ts'
 import type { History } from './history.ts'
@@ -9,6 +10,7 @@ import { readHistory } from './scope.ts'
 
 const FINGERPRINT_DIGITS = 8
 const QUOTED_CHARS = 60
+const NUMBERINGS = ['formerSeq', 'seq'] as const
 
 export function citationOf(entry: Entry): string {
   return citeEvent(entry.shortId, entry.seq, fingerprintOf(entry))
@@ -35,31 +37,34 @@ async function findByFingerprint(call: Call, history: History, { seq, fingerprin
   throw new Error('That citation names no event of its session. Copy it whole, or find the event again with context_query.')
 }
 
-/** A number alone may be from before the upgrade or after it. The result that handed it out tells which, by what it quoted. */
+/** A number alone may be from before the upgrade or after it. The answer that handed it out tells which, by what it quoted. */
 async function findByNumber(call: Call, history: History, { session, seq }: EventCitation): Promise<number> {
-  const logs = new Set([history, await readHistory(call, call.caller)])
-  const answers = [...logs].flatMap(({ entries }) => entries.filter(({ retrieval, role }) => retrieval && role !== 'call'))
-  const current = history.entries.find((entry) => entry.seq === seq)
-  const quote = await latestQuote(call, answers, citeEvent(history.shortId, seq))
+  const logs = [...new Set([history, await readHistory(call, call.caller)])]
+  const answers = logs.flatMap(({ entries }) => entries.filter(({ retrieval, role }) => retrieval && role !== 'call'))
+  const answerWith = (citation: string): Entry | undefined => answers.findLast(({ text }) => text.includes(`"citation":"${citation}"`))
+  const [former, current] = NUMBERINGS.map((numbering) => history.entries.find((entry) => entry[numbering] === seq))
+  const answer = answerWith(citeEvent(history.shortId, seq))
   // A bare seq is today's, unless only an older answer can have given it.
-  if (!session && (quote === undefined || (current && (await latestQuote(call, answers, citationOf(current))) !== undefined))) return seq
-  const candidates = history.entries.filter((entry) => entry.seq === seq || entry.formerSeq === seq)
-  const fitting = candidates.filter((entry) => quote === undefined || holds(entry, quote))
-  if (fitting.length === 1) return fitting[0]!.seq
-  const choices = fitting.map((entry) => `${citationOf(entry)} (${entry.type}, ${JSON.stringify(entry.text.slice(0, QUOTED_CHARS).toWellFormed())})`)
+  if (!session && (!answer || (current && answerWith(citationOf(current))))) return seq
+  const fitting = new Set(answer ? eventsMeant(history, answer, seq) : [former, current].filter((entry) => entry !== undefined))
+  if (fitting.size === 1) return [...fitting][0]!.seq
+  const choices = [...fitting].map((entry) => `${citationOf(entry)} (${entry.type}, ${JSON.stringify(excerpt(entry.text, 0, QUOTED_CHARS))})`)
   const advice = choices.length > 0 ? `It may mean ${choices.join(' or ')}. Cite one of those.` : 'Find the event again with context_query.'
   throw new Error(`An upgrade of DSH has renumbered that session, and this citation has only a number. ${advice}`)
 }
 
-/** The text that the latest of these answers gave with a citation. Empty if it gave none that can be read. */
-async function latestQuote(call: Call, answers: Entry[], citation: string): Promise<string | undefined> {
-  const item = new RegExp(String.raw`"citation":"${citation}"(?:[^{}]*?"text":"((?:[^"\\]|\\.){0,300}))?`)
-  let quote: string | undefined
-  await forEachYielding(answers, call.yieldIfBusy, ({ text }) => {
-    const found = item.exec(text)
-    if (found) quote = unescapeJson(found[1] ?? '')
+/** The event of that seq, in the numbering in which most of the answer's quotes are true. Both events, if they are equally so. */
+function eventsMeant({ shortId, entries }: History, answer: Entry, wanted: number): Entry[] {
+  const item = new RegExp(String.raw`"citation":"session:${shortId}:(\d+)"[^{}]*?"type":"([^"]+)"[^{}]*?"text":"((?:[^"\\]|\\.){0,300})`, 'g')
+  const quotes = [...answer.text.matchAll(item)].map(([, seq, type, text]) => ({ seq: Number(seq), type, text: unescapeJson(text!) }))
+  const seqs = new Set(quotes.map(({ seq }) => seq))
+  const readings = NUMBERINGS.map((numbering) => {
+    const numbered = entries.filter((entry) => seqs.has(entry[numbering]))
+    const confirmed = numbered.filter((entry) => quotes.some(({ seq, type, text }) => seq === entry[numbering] && type === entry.type && holds(entry, text)))
+    return { confirmed: confirmed.length, meant: confirmed.filter((entry) => entry[numbering] === wanted) }
   })
-  return quote
+  const most = Math.max(...readings.map(({ confirmed }) => confirmed))
+  return readings.flatMap(({ confirmed, meant }) => (confirmed === most ? meant : []))
 }
 
 /** A quote may have been cut at either end, even inside an escape, and may have had its colour codes removed. */
