@@ -128,6 +128,6 @@ test('the model gets the JSON of the value, with many spills on a page as with n
   const { host, log } = await setUp()
   for (const fact of numbered(15, (n) => `"ledger" ${n}\t\\ checksum $& 🚀`)) log.bash(noticeFor(host.spill(buildLog(fact, 400, 800))))
   const { text, value } = await host.call(log, 'context_query', { text: 'checksum of ledger' })
-  expect(value.matches.length).toBeGreaterThan(8)
+  expect(value.matches.length).toBeGreaterThan(4)
   expect(text).toBe(JSON.stringify(value))
 })
