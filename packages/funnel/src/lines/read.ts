@@ -30,7 +30,7 @@ const PREFIX = new RegExp(`(?:${PREFIXES.map(([{ source }]) => source).join('|')
 const MAX_PREFIXES = 3
 /** A job's and a step's name and the time, as in a CI log that was fetched from the command line. */
 const JOB_STEP_STAMP = /^([^\t]{1,200})\t[^\t]{1,200}\t\d{4}-[\d:.T-]{22}Z(?: |$)/
-const LEADING_STAMP = new RegExp(`^${CI_STAMP.source}`)
+export const LEADING_STAMP = new RegExp(`^${CI_STAMP.source}`)
 /** A clean line's body starts after this. */
 const BODY_START = new RegExp(`(?:${CI_STAMP.source})?(?:${PREFIX.source}){0,${MAX_PREFIXES}}[ \t]*`, 'y')
 

@@ -104,7 +104,8 @@ export const REPORT_PATTERNS: readonly LinePattern[] = [
     [/\b\d{1,7} (?:tests? )?pass(?:ed|ing)\b|^Ran \d+ tests?\b|^[#ℹ] (?:tests|pass|fail) +\d+$|^\d+ (?:pass|fail)$|^\d+% tests passed/, 'Ran 12 tests in 0.003s'],
     [/(?:^|[^:] )0 (?:fail|error)|\b0 ?个?(?:错误|失败)|\b(?:fail(?:ures|ed)?|errors?)[:= ] {0,5}0(?:$|[ ,.)])/i, 'Tests run: 12, Failures: 0, Errors: 0'],
   ] },
-  { name: 'end of a build or install', role: 'tally', cases: [
+  { name: 'start or end of a run', role: 'tally', cases: [
+    [/^=+ test session starts =/, '===== test session starts ====='],
     [/^\W{0,3}(?:BUILD SUCCE|Build succeeded|Finished .{1,99} target\(s\) in |webpack .{1,40}compiled )/, 'BUILD SUCCESSFUL in 4s'],
     [/^(?:added \d+ packages?\b|Successfully (?:installed|built) |Done in [\d.]+m?s|Bundle complete!)/, 'added 212 packages in 4s'],
   ] },

@@ -68,7 +68,7 @@ export const ROUTINE_PATTERNS: readonly LinePattern[] = [
   { name: 'stack frame', role: 'frame', cases: [
     [/^(?:[Aa]t \S|by 0x|File "|from \S{1,200}:\d|#\d{1,3} {1,3}(?:0x|\/)|❯ |--> |goroutine \d|location: '|[Ss]tack ?(?:back)?trace)/, 'at total (src/cart.js:12:5)'],
     [/^(?:During handling of the above|The above exception was)/, 'During handling of the above exception, another exception occurred:'],
-    [/^(?:# )?\S{1,250}[A-Za-z>)]:\d{1,6}(?::? ?in .{1,99}|:\d{1,4}| \+0x\w+|:|: (?:Failed|\w{1,60}(?:Error|Exception|Warning)))?$/, 'tests/test_cart.py:12: KeyError'],
+    [/^(?:# )?\S{1,250}[A-Za-z>)]:\d{1,6}(?::? ?in (?:[^:]{1,99}|[`'][^']{1,99}')|:\d{1,4}| \+0x\w+|:|: (?:Failed|\w{1,60}(?:Error|Exception|Warning)))?$/, 'tests/test_cart.py:12: KeyError'],
   ] },
   { name: 'source excerpt', role: 'quote', cases: [
     [/^(?:(?:> {0,4})?\d{1,6} {0,2}[|│]|> {3})/, '> 12 |   throw new Error(message)'],

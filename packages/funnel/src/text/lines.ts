@@ -56,7 +56,7 @@ async function* splitLines(text: Text, focus: Focus | undefined, { inParts }: Re
   for await (const chunk of text.chunks()) {
     const lines = chunk.split('\n')
     let rest = lines.pop()!
-    const partEnd = inParts && lines.length === 0 && open.text().length > LINE_END_CHARS / 2 ? rest.trimEnd().lastIndexOf('\r') : -1
+    const partEnd = inParts && lines.length === 0 && rest.length > LINE_END_CHARS / 2 ? rest.trimEnd().lastIndexOf('\r') : -1
     if (partEnd >= 0) {
       lines.push(rest.slice(0, partEnd))
       rest = rest.slice(partEnd + 1)

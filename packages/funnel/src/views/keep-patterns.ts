@@ -1,10 +1,14 @@
-import { RE2JS } from 're2js'
+import type { RE2JS } from 're2js'
+import { loadLibrary } from '../libraries.ts'
 
 export const DEFAULT_KEEP_PATTERNS: readonly string[] = ['error', 'warn', 'fail', 'fatal', 'exception', 'assert', 'denied', 'panic']
 
 export const MAX_PATTERN_CHARS = 500
 
-const compile = (source: string): RE2JS => RE2JS.compile(source, RE2JS.CASE_INSENSITIVE)
+function compile(source: string): RE2JS {
+  const { RE2JS: engine } = loadLibrary('re2js')
+  return engine.compile(source, engine.CASE_INSENSITIVE)
+}
 
 /** Why `source` cannot be a keep pattern, if it cannot. */
 export function keepPatternProblem(source: string): string | undefined {

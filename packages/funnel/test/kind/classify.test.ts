@@ -1,7 +1,6 @@
 import { execFileSync } from 'node:child_process'
 import { describe, expect, test } from 'vitest'
 import { classify } from '../../src/views/kind/index.ts'
-import { LOG_LINES, RUN_MARKS } from '../../src/views/kind/log-signs.ts'
 import { lines, outputOf, python, viewOf } from '../curated.ts'
 
 const kindOf = (text, facts) => classify(outputOf(text, facts)).kind
@@ -11,10 +10,6 @@ const build = lines(300, (n) => `   Compiling crate-${scatter(n)} v1.${n}.0`)
 const report = lines(200, (n) => `Region ${n}: revenue ${scatter(n)}, ${n % 3} errors in billing`)
 const diff = `diff --git a/a.py b/a.py\n--- a/a.py\n+++ b/a.py\n@@ -1,200 +1,200 @@\n${lines(200, (n) => `-raise Error(${n})\n+raise Fault(${n})`)}`
 const guide = `# Guide\n\n${lines(100, (n) => `When step ${n} fails you will see an error, and should try it again.`)}Ran 3 tests in 0.1s\n`
-
-test.each([...LOG_LINES, ...RUN_MARKS])('the sign "$name" matches its example', ({ pattern, example }) => {
-  expect(example).toMatch(pattern)
-})
 
 describe('a log', () => {
   test.each([
@@ -29,7 +24,8 @@ describe('a log', () => {
     ['a run told by its summary alone', `${report}Ran 200 tests in 0.2s\n`, {}],
     ['text that only counts up', lines(2001, String), { command: 'seq 1 2001', failed: false }],
     ['a counter in words', lines(900, (n) => `unit ${n} ok`), {}],
-    ['progress that overwrites itself', `${'working.\r'.repeat(900)}\n${report}`, {}],
+    ["a script's prints", report, { command: 'python report.py', failed: false }],
+    ['a log behind a prefix', build.replace(/^/gm, 'web-1  | '), {}],
     ['a failure beside a bounded command', report, { command: 'head -3 a.txt; ./check.sh', failed: true }],
     ['a test run that quotes source', `=== test session starts ===\n${python(60)}`, { command: 'cat a.py; pytest', failed: true }],
     ['a failed run that prints a diff', `${build}${diff}`, { failed: true }],
@@ -41,7 +37,9 @@ describe('a log', () => {
 
 describe('a document', () => {
   test.each([
-    ['a report', report, { command: 'python report.py', failed: false }],
+    ['lines that the model picked from a log', lines(200, (n) => `2025-03-01 10:00:00 INFO order-7 paid ${scatter(n)}`), { command: 'grep order-7 app.log' }],
+    ['a log that a flag bounds', build, { command: 'kubectl logs api --tail=300' }],
+    ['a table behind a wrapper', `NAME   STATE   AGE\n${lines(200, (n) => `pod-${n}   Running   ${scatter(n)}d`)}`, { command: 'ssh box ./pods' }],
     ['a log that the model bounded', build, { command: 'cargo build 2>&1 | tail -300', failed: true }],
     ['a log read back from a spill', build, { form: 'readback' }],
     ['a page, whatever it holds', build, { form: 'page' }],
@@ -70,6 +68,7 @@ describe('source', () => {
     ['one of two files, the other missing', python(60), { command: 'cat a.py b.py', failed: true }],
     ['the diff of git diff --exit-code', diff, { command: 'git diff --exit-code', failed: true }],
     ["a formatter's diff", diff, { failed: true }],
+    ['a prose file that is read', guide, { path: 'PLAN.md' }],
     ['a file by its name', report, { path: 'C:\\app\\VALUES.YAML' }],
   ])('is %s', (_, text, facts) => {
     expect(kindOf(text, facts)).toBe('source')
@@ -78,7 +77,7 @@ describe('source', () => {
 
 test.each([
   ['log', build.repeat(9), 4000],
-  ['document', report.repeat(9), 16_000],
+  ['document', guide.repeat(9), 16_000],
   ['source', python(900), 32_000],
 ])('a %s passes whole up to its threshold, and not one character more', async (kind, text, threshold) => {
   expect(await viewOf(text.slice(0, threshold))).toBeUndefined()

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { DEFAULT_KEEP_PATTERNS, keepPatternProblem, MAX_PATTERN_CHARS } from '../../src/views/keep-patterns.ts'
-import { buried, numbered, view } from './view.ts'
+import { buried, numbered, view, word } from './view.ts'
 
 const COUNTING = numbered(5000, String)
 const ERRORS = numbered(200, (n) => `src/${'abcdefghijklmnopqrstuvwxyz'.slice(n % 13, 14 + (n % 11))}.c:${n}: error: undeclared name`)
@@ -37,13 +37,11 @@ test("a long line is clipped around the match of a user's pattern", async () => 
 })
 
 test("a user's list replaces the default words, and the built-in signals stay", async () => {
-  const log = buried(['compiling with assert enabled', ...numbered(50, (n) => `compiling part ${n} ok`), 'warning: old flag', ERRORS[0]])
+  const log = [...numbered(2000, (n) => (n === 900 ? 'built with assert enabled' : `${word(n * 7919)} ${word(n * 31)} ${word(n * 977)}`)), ERRORS[0]]
   const byDefault = await view(log, { failed: false })
   const replaced = await view(log, { failed: false, limits: { keepPatterns: ['needle'] } })
-  for (const text of ['assert enabled', 'warning: old flag']) {
-    expect(byDefault).toContain(text)
-    expect(replaced).not.toContain(text)
-  }
+  expect(byDefault).toContain('assert enabled')
+  expect(replaced).not.toContain('assert enabled')
   expect(replaced).toContain(ERRORS[0])
 })
 

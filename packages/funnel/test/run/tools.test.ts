@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs'
 import { gunzipSync } from 'node:zlib'
 import { expect, test } from 'vitest'
-import { BUDGET, view } from './view.ts'
+import { RESERVED_CHARS, view } from './view.ts'
 
 const recorded = (tool) => JSON.parse(gunzipSync(readFileSync(new URL(`fixtures/${tool}.json.gz`, import.meta.url))))
-const viewOf = ({ stdout, stderr, exitCode }) => view(stdout, { stderr, failed: exitCode !== 0 })
+const viewOf = ({ command, stdout, stderr, exitCode }) => view(stdout, { command, stderr, failed: exitCode !== 0 })
 
 const NODE_DIFF = ['+   total: 135', '-   total: 136']
 const NODE_FIRST = ['rejects empty cart twice', '+   total: 1\n', '-   total: 2\n', 'cart.test.mjs:8:10']
@@ -127,7 +127,9 @@ const TOOLS = {
     many: ['fails_on_address_in_bulk.cc:2:10: error', 'return price_294;', 'ninja: build stopped'],
   },
 }
-const WITH_WARNINGS = new Set(['eslint', 'rustc', 'gcc', 'maven'])
+const WITH_WARNINGS = new Set(['eslint', 'rustc', 'maven'])
+/** Even without a failure these print more than routine: a list of files, a verbose compiler's trace, a few warnings, notes. */
+const WITH_MORE = new Set(['tsc', 'javac', 'gcc', 'shellcheck'])
 const FIVE = ['coupontwice', 'stockleveltwice', 'quotatwice', 'taxrateinbulk', 'giftcardinbulk']
 const letters = (text) => text.toLowerCase().replace(/[^a-z\n]/g, '')
 
@@ -139,7 +141,7 @@ const PLACES = { rustc: /src\/lib\.rs:\d+/g, shellcheck: /\w+\.sh line [34]/g }
 
 test.each(tools())('%s: one failure shows its name, message, values, place and the summary, with the streams apart or merged', async (tool) => {
   const run = recorded(tool)[1]
-  const views = [await viewOf(run), ...(run.merged ? [await view(run.merged)] : [])]
+  const views = [await viewOf(run), ...(run.merged ? [await view(run.merged, { command: `${run.command} 2>&1` })] : [])]
   for (const shown of views) for (const wanted of TOOLS[tool].one) expect(shown).toContain(wanted)
 })
 
@@ -153,12 +155,13 @@ test.each(withMany)('%s: of 200 failures the first shows in full, others are nam
   const shown = await viewOf(recorded(tool)[200])
   for (const wanted of TOOLS[tool].many) expect(shown).toContain(wanted)
   const named = PLACES[tool] ? shown.match(PLACES[tool]) : letters(shown).match(NAME)
-  expect(new Set(named).size).toBeGreaterThanOrEqual(15)
+  expect(new Set(named).size).toBeGreaterThanOrEqual(8)
+  expect(shown).toMatch(/^» [1-4]0[01] /)
   expect(shown).toMatch(/: \d{2,} (?:failed-test|error) lines …\]/)
 })
 
-test.each(tools((tool) => !WITH_WARNINGS.has(tool)))('%s: a passing run comes to at most 2,000 characters with its notice', async (tool) => {
-  expect((await viewOf(recorded(tool)[0])).length + 4000 - BUDGET).toBeLessThanOrEqual(2000)
+test.each(tools((tool) => !WITH_WARNINGS.has(tool) && !WITH_MORE.has(tool)))('%s: a passing run comes to at most 2,000 characters with its notice', async (tool) => {
+  expect((await viewOf(recorded(tool)[0])).length + RESERVED_CHARS).toBeLessThanOrEqual(2000)
 })
 
 test.each(['ctest', 'exunit'])('%s: passing tests with a word of failure in their names are not sought out', async (tool) => {

@@ -1,22 +1,21 @@
-import { Config, settingsFor } from '../../src/config.ts'
-import { selectRun } from '../../src/views/run/index.ts'
+import { curate } from '../../src/views/index.ts'
 import { renderRows } from '../../src/text/rows.ts'
-import { textOf } from '../../src/text/text.ts'
+import { limitsOf, outputOf } from '../curated.ts'
 
-/** The default maxChars, less a notice and an exit marker. */
-export const BUDGET = 3750
+/** About what a notice and an exit marker take. */
+export const RESERVED_CHARS = 250
 
 export const numbered = (count, line) => Array.from({ length: count }, (_, at) => line(at + 1))
 
 /** A different word for each number. */
 export const word = (n) => n.toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'[digit])
 
-const textFrom = (lines) => textOf(Array.isArray(lines) ? `${lines.join('\n')}\n` : lines)
+const textFrom = (lines) => (Array.isArray(lines) ? `${lines.join('\n')}\n` : lines)
 
-/** Selects from a log, given as a text or as its lines. The run failed, unless `failed` says otherwise. */
-export function select(log, { stderr, budget = BUDGET, limits = {}, ...facts } = {}) {
-  const output = { text: textFrom(log), stderr: stderr ? textFrom(stderr) : undefined, failed: true, ...facts }
-  return selectRun(output, { ...settingsFor(Config.parse({})), ...limits }, budget)
+/** Curates what a script printed, given as a text or as its lines, however short. It failed, unless `failed` says otherwise. */
+export async function select(log, { stderr, limits = {}, ...facts } = {}) {
+  const output = outputOf(textFrom(log), { command: './run.sh', failed: true, stderr: stderr && textFrom(stderr), ...facts })
+  return (await curate(output, { ...limitsOf(), ...limits }, { resultChars: Infinity, reservedChars: RESERVED_CHARS })).view
 }
 
 export async function view(log, options = {}) {

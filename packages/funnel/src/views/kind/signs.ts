@@ -92,7 +92,7 @@ export function isUsage(sample: Sample): boolean {
 
 /** A row of column names, and as many separators or more in nearly every row after it. */
 export function isTable([header = '', ...rows]: Sample): boolean {
-  return [',', '\t', '|', ';'].some((separator) => {
+  return !readLine(header).stream && [',', '\t', '|', ';'].some((separator) => {
     const names = header.split(separator)
     if (rows.length < MIN_TABLE_ROWS || names.length < 2 || names.some((name) => /^[\s["]*\d|[{=]|:\d/.test(name))) return false
     return rows.filter((row) => row.split(separator).length >= names.length).length >= 0.9 * rows.length

@@ -1,4 +1,4 @@
-import { isUrgent, mayBeUrgent, ownPrefixOf } from '../../lines/read.ts'
+import { isUrgent, LEADING_STAMP, mayBeUrgent, ownPrefixOf } from '../../lines/read.ts'
 import { RED_TEXT } from '../../lines/report-patterns.ts'
 import type { LinePattern } from '../../lines/types.ts'
 import { cleanLine, RETURN_MARK } from '../../text/clean.ts'
@@ -33,6 +33,7 @@ export class LineBuffer {
   counts: RoleCounts = { test: 0, error: 0, warning: 0 }
   /** No line has been dropped. */
   isComplete = true
+  hasCiStamps = false
   readonly #output: Output
   readonly #maxLineChars: number
   #part: Part
@@ -87,6 +88,7 @@ export class LineBuffer {
     if (isUrgent(pattern)) this.#report(line, pattern)
     else if (isRed && !line.role) line.report = RED_TEXT
     line.isRed = isRed
+    this.hasCiStamps ||= text[10] === 'T' && LEADING_STAMP.test(text)
     const match = this.keep.hasOwn ? this.keep.findOwn(line.reading.text) : -1
     if (match >= 0) line.reading.focus = match
     line.matchesOwnPattern = match >= 0

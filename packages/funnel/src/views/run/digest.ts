@@ -49,8 +49,9 @@ function tallyRows(sort: FailureSort, { count, byFile, byCause }: Tally, chars: 
   const files = [...byFile].filter(([file]) => file).toSorted(([, a], [, b]) => b - a)
   const folder = commonFolder(files.map(([file]) => file))
   const fileList = listed(files.map(([file, inFile]) => `${inFile} in ${file.slice(folder.length)}`), chars * 0.6, ', ')
-  const where = files.length > 0 && byFile.size < MAX_LISTED ? ` in ${counted(files.length, 'file')}${folder && ` under ${folder}`}` : ''
-  const rows = [`${counted(count, ...NOUNS[sort])}${where}${files.length > 1 && fileList ? `: ${fileList}` : fileList.replace(/^\d+ in/, ',')}`]
+  const fileCount = `${byFile.size < MAX_LISTED ? '' : 'at least '}${counted(files.length, 'file')}${folder && ` under ${folder}`}`
+  const where = files[0]?.[1] === count ? ` in ${files[0][0]}` : files.length > 0 ? ` in ${fileCount}${fileList && `: ${fileList}`}` : ''
+  const rows = [counted(count, ...NOUNS[sort]) + where]
   const causes = [...byCause].filter(([key]) => key).map(([, cause]) => cause).toSorted((a, b) => b.count - a.count)
   const left = chars - rows[0]!.length
   const hasRules = causes.some(({ failures }) => failures[0]!.rule)

@@ -24,6 +24,7 @@ const DIGEST_SHARE = 0.35
 /** Rows of a table that would take more views than this are folded. Of fewer, as many show as fit. */
 const MAX_TABLE_VIEWS = 2.5
 const COLUMNS = / {2}|\t|\|/
+const UNSTAMPED = 'the time before each line is left out'
 const SQUEEZED = 'the padding between columns is squeezed'
 
 /** The view of a run, or of rows of data, within `budgetChars`. Its lines are numbered from `offset + 1`. */
@@ -44,7 +45,9 @@ export async function selectRun(output: Output, limits: Limits, budgetChars: num
   }
   rank(run, true)
 
-  const notes = [...rerunRows(failures, output.previousFailures), ...(dataEnd && isPadded(buffer.lines) ? [SQUEEZED] : [])]
+  const notes = rerunRows(failures, output.previousFailures)
+  if (buffer.hasCiStamps) notes.push(UNSTAMPED)
+  if (dataEnd && isPadded(buffer.lines)) notes.push(SQUEEZED)
   const plain = rowsUnder(notes, run, output)
   // Beside a failure of another tool, warnings are only counted by the gaps.
   const skipsWarnings = run.failed && buffer.counts.error + buffer.counts.test > 0 && !failures.tallies.has('error')
@@ -58,7 +61,7 @@ function rowsUnder(notes: string[], run: Run, output: Output): Row[] {
   const { buffer, budgetChars } = run
   const own = notes.map(ownRow)
   const room = own.length > 0 ? budgetChars - renderRows(own).length - 1 : budgetChars
-  if (room < budgetChars / 2) return rowsUnder([], run, output)
+  if (own.length > 0 && room < budgetChars / 2) return rowsUnder([], run, output)
   const pack = new Pack(buffer, output, notes.includes(SQUEEZED))
   if (buffer.separator) pack.take([{ lines: [buffer.separator], why: 'stream separator' }], room)
   const seen = new Set(buffer.seenLines())

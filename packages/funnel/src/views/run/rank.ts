@@ -31,7 +31,7 @@ const MAX_SUMMARIES_SEARCHED = 3
 const MAX_LINES_ABOVE = 80
 const MAX_LINES_BELOW = 8
 const SHORT_STDERR_LINES = 30
-/** Where a failure is reported outright, only this many lines before the end are searched for what else stands out. */
+/** Where the reports of failures fill half a view, only this many lines before the end are searched for what else stands out. */
 const EXPLAINED_REACH_LINES = 120
 /** Where nothing failed, more lines than this with a mere word of failure are names or descriptions. */
 const MAX_VAGUE_HINTS = 8
@@ -50,7 +50,7 @@ export function rank(run: Run, isFinal: boolean): void {
   const exits = failedExits(reports)
   const blocks = findBlocks(lines, reports)
   for (const block of blocks) if (isFinal || block.lines[0]!.index < lines.length - LATEST_KEPT) failures.add(lines, block)
-  offerRest(buffer, groupRest(run, exits, failed && blocks.some(({ pattern }) => isStrong(pattern))), failed, run.dataEnd !== undefined)
+  offerRest(buffer, groupRest(run, exits, blocks), failed, run.dataEnd !== undefined)
   offerExits(buffer, exits)
   offerSummaries(lines, reports)
   for (const stream of buffer.streams()) offerEnding(stream, exits, run)
@@ -81,7 +81,9 @@ function failedExits(reports: readonly Line[]): Line[] {
 }
 
 /** Sorts the lines outside blocks into groups of one pattern, and returns all that have one. After a failure, parts that passed are let be. */
-function groupRest({ buffer, repeats, failed }: Run, exits: readonly Line[], isExplained: boolean): Line[] {
+function groupRest({ buffer, repeats, failed, budgetChars }: Run, exits: readonly Line[], blocks: readonly Block[]): Line[] {
+  const reportChars = blocks.flatMap(({ pattern, lines }) => (isStrong(pattern) ? lines : [])).reduce((chars, { body }) => chars + body.length, 0)
+  const isExplained = failed && reportChars > budgetChars / 2
   const failedParts = new Set(exits.map(({ part }) => part))
   const mayTell = ({ part }: Line): boolean => !failed || failedParts.has(part) || part.stderr !== exits[0]?.part.stderr
   const searched = buffer.lines.filter(mayTell).slice(isExplained ? -EXPLAINED_REACH_LINES : 0)

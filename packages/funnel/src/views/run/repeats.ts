@@ -4,6 +4,7 @@ import type { Group, Line } from './line.ts'
 /** Fewer lines of one pattern than this are each worth showing. */
 const MIN_REPEATS = 8
 const MAX_WORDS = 40
+const MAX_COUNTER_WORDS = 7
 const WORD = /[^\s=,:;|()[\]"]+/g
 /** Stands for a word that is a value rather than wording: a number, an id or a path. */
 const VALUE = '#'
@@ -95,7 +96,8 @@ function markOutliers(group: Group, members: readonly Line[]): void {
   const mark = (at: number, oddness: number): void => {
     members[at]!.oddness = Math.max(members[at]!.oddness, oddness)
   }
-  if (columns.length > 0 && group.words.length < 8 && columns.every(countsUp)) group.isRoutine = true
+  const isUnbroken = members.at(-1)!.ordinal - members[0]!.ordinal < 3 * members.length
+  if (isUnbroken && columns.length > 0 && group.words.length <= MAX_COUNTER_WORDS && columns.every(countsUp)) group.isRoutine = true
   group.isNumbered ||= columns.some(countsUp)
   for (const values of columns) {
     const numbers = values.map((value) => (MEASURE.test(value) ? parseFloat(value.replace('$', '')) : NaN))
@@ -112,17 +114,18 @@ function countsUp(values: readonly string[]): boolean {
   return numbers.filter((number, at) => number === numbers[at - 1]! + 1).length >= 0.8 * (values.length - 1)
 }
 
-/** Marks the values that few lines have, if most lines share a few others. `states` also marks where each of those first comes. */
-function markRare(values: readonly string[], mark: (at: number, oddness: number) => void, states: boolean): boolean {
+/** Marks the values that few lines have, if most lines share a few others, and where each of those first comes. */
+function markRare(values: readonly string[], mark: (at: number, oddness: number) => void, areWords: boolean): boolean {
   const places = [...Map.groupBy(values.keys(), (at) => values[at]).values()]
-  const common = new Set(places.filter(({ length }) => length >= Math.max(4, COMMON_SHARE * values.length)))
-  const cover = [...common].reduce((sum, { length }) => sum + length, 0)
-  if (common.size > MAX_STATES || cover < MIN_COMMON_COVER * values.length) return false
+  const common = places.filter(({ length }) => length >= Math.max(4, COMMON_SHARE * values.length))
+  if (common.length > MAX_STATES || common.flat().length < MIN_COMMON_COVER * values.length) return false
   for (const each of places) {
-    const isMinority = each.length < (1 - MIN_COMMON_COVER) * values.length && common.size <= 2
-    if (common.has(each) && !isMinority) {
-      if (each[0]! > 0 && (states || common.size <= 3)) mark(each[0]!, common.size === 2 ? ODDNESS.later : ODDNESS.extreme)
-    } else for (const [earlier, at] of each.entries()) mark(at, (earlier === 0 ? ODDNESS.first : ODDNESS.later) / (1 + (earlier + places.length) / 50))
+    const isRare = !common.includes(each) || (common.length === 2 && each.length < (1 - MIN_COMMON_COVER) * values.length)
+    if (!isRare && each[0]! > 0 && (areWords || common.length <= 3)) mark(each[0]!, common.length === 2 ? ODDNESS.later : ODDNESS.extreme)
+    // Each pod that is not Running matters. Of a number that comes again and again, a few are enough.
+    for (const [earlier, at] of isRare ? each.slice(0, areWords ? Infinity : MAX_FAR).entries() : []) {
+      mark(at, (earlier === 0 ? ODDNESS.first : ODDNESS.later) / (1 + (earlier + places.length) / 50))
+    }
   }
   return true
 }
