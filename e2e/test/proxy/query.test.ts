@@ -23,7 +23,7 @@ describe('in its own words', () => {
     }))
   })
 
-  test("a rule is found before the host's own messages, and before what the model said as it asked", () => {
+  test("a rule is found before the host's own messages, though the model said the phrase as it asked", () => {
     expect(JSON.parse(seen.rule)).toMatchObject({ ranked: true, matches: [{ text: TASK }], note: expect.stringContaining('No exact match') })
     expectInManual('query-ranked', seen.rule.replace(/,"total":\d+,"next":"[^"]+"/, ',…'))
   })
@@ -50,7 +50,7 @@ test("where the model only writes programs, a search finds their calls' output, 
     return [...exact, yield* search({ text: 'living on 5433' }), yield* search({ text: 'kubernetes ingress' })].map((result) => JSON.parse(result))
   })
   const dispatch = { type: 'tool/code-dispatch', call: expect.stringMatching(/^bash: echo/), text: expect.stringContaining('port 5433') }
-  expect(seen.slice(0, 2)).toMatchObject(Array(2).fill({ total: 1, matches: [dispatch] }))
+  for (const exact of seen.slice(0, 2)) expect(exact).toMatchObject({ total: 1, matches: [dispatch] })
   expect(seen[2].matches[0]).toMatchObject(dispatch)
   expect(seen[2].matches.filter((match) => match.text.includes('context_query'))).toEqual([])
   expect(seen[3].matches).toEqual([])

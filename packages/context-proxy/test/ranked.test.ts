@@ -124,6 +124,17 @@ test("the user's own question is an exact match that says how to rank instead", 
   expect((await query({ text: 'commit format', order: 'best' })).matches.map(({ seq }) => seq)).toContain(fact)
 })
 
+test('neither the latest question nor what the model said as it searched lifts the events before it', async () => {
+  const { log, query } = await setUp()
+  const fact = log.bash('sqlite error: the database is locked')
+  for (const filler of numbered(9, (n) => `step ${n}`)) log.bash(filler)
+  log.bash('an error')
+  const asked = log.user('Which database error did the import hit?')
+  log.assistant('', [{ type: 'text', text: 'Let me look for the database error of the import.' }, { type: 'tool-call', id: 'c', name: 'context_grep', arguments: '{}' }])
+  const { matches } = await query({ text: 'import hit by database error' })
+  expect(matches.map(({ seq }) => seq).slice(0, 2)).toEqual([asked, fact])
+})
+
 test('the model gets the JSON of the value, with many spills on a page as with none', async () => {
   const { host, log } = await setUp()
   for (const fact of numbered(15, (n) => `"ledger" ${n}\t\\ checksum $& 🚀`)) log.bash(noticeFor(host.spill(buildLog(fact, 400, 800))))

@@ -1,7 +1,7 @@
 // The texts that a question is ranked against.
 import { forEachYielding } from '@dsh-context/shared'
 import type { Call } from '../call.ts'
-import type { Entry } from '../history/entry.ts'
+import { type Entry, searchesOf } from '../history/entry.ts'
 import { type Admits, spellings } from '../history/match.ts'
 
 export interface Corpus {
@@ -9,12 +9,16 @@ export interface Corpus {
   /** One for each entry. */
   texts: string[]
   averageChars: number
+  /** The index of the user's latest message, which often asks what is now being looked for. */
+  latestRequest: number
   /** From 0, where the user wrote as much as the model and its tools, to 1, where it was half as much or less. */
   userScarcity: number
 }
 
-/** A program that searched holds its question in its code, and the answers in its result. */
-export function isSearchable({ retrieval, role, exchange }: Entry): boolean {
+/** What the model says as it searches repeats its question, and so does a program that searches. Either would rank first. */
+export function isSearchable(entry: Entry): boolean {
+  const { retrieval, role, exchange, requests } = entry
+  if (requests) return searchesOf(entry).length === 0
   return !retrieval && (role === 'dispatch' || !exchange?.retrieved.length)
 }
 
@@ -33,5 +37,11 @@ export async function corpusOf({ yieldIfBusy }: Call, scope: Entry[], admits: Ad
     if (entry.fromUser) chars.user += text.length
     else if (entry.type !== 'user/message') chars.model += text.length
   })
-  return { entries, texts, averageChars: chars.all / texts.length, userScarcity: Math.max(0, Math.min(1, chars.model / chars.user - 1)) }
+  return {
+    entries,
+    texts,
+    averageChars: chars.all / texts.length,
+    latestRequest: entries.findLastIndex(({ fromUser }) => fromUser),
+    userScarcity: Math.max(0, Math.min(1, chars.model / chars.user - 1)),
+  }
 }

@@ -1,7 +1,7 @@
 // The few lines of a text that best answer a question.
-import type { YieldIfBusy } from '@dsh-context/shared'
+import { forEachYielding, type YieldIfBusy } from '@dsh-context/shared'
 import { charBoundary } from '../paging/excerpt.ts'
-import type { Credit, Question } from './question.ts'
+import { beginningsRegex, type Credit, type Question } from './question.ts'
 
 /** A passage's words lie within this many characters, which leaves room for what stands around them. */
 const SPAN_CHARS = 220
@@ -10,7 +10,7 @@ const PAIR_GAP_CHARS = 6
 const PAIR_BONUS = 0.3
 const PHRASE_BONUS = 1.5
 /** A long text is searched a piece at a time, so that the event loop gets its turns. */
-const PIECE_CHARS = 32_768
+const PIECE_CHARS = 8192
 const MAX_LINE_CHARS = 500
 
 export interface Span {
@@ -38,18 +38,42 @@ export function* piecesOf(text: string, overlap: number = SPAN_CHARS): Generator
   for (let offset = 0; offset < text.length; offset += PIECE_CHARS) yield [text.slice(offset, offset + PIECE_CHARS + overlap), offset]
 }
 
-/** The first of the best, or undefined if the text holds none of the words. */
-export async function bestPassage(text: string, weighed: WeighedQuestion, yieldIfBusy: YieldIfBusy): Promise<Passage | undefined> {
-  let best: Passage | undefined
-  for (const [piece, offset] of piecesOf(text)) {
-    const passage = bestPassageOfPiece(piece, weighed)
-    if (passage && passage.score > (best?.score ?? 0)) best = shifted(passage, offset)
-    await yieldIfBusy()
+/** Keeps the first of the best passages in the pieces of one text. */
+export class PassageSearch {
+  best?: Passage
+  #weighed: WeighedQuestion
+  #lacking?: RegExp
+
+  constructor(weighed: WeighedQuestion) {
+    this.#weighed = weighed
   }
-  return best
+
+  /** Whether the piece has a better one. Its place is counted from `offset` before the piece. */
+  improvesWith(piece: string, offset: number): boolean {
+    if (this.best && !this.#mayImprove(piece, this.best)) return false
+    const passage = bestPassageOfPiece(piece, this.#weighed)
+    if (!passage || passage.score <= (this.best?.score ?? 0)) return false
+    this.best = shifted(passage, offset)
+    this.#lacking = undefined
+    return true
+  }
+
+  /** A log repeats its words on every line. Only the phrase, or a word that the best passage lacks, is worth a closer look. */
+  #mayImprove(piece: string, { credits }: Passage): boolean {
+    const { words, phrase } = this.#weighed.question
+    this.#lacking ??= beginningsRegex(words.filter((_, word) => credits[word]! < 1))
+    return piece.search(this.#lacking) >= 0 || piece.search(phrase) >= 0
+  }
 }
 
-export function bestPassageOfPiece(text: string, { question, worth }: WeighedQuestion): Passage | undefined {
+/** Undefined if the text holds none of the words. */
+export async function bestPassage(text: string, weighed: WeighedQuestion, yieldIfBusy: YieldIfBusy): Promise<Passage | undefined> {
+  const search = new PassageSearch(weighed)
+  await forEachYielding(piecesOf(text), yieldIfBusy, ([piece, offset]) => search.improvesWith(piece, offset))
+  return search.best
+}
+
+function bestPassageOfPiece(text: string, { question, worth }: WeighedQuestion): Passage | undefined {
   const [exact] = text.matchAll(question.phrase)
   if (exact) {
     const score = PHRASE_BONUS * Math.max(1, worth.reduce((sum, each) => sum + each, 0))

@@ -1,5 +1,5 @@
 // The words of a question, and where a text holds them. One regex finds how the words begin, so no other word of the text is ever stemmed.
-import { beginningsOf, isUnspaced, stemOf, wordsOf } from '@dsh-context/shared'
+import { beginningsOf, isUnspaced, stemOf, wordsOf } from '@dsh-context/shared/words'
 import { phrase } from '../history/phrase.ts'
 
 const MAX_WORDS = 100
@@ -9,13 +9,15 @@ const MAX_REMEMBERED_RUNS = 20_000
 const RELATED_LETTERS = 4
 
 /** What a word of the text counts for a word of the question: the same, `formset` in `inlineformset`, and `repro` for `reproduction`. */
-export const CREDITS = { same: 1, longer: 0.6, shorter: 0.4 }
+const CREDITS = { same: 1, longer: 0.6, shorter: 0.4 }
 /** A lone CJK character says less than a pair, and a preamble less than the sentence that asks. */
 const WEIGHTS = { character: 0.4, preamble: 0.4 }
 const LAST_SENTENCE_ASKING = /(?<=[.!?]\s|[。！？])[^.!?。！？]+[?？]$/
 
 export interface Word {
   stem: string
+  /** A regex for how it may start in a text. */
+  beginning: string
   weight: number
   /** False for a scrap such as the `x` or `86` of `x86`, which ranks a text but is no reason to list it. */
   telling: boolean
@@ -43,7 +45,7 @@ export class Question {
     const allScraps = stems.every(isScrap)
     this.words = stems.map((stem) => {
       const weight = (isUnspaced(stem) && isScrap(stem) ? WEIGHTS.character : 1) * (asking.length === 0 || asking.includes(stem) ? 1 : WEIGHTS.preamble)
-      return { stem, weight, telling: allScraps || !isScrap(stem) }
+      return { stem, beginning: beginningOf(stem), weight, telling: allScraps || !isScrap(stem) }
     })
     this.#text = text
     this.phrase = phrase(text)
@@ -86,11 +88,12 @@ export class Question {
 
 /** Matches wherever a text may hold one of the words. */
 export function beginningsRegex(words: Word[]): RegExp {
-  const beginnings = words.map(({ stem }) => {
-    if (isUnspaced(stem)) return stem[0]
-    return stem.length === 1 ? `(?<![a-z])${stem}(?![a-z])` : beginningsOf(stem, RELATED_LETTERS)
-  })
-  return new RegExp([...new Set(beginnings)].join('|') || '(?!)', 'gi')
+  return new RegExp([...new Set(words.map(({ beginning }) => beginning))].join('|') || '(?!)', 'gi')
+}
+
+function beginningOf(stem: string): string {
+  if (isUnspaced(stem)) return stem[0]!
+  return stem.length === 1 ? `(?<![a-z])${stem}(?![a-z])` : beginningsOf(stem, RELATED_LETTERS)
 }
 
 function creditFor(wanted: string, stems: string[]): number {

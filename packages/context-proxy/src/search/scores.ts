@@ -1,6 +1,6 @@
 // An event's score: BM25 of its whole text, its best passage, a share of what the events around it hold, and who wrote it.
 import { prominence } from '@dsh-context/shared'
-import { type Entry, searchesOf } from '../history/entry.ts'
+import type { Entry } from '../history/entry.ts'
 import type { Corpus } from './corpus.ts'
 import type { WordCounts } from './counts.ts'
 import type { Passage } from './passage.ts'
@@ -27,8 +27,6 @@ export const WEIGHTS = {
   user: 1.3,
   /** Context that the host sent in the user's role. */
   injected: 0.8,
-  /** What the model said as it searched, which repeats its own question. */
-  searching: 0.4,
 }
 
 /** A spill has no neighbours or length to be judged by, so its passage stands for all of it. */
@@ -67,11 +65,12 @@ export class Scorer {
 
   /** With a share of the near neighbours' scores, and of each word that a neighbour has and this text lacks. */
   score(index: number): number {
-    const { entries, texts } = this.#corpus
+    const { entries, texts, latestRequest } = this.#corpus
     const lent = this.#worth.map(() => 0)
     let borrowed = 0
     for (let other = index - SHARES_BEFORE.length; other <= index + SHARES_AFTER.length; other++) {
       if (other === index || !this.#counts.hasAny(other) || entries[other]!.history !== entries[index]!.history) continue
+      if (other === latestRequest && other > index) break
       const isAnswered = other === index - 1 && /[?？]\s*$/.test(texts[other]!.slice(-4))
       const share = (other < index ? SHARES_BEFORE[index - other - 1]! : SHARES_AFTER[other - index - 1]!) + (isAnswered ? WEIGHTS.answer : 0)
       if (Math.abs(other - index) <= NEAR) borrowed += WEIGHTS.neighbour * share * this.#own[other]!
@@ -90,8 +89,7 @@ export class Scorer {
 
   #weightOfMessage(entry: Entry): number {
     if (entry.fromUser) return 1 + (WEIGHTS.user - 1) * this.#corpus.userScarcity
-    if (entry.type === 'user/message') return WEIGHTS.injected
-    return searchesOf(entry).length > 0 ? WEIGHTS.searching : 1
+    return entry.type === 'user/message' ? WEIGHTS.injected : 1
   }
 
   #prominence(index: number, word: number): number {

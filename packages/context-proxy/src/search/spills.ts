@@ -1,10 +1,10 @@
 // The best passage of each spill, read a piece at a time.
+import { forEachYielding } from '@dsh-context/shared'
 import type { Call } from '../call.ts'
 import { hasTelltale, stripEscapes } from '../escapes.ts'
 import { charBoundary, countBreaks } from '../paging/excerpt.ts'
 import { openSpill } from '../spills/file.ts'
-import { bestPassageOfPiece, type Passage, shifted, type WeighedQuestion } from './passage.ts'
-import { beginningsRegex } from './question.ts'
+import { type Passage, PassageSearch, piecesOf, shifted, type WeighedQuestion } from './passage.ts'
 
 const READ_BYTES = 65_536
 /** How much is kept on each side of a passage. A guard needs the whole of a secret, such as a key of 50 lines, to know it. */
@@ -29,22 +29,19 @@ interface Stretch {
 }
 
 export async function searchSpill(call: Call, file: string, weighed: WeighedQuestion): Promise<SpillPassage | undefined> {
-  const { words, phrase } = weighed.question
+  const search = new PassageSearch(weighed)
   let best: SpillPassage | undefined
-  let lacking = beginningsRegex(words)
   for await (const { text, firstLine, from, to } of stretchesOf(file, call.signal)) {
-    const piece = text.slice(from, to + OVERLAP_CHARS)
-    // A log repeats its words on every line. Only the phrase, or a word that the best passage lacks, is worth a closer look.
-    if (piece.search(lacking) < 0 && piece.search(phrase) < 0) continue
-    const passage = bestPassageOfPiece(piece, weighed)
-    await call.yieldIfBusy()
-    if (!passage || passage.score <= (best?.passage.score ?? 0)) continue
-    const start = charBoundary(text, Math.max(0, from + passage.start - SURROUNDING_CHARS))
-    const end = charBoundary(text, from + passage.end + SURROUNDING_CHARS)
-    best = { file, text: text.slice(start, end), firstLine: firstLine + countBreaks(text, start), passage: shifted(passage, from - start) }
-    lacking = beginningsRegex(words.filter((_, word) => passage.credits[word]! < 1))
+    await forEachYielding(piecesOf(text.slice(from, to + OVERLAP_CHARS)), call.yieldIfBusy, ([piece, offset]) => {
+      if (!search.improvesWith(piece, from + offset)) return
+      const passage = search.best!
+      const start = charBoundary(text, Math.max(0, passage.start - SURROUNDING_CHARS))
+      const end = charBoundary(text, passage.end + SURROUNDING_CHARS)
+      best = { file, text: text.slice(start, end), firstLine: firstLine + countBreaks(text, start), passage: shifted(passage, -start) }
+    })
   }
-  const credits = best?.passage.credits ?? []
+  const { words } = weighed.question
+  const credits = search.best?.credits ?? []
   return words.length === 0 || words.some(({ telling }, word) => telling && credits[word] === 1) ? best : undefined
 }
 
