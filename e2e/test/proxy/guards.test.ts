@@ -56,7 +56,7 @@ describe.each([
   })
 
   test("catches a secret in hit 390 of the host's grep", () => {
-    expect([seen.hit.matches, seen.hitLine.items]).toMatchObject(Array(2).fill([{ text: expect.stringMatching(/390.*"password": "\[redacted\]"$/) }]))
+    expect([seen.hit.matches, seen.hitLine.items]).toMatchObject(Array.from({ length: 2 }, () => [{ text: expect.stringMatching(/390.*"password": "\[redacted\]"$/) }]))
   })
 
   test('catches secrets in the middle of a stream of 10 MB: at the start of a line, in a clipped line, and across pages', () => {
@@ -65,7 +65,7 @@ describe.each([
       '100002:DB_PASS=[redacted]',
       expect.stringMatching(/^100003:…x{100,200}", "password": "\[redacted\]…$/),
     ])
-    expect(seen.key.map(({ matches }) => matches.map((match) => match.text))).toEqual(Array(3).fill(['[redacted key]']))
+    expect(seen.key.map(({ matches }) => matches.map((match) => match.text))).toEqual(Array.from({ length: 3 }, () => ['[redacted key]']))
     const [first, second] = seen.slices.map(({ items }) => items[0].text)
     expect([first.slice(-15), second.slice(0, 15)]).toEqual(['\n[redacted key]', '[redacted key]\n'])
     expect(first.startsWith(HUGE.slice(99_529, 100_000).join('\n'))).toBe(true)

@@ -35,7 +35,7 @@ test('a search finds output that a program never printed, and neither itself nor
 })
 
 test('output that a program returns as JSON is one match', () => {
-  expect(JSON.parse(seen.returned)).toMatchObject(Array(2).fill({ total: 1, matches: [{ type: 'tool/code-dispatch' }] }))
+  expect(JSON.parse(seen.returned)).toMatchObject(Array.from({ length: 2 }, () => ({ total: 1, matches: [{ type: 'tool/code-dispatch' }] })))
 })
 
 test('the tools are typed', () => {
@@ -56,7 +56,7 @@ test('a program written from the first manual gets the values that it promised',
     { citation: `${path}:5001-5002`, text: `${unit(5001)}\n${unit(5002)}` },
   ])
   const message = { citation: expect.stringMatching(/^session:\w+:\d+$/), seq: said.matches[0].seq, type: 'user/message', surface: 'current' }
-  expect([said.matches, event.items]).toMatchObject(Array(2).fill([{ ...message, text: 'Build it.\nLeave the "billing tables" alone.' }]))
+  expect([said.matches, event.items]).toMatchObject(Array.from({ length: 2 }, () => [{ ...message, text: 'Build it.\nLeave the "billing tables" alone.' }]))
   expect(inEvent.matches).toMatchObject([{ citation: said.matches[0].citation, type: 'user/message', line: 2, text: 'Leave the "billing tables" alone.' }])
   expect(paged).toEqual(Array.from({ length: 100 }, (_, n) => unit(700 + n)))
 })

@@ -74,7 +74,7 @@ describe.runIf(host.since('0.2.0')).each([
   })
 
   test('the output of a command that moved to the background is found, each line once', () => {
-    expect([seen.early.matches, seen.earlyLine.items]).toMatchObject(Array(2).fill([{ text: 'early unit 5000 ok' }]))
+    expect([seen.early.matches, seen.earlyLine.items]).toMatchObject(Array.from({ length: 2 }, () => [{ text: 'early unit 5000 ok' }]))
     expect(seen.both.matches.map((match) => match.text).toSorted()).toEqual(['early unit 5000 ok', 'late unit 5000 ok'])
   })
 

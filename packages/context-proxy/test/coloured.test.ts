@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { stripEscapes } from '../src/escapes.ts'
 import { requiredRuns, tokensOf } from '../src/grep/pattern.ts'
+import { stripEscapes } from '../src/text.ts'
 import { setUp, texts } from './support/fixture.ts'
 
 /** Makes a spill large enough to be sifted before it is stripped. */

@@ -2,7 +2,7 @@
 import { forEachYielding, type YieldIfBusy } from '@dsh-context/shared'
 import { type Entry, type Exchange, unescapeJson } from '../history/entry.ts'
 import { findIn, spellings } from '../history/match.ts'
-import { countBreaks } from '../paging/excerpt.ts'
+import { countBreaks } from '../text.ts'
 import type { GrepHit, GrepRequest } from './hits.ts'
 import { type PrintedLine, searchLines } from './ripgrep.ts'
 import type { GrepSource } from './sources.ts'

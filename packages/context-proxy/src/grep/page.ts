@@ -4,9 +4,9 @@ import type { Call } from '../call.ts'
 import { citationOf } from '../history/citations.ts'
 import { originOf } from '../history/describe.ts'
 import { asMargin, type Draft, Drafted, type DraftLine, draftOf, type DraftSection } from '../paging/draft.ts'
-import { ELLIPSIS, excerpt, firstBytes, lastBytes } from '../paging/excerpt.ts'
 import { hasRoomForOrigins, PageLimits } from '../paging/limits.ts'
 import { type Findings, type Matches, pageOfMatches } from '../paging/matches.ts'
+import { ELLIPSIS, excerpt, firstBytes, lastBytes } from '../text.ts'
 import { type GrepHit, LINE_CHARS } from './hits.ts'
 
 /** This many hits on each side of a page fill its margin, if their lines are as long as a private key's. */
@@ -42,10 +42,10 @@ export function pageOfHits(call: Call, found: Findings<GrepHit> & { earlier: Gre
   const surroundings = { listings, marginBytes: new PageLimits(maxResultChars, hostCap).marginBytes }
   const draft = (page: Matches<GrepMatch>): Draft => draftOfMatches(page, surroundings)
   const page = pageOfMatches(found, { limit, maxResultChars, hostCap, cursorAt, draft, show: (hit, room) => matchOf(call, hit, room) })
-  return new Drafted(page, draft(page))
+  return new Drafted(page, draft(page), draftOfMatches)
 }
 
-export function draftOfMatches({ matches, ...facts }: Matches<GrepMatch>, { listings, marginBytes }: Surroundings = { listings: new Map(), marginBytes: 0 }): Draft {
+function draftOfMatches({ matches, ...facts }: Matches<GrepMatch>, { listings, marginBytes }: Surroundings = { listings: new Map(), marginBytes: 0 }): Draft {
   const bySource = Map.groupBy(matches.map(placed), ({ place }) => place)
   const sections = [...bySource].map(([place, hits]): DraftSection => {
     const { citation, type, call, ago } = hits[0]!

@@ -1,8 +1,7 @@
 // Which sessions a caller may read. `sessionQuery` itself authorizes nothing.
 import { sessionFolderName } from '@dsh-context/shared'
-import type { Call } from '../call.ts'
+import { type Call, unlessAborted } from '../call.ts'
 import type { SessionHeader, SessionQuery } from '../host.ts'
-import { unlessAborted } from '../stop.ts'
 
 const MIN_PREFIX_CHARS = 8
 /** In a citation, an event's fingerprint follows it. */

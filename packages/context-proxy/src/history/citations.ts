@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto'
 import { citeEvent, type EventCitation, forEachYielding } from '@dsh-context/shared'
 import type { Call } from '../call.ts'
-import { excerpt } from '../paging/excerpt.ts'
+import { excerpt } from '../text.ts'
 import { namedSession } from './access.ts'
 import { type Entry, readableText, unescapeJson } from './entry.ts'
 import type { History } from './history.ts'

@@ -1,6 +1,6 @@
 // Which lines are copies of others. Both searches use this, so that one fact is one match however often the log repeats it.
 import { CLIP_MARK } from '@dsh-context/shared'
-import { stripEscapes } from '../escapes.ts'
+import { stripEscapes } from '../text.ts'
 import { type Entry, unescapeJson } from './entry.ts'
 
 const MAX_LINE_CHARS = 2000

@@ -2,8 +2,7 @@
 import { parseCallArguments, subjectOfCall } from '@dsh-context/shared/call-arguments'
 import * as z from 'zod/mini'
 import type { Call } from '../call.ts'
-import { stripEscapes } from '../escapes.ts'
-import { excerpt } from '../paging/excerpt.ts'
+import { excerpt, stripEscapes } from '../text.ts'
 import { citationOf } from './citations.ts'
 import { type Entry, readableText, type Surface, surfaceAt } from './entry.ts'
 

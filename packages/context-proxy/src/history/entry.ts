@@ -1,4 +1,4 @@
-import { stripEscapes } from '../escapes.ts'
+import { stripEscapes } from '../text.ts'
 
 export const SURFACES = ['current', 'shadowed', 'log-only'] as const
 export type Surface = (typeof SURFACES)[number]

@@ -1,7 +1,6 @@
 import { forEachYielding, readRevisions } from '@dsh-context/shared'
-import type { Call } from '../call.ts'
+import { type Call, unlessAborted } from '../call.ts'
 import type { SessionHeader } from '../host.ts'
-import { unlessAborted } from '../stop.ts'
 import { namedSession, requireSessionQuery, workspaceSessions } from './access.ts'
 import type { Entry } from './entry.ts'
 import { type History, TICKS_PER_MS } from './history.ts'

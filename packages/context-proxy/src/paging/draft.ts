@@ -1,10 +1,11 @@
 // Other plugins' guards must see quoted text as a shell would print it: with no line numbers, and not cut inside a secret.
 // So they get a draft, which has a margin beyond each cut. Lines are numbered, and margins taken off, in what they let through.
+import { isDeepStrictEqual } from 'node:util'
 import { formatFacts, type PageFacts, type SourceFacts, unusedMark } from '@dsh-context/shared'
 import { diffArrays, diffWordsWithSpace } from 'diff'
 
 /** Past these, comparing would hold the event loop, and a rougher match has to do. */
-const MAX_CHANGED_LINES = 1000
+const MAX_CHANGED_LINES = 600
 const MAX_CHANGED_WORDS = 200
 const MAX_REMOVED_LINES = 150
 const MIN_LIKE_CHARS = 2
@@ -29,12 +30,25 @@ export interface DraftSection {
 
 /** A tool's value, with a draft that has more of the text than the value does. */
 export class Drafted<Value> {
-  readonly value: Value
-  readonly draft: Draft
+  value: Value
+  draft: Draft
+  #redraft: (value: Value) => Draft
 
-  constructor(value: Value, draft: Draft) {
+  constructor(value: Value, draft: Draft, redraft: (value: Value) => Draft = jsonDraft) {
     this.value = value
     this.draft = draft
+    this.#redraft = redraft
+  }
+
+  /** The host passes a copy of the value, or another that a guard has put in its place. */
+  forGuards(value: Value): string {
+    if (!isDeepStrictEqual(value, this.value)) this.draft = this.#redraft(value)
+    this.value = value
+    return textForGuards(this.draft)
+  }
+
+  forModel(guarded: string): string {
+    return textForModel(this.draft, guarded).toWellFormed()
   }
 }
 
@@ -44,6 +58,10 @@ type Replacement = [drafted: DraftLine[], guarded: string[]]
 export function draftOf(sections: DraftSection[]): Draft {
   const mark = unusedMark(textForGuards(sections.flatMap(({ lines }) => lines)))
   return sections.flatMap(({ facts, lines }) => [{ text: formatFacts(facts, mark) }, ...lines])
+}
+
+export function jsonDraft(value: unknown): Draft {
+  return [{ text: JSON.stringify(value) }]
 }
 
 /** The lines of a text, with the text that stands right before and after it as margins. */

@@ -1,12 +1,9 @@
 // One page of a slice, whether of events or of a spill's lines.
-import { citeLines, parseCitation, type SourceFacts } from '@dsh-context/shared'
-import * as z from 'zod/mini'
+import { citeLines, parseCitation, type QuotedSource } from '@dsh-context/shared'
 import type { Call } from '../call.ts'
-import { originShape, resultStartShape } from '../history/describe.ts'
-import { SURFACES } from '../history/entry.ts'
+import { firstBytes, lastBytes } from '../text.ts'
 import type { Cursor, Position } from './cursor.ts'
 import { type Draft, Drafted, draftOf, withMargins } from './draft.ts'
-import { firstBytes, lastBytes } from './excerpt.ts'
 import { DEFAULT_RESULT_CHARS, largestFitting, noRoom, PageLimits } from './limits.ts'
 
 /** What the model names comes in one call up to this size, unless the user has set a limit. */
@@ -14,21 +11,16 @@ const NAMED_CHARS = 32_000
 /** What the sources' own lines may add to that. */
 const FACTS_CHARS = 1000
 
-const item = z.object({
-  citation: z.string(),
-  seq: z.optional(z.int()),
-  type: z.optional(z.string()),
-  surface: z.optional(z.enum(SURFACES)),
-  ...originShape,
-  text: z.string(),
-  continues: z.optional(z.boolean()).check(z.describe('The next page starts with the rest of this text')),
-  ...resultStartShape,
-})
+export interface SliceItem extends QuotedSource {
+  seq?: number
+  /** Of a call: the start of its result. */
+  result?: { citation: string; text: string }
+}
 
-export const itemsSchema = z.object({ items: z.array(item), next: z.optional(z.string()) })
-
-export type SliceItem = z.output<typeof item>
-export type SlicePage = z.output<typeof itemsSchema>
+export interface SlicePage {
+  items: SliceItem[]
+  next?: string
+}
 
 /** The neighbours wanted on each side, and the page of them to return. */
 export interface SliceWindow {
@@ -68,7 +60,7 @@ export async function pageOfItems(call: Call, rest: SliceRest, cursor: Cursor): 
   function pageOf(units: number, part: number = 0): Drafted<SlicePage> {
     const { items, later, next } = rest.take(units, part)
     const page = { items, ...(next && { next: cursor.at(next) }) }
-    return new Drafted(page, draftOfItems(page, earlier, firstBytes(later, widest.marginBytes)))
+    return new Drafted(page, draftOfItems(page, earlier, firstBytes(later, widest.marginBytes)), draftOfItems)
   }
   const unitsWithin = (limits: PageLimits): number => largestFitting(rest.units, (units) => limits.fits(pageOf(units).draft))
   await call.yieldIfBusy()
@@ -85,8 +77,8 @@ export async function pageOfItems(call: Call, rest: SliceRest, cursor: Cursor): 
 }
 
 /** A spill's items follow each other, so they are one source. The start of a call's result is a source of its own. */
-export function draftOfItems({ items, next }: SlicePage, earlier: string = '', later: string = ''): Draft {
-  const sources = joinLines(items).flatMap(({ citation, type, surface, call, ago, continues, text, result }): (SourceFacts & { text: string })[] => [
+function draftOfItems({ items, next }: SlicePage, earlier: string = '', later: string = ''): Draft {
+  const sources = joinLines(items).flatMap(({ citation, type, surface, call, ago, continues, text, result }): QuotedSource[] => [
     { citation, type, surface, call, ago, continues, text },
     ...(result ? [{ ...result, type: 'tool/result' }] : []),
   ])

@@ -1,9 +1,12 @@
-// One page of a search.
-import type { HostCap } from '@dsh-context/shared'
-import * as z from 'zod/mini'
-import type { Draft } from './draft.ts'
-import { excerpt } from './excerpt.ts'
+// One page of a search. An empty one reads as proof of absence, so it says where the search did not look.
+import { type HostCap, noticeOf } from '@dsh-context/shared'
+import type { Call } from '../call.ts'
+import type { Entry } from '../history/entry.ts'
+import { excerpt } from '../text.ts'
+import { type Draft, jsonDraft } from './draft.ts'
 import { largestFitting, noRoom, PageLimits } from './limits.ts'
+
+const MAX_FILES_NAMED = 3
 
 export interface Matches<Match> {
   matches: Match[]
@@ -11,16 +14,6 @@ export interface Matches<Match> {
   totalIsLowerBound?: boolean
   next?: string
   note?: string
-}
-
-export function matchesSchema<Match>(match: z.ZodMiniType<Match>): z.ZodMiniType<Matches<Match>> {
-  return z.object({
-    matches: z.array(match),
-    total: z.int(),
-    totalIsLowerBound: z.optional(z.boolean()),
-    next: z.optional(z.string()),
-    note: z.optional(z.string()),
-  })
 }
 
 export interface Findings<Hit> {
@@ -46,7 +39,7 @@ export interface MatchLayout<Hit, Match> {
 /** As many hits as fit. A first one that is too large alone is shortened, so every page makes progress. */
 export function pageOfMatches<Hit, Match extends object>(findings: Findings<Hit>, layout: MatchLayout<Hit, Match>): Matches<Match> {
   const { hits, total, partial, notes } = findings
-  const { limit, show, cursorAt, draft = (page): Draft => [{ text: JSON.stringify(page) }] } = layout
+  const { limit, show, cursorAt, draft = jsonDraft } = layout
   const limits = new PageLimits(layout.maxResultChars, layout.hostCap)
   const note = excerpt(notes.join(' '), 0, Math.floor(limits.maxChars / 4))
   const pageOf = (matches: Match[]): Matches<Match> => ({
@@ -66,4 +59,16 @@ export function pageOfMatches<Hit, Match extends object>(findings: Findings<Hit>
   const room = largestFitting(limits.maxChars, (size) => fits(shortened(size)))
   if (room === 0) throw noRoom()
   return pageOf(shortened(room))
+}
+
+export function parentHint({ caller }: Call, session: string | undefined): string[] {
+  return session === undefined && caller.parentSession ? ['For the session that started this one, add session "parent".'] : []
+}
+
+/** A shortened file read has no spill, since the file is the original. */
+export function fileReadHint(entries: Entry[]): string[] {
+  const results = entries.filter(({ role, retrieval }) => role === 'result' && !retrieval)
+  const paths = results.flatMap(({ text }) => noticeOf(text)?.filePath ?? [])
+  const latest = [...new Set(paths.toReversed())].slice(0, MAX_FILES_NAMED)
+  return latest.length > 0 ? [`What a shortened file read left out is only in the file, so search that: ${latest.join(', ')}.`] : []
 }

@@ -1,7 +1,7 @@
 // A spill may hold text that no other plugin's guard has seen, and JSON's escapes would hide it from a guard's patterns.
 // So guards get each passage after the JSON, as plain text with the lines around it. Only what they let through goes into the JSON.
 import type { Draft } from '../paging/draft.ts'
-import { ELLIPSIS } from '../paging/excerpt.ts'
+import { ELLIPSIS } from '../text.ts'
 
 const SECTION = /\n\[passage (\d+)\]\n?([^]*?)\n\[end of passage\]/g
 const PLACEHOLDER = /"text":"\[passage (\d+)\]"/g

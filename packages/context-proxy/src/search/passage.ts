@@ -1,6 +1,6 @@
 // The few lines of a text that best answer a question.
 import { forEachYielding, type YieldIfBusy } from '@dsh-context/shared'
-import { charBoundary } from '../paging/excerpt.ts'
+import { charBoundary } from '../text.ts'
 import { beginningsRegex, type Credit, type Question } from './question.ts'
 
 /** A passage's words lie within this many characters, which leaves room for what stands around them. */

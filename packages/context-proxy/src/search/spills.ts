@@ -1,8 +1,7 @@
 // The best passage of each spill, read a piece at a time.
 import { forEachYielding } from '@dsh-context/shared'
 import type { Call } from '../call.ts'
-import { hasTelltale, stripEscapes } from '../escapes.ts'
-import { charBoundary, countBreaks } from '../paging/excerpt.ts'
+import { charBoundary, countBreaks, hasTelltale, stripEscapes } from '../text.ts'
 import { openSpill } from '../spills/file.ts'
 import { type Passage, PassageSearch, piecesOf, shifted, type WeighedQuestion } from './passage.ts'
 

@@ -2,7 +2,7 @@
 import { isUtf8 } from 'node:buffer'
 import { constants } from 'node:fs'
 import { type FileHandle, open } from 'node:fs/promises'
-import { utf8Boundary } from '../paging/excerpt.ts'
+import { utf8Boundary } from '../text.ts'
 
 const CHUNK_BYTES = 256 * 1024
 const MAX_SEQUENCE_BYTES = 4096

@@ -1,9 +1,9 @@
 // The web UI draws the host's search and read cards for any tool, and shows raw JSON for a generic one.
 import type { ReadFileLine, SearchLineMatch, ToolResultView } from '@deepseek-ai/dsh-tools'
 import { parseCitation } from '@dsh-context/shared'
-import { stripEscapes } from '../escapes.ts'
 import type { SlicePage } from '../paging/items.ts'
 import type { Matches } from '../paging/matches.ts'
+import { stripEscapes } from '../text.ts'
 
 interface CardMatch {
   citation: string

@@ -1,12 +1,11 @@
 // Makes a tool of the host's out of ours: arguments, cursor, time limit, the text that guards and the model get, and cards.
-import { isDeepStrictEqual } from 'node:util'
 import type { ToolCallView, ToolDefinition, ToolResult, ToolResultView } from '@deepseek-ai/dsh-tools'
 import { parseSources, type QuotedPage, yielder } from '@dsh-context/shared'
 import type * as z from 'zod/mini'
 import type { Call, Plugin } from '../call.ts'
 import { Cursor, tagOf } from '../paging/cursor.ts'
-import { type Draft, Drafted, textForGuards, textForModel } from '../paging/draft.ts'
-import { jsonSchemaOf, parseArguments, withoutBlanks } from './arguments.ts'
+import type { Drafted } from '../paging/draft.ts'
+import { jsonSchemaOf, parseArguments, withoutBlanks } from './schemas.ts'
 
 const MAX_REMEMBERED_REQUESTS = 32
 
@@ -20,9 +19,10 @@ export interface Tool<Args extends Paged, Result extends { next?: string }> {
   description: string
   parameters: z.ZodMiniObject & z.ZodMiniType<Args>
   result: z.ZodMiniType<Result>
+  /** It imports what it needs when it is first called, so that the host starts sooner. */
   run(call: Call, args: Args, cursor: Cursor): Promise<Result | Drafted<Result>>
-  /** Of a tool that answers with its sources' text: the draft of a value that a guard has put in, and the value of a logged answer. */
-  quoting?: { draftOf(value: Result): Draft; valueOf(page: QuotedPage): unknown }
+  /** Of a tool that answers with its sources' text: as much of the value as a card needs. */
+  valueIn?(page: QuotedPage): unknown
   /** The last step from a draft to what the model gets. */
   finish?(text: string): string
   presentCall(args: Args): ToolCallView
@@ -35,17 +35,13 @@ export function defineTool<Args extends Paged, Result extends { next?: string }>
   /** By the arguments of its call, which are all that the host gives to each of the three steps. */
   const drafts = new WeakMap<object, Drafted<Result>>()
   const argumentsOf = (given: unknown): Args | undefined => tool.parameters.safeParse(withoutBlanks(given)).data as Args | undefined
-
-  function render(given: object, value: Result): string {
-    if (!isDeepStrictEqual(drafts.get(given)?.value, value)) drafts.set(given, new Drafted(value, tool.quoting?.draftOf(value) ?? [{ text: JSON.stringify(value) }]))
-    return textForGuards(drafts.get(given)!.draft)
-  }
+  const render = (given: unknown, value: Result): string => drafts.get(given as object)?.forGuards(value) ?? JSON.stringify(value)
 
   return {
     name: tool.name,
     description: tool.description,
     parameters: { ...jsonSchemaOf(tool.parameters) },
-    output: { schema: jsonSchemaOf(tool.result), render: (given, value) => [{ type: 'text', text: render(given as object, value as never) }] },
+    output: { schema: jsonSchemaOf(tool.result), render: (given, value) => [{ type: 'text', text: render(given, value as never) }] },
     isConcurrencySafe: () => true,
 
     async execute(given, { agent, signal: cancelled }): Promise<Result> {
@@ -58,8 +54,8 @@ export function defineTool<Args extends Paged, Result extends { next?: string }>
       const run = (signal: AbortSignal): Promise<Result | Drafted<Result>> =>
         tool.run({ ...plugin, caller: agent.session.header, signal, yieldIfBusy: yielder(signal) }, args, cursor)
       const outcome = await plugin.running.run(cancelled, plugin.config.timeoutMs, run)
-      if (outcome instanceof Drafted) drafts.set(given as object, outcome)
-      const result = outcome instanceof Drafted ? outcome.value : outcome
+      if ('draft' in outcome) drafts.set(given as object, outcome)
+      const result = 'draft' in outcome ? outcome.value : outcome
       if (result.next) {
         requests.delete(cursor.tag)
         unfinished.set(agent.session, requests.set(cursor.tag, args))
@@ -73,7 +69,7 @@ export function defineTool<Args extends Paged, Result extends { next?: string }>
       drafts.delete(exec.arguments as object)
       if (!drafted || result.isError) return undefined
       const guarded = result.content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n')
-      const text = textForModel(drafted.draft, guarded).toWellFormed()
+      const text = drafted.forModel(guarded)
       return [{ type: 'text', text: tool.finish?.(text) ?? text }, ...result.content.filter(({ type }) => type !== 'text')]
     },
 
@@ -83,18 +79,18 @@ export function defineTool<Args extends Paged, Result extends { next?: string }>
     },
 
     presentResult(given, logged): ToolResultView | undefined {
-      const [args, result] = [argumentsOf(given), tool.result.safeParse(loggedValue(logged, tool.quoting?.valueOf)).data]
+      const [args, result] = [argumentsOf(given), tool.result.safeParse(loggedValue(logged, tool.valueIn)).data]
       return args && result && tool.presentResult(args, result)
     },
   }
 }
 
 /** A logged result may be an error, may have been pruned or redacted since, and is JSON if 0.1.0 gave it. */
-function loggedValue({ content: [block] }: ToolResult, valueOf?: (page: QuotedPage) => unknown): unknown {
+function loggedValue({ content: [block] }: ToolResult, valueIn?: (page: QuotedPage) => unknown): unknown {
   const text = block?.type === 'text' ? block.text : ''
-  const page = valueOf && parseSources(text)
+  const page = valueIn && parseSources(text)
   try {
-    return page ? valueOf(page) : JSON.parse(text)
+    return page ? valueIn(page) : JSON.parse(text)
   } catch {
     return undefined
   }

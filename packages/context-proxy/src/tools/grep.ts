@@ -1,10 +1,10 @@
 import { citeLines, parseCitation, parseNumberedLines, type QuotedPage } from '@dsh-context/shared'
 import * as z from 'zod/mini'
-import { draftOfMatches, type GrepMatch } from '../grep/page.ts'
+import type { GrepMatch } from '../grep/page.ts'
 import type { GrepArguments } from '../grep/search.ts'
 import { originShape } from '../history/describe.ts'
-import { type Matches, matchesSchema } from '../paging/matches.ts'
-import { flag, integer, needle, nextPage, optional, word } from './arguments.ts'
+import type { Matches } from '../paging/matches.ts'
+import { flag, integer, matchesSchema, needle, nextPage, optional, word } from './schemas.ts'
 import { searchCard } from './cards.ts'
 import type { Tool } from './define.ts'
 
@@ -36,9 +36,8 @@ export const grep: Tool<GrepArguments, Matches<GrepMatch>> = {
   description: 'Search the full text of shortened tool output (spill files) and the conversation, newest first. Read on with context_slice.',
   parameters,
   result: matchesSchema(match),
-  // The search is loaded by the first call, so that the host starts sooner.
   run: async (call, args, cursor) => (await import('../grep/search.ts')).runGrep(call, args, cursor),
-  quoting: { draftOf: draftOfMatches, valueOf: matchesIn },
+  valueIn: matchesIn,
   presentCall: ({ pattern, path }) => ({ card: 'generic', kind: 'search', title: `Search ${path ?? 'earlier output'} for ${pattern}` }),
   presentResult: ({ pattern }, result) => searchCard('context_grep', pattern, result),
 }

@@ -1,10 +1,9 @@
 import * as z from 'zod/mini'
 import { originShape, resultStartShape } from '../history/describe.ts'
 import { SURFACES } from '../history/entry.ts'
-import { matchesSchema } from '../paging/matches.ts'
 import { withPassagesInJson } from '../search/guards.ts'
 import type { QueryAnswer, QueryArguments } from '../search/run.ts'
-import { integer, listOf, needle, nextPage, optional, word } from './arguments.ts'
+import { integer, listOf, matchesSchema, needle, nextPage, optional, word } from './schemas.ts'
 import { searchCard } from './cards.ts'
 import type { Tool } from './define.ts'
 
@@ -35,7 +34,7 @@ export const query: Tool<QueryArguments, QueryAnswer> = {
   name: 'context_query',
   description: 'Find earlier messages, calls and output, even if compacted away. Exact matches, or else ranked by words. Read one with context_slice.',
   parameters,
-  result: z.extend(matchesSchema(match) as never, { ranked: optional(z.boolean(), 'These are not exact matches') }) as never,
+  result: matchesSchema(match, { ranked: optional(z.boolean(), 'These are not exact matches') }),
   run: async (call, args, cursor) => (await import('../search/run.ts')).runQuery(call, args, cursor),
   finish: withPassagesInJson,
   presentCall: ({ text }) => ({ card: 'generic', kind: 'search', title: `Search the conversation${text ? ` for ${text}` : ''}` }),

@@ -1,6 +1,7 @@
-// Argument schemas that accept what a model plausibly sends, and show it only the plain form.
+// What the tools' schemas share. An argument accepts what a model plausibly sends, and shows it only the plain form.
 import type { JsonSchemaNode } from '@deepseek-ai/dsh-tools'
 import * as z from 'zod/mini'
+import type { Matches } from '../paging/matches.ts'
 
 const MAX_PATTERN_CHARS = 2000
 const MAX_PATH_CHARS = 4096
@@ -27,6 +28,18 @@ export function listOf<Item>(item: z.ZodMiniType<Item>): z.ZodMiniType<Item[]> {
 
 export function optional<Value>(schema: z.ZodMiniType<Value>, description?: string): z.ZodMiniOptional<z.ZodMiniType<Value>> {
   return description ? z.optional(schema).check(z.describe(description)) : z.optional(schema)
+}
+
+/** The result of a search, with any keys of the tool's own. */
+export function matchesSchema<Match>(match: z.ZodMiniType<Match>, ownKeys: object = {}): z.ZodMiniType<Matches<Match>> {
+  return z.object({
+    matches: z.array(match),
+    total: z.int(),
+    totalIsLowerBound: z.optional(z.boolean()),
+    next: z.optional(z.string()),
+    note: z.optional(z.string()),
+    ...ownKeys,
+  })
 }
 
 /** Models send null, an empty string or an empty list for an argument that they mean to leave out. */

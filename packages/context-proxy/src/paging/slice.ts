@@ -1,17 +1,49 @@
-// A slice of a session's events.
+// One call of context_slice, and a slice of a session's events.
+import { type Citation, parseCitation } from '@dsh-context/shared'
 import type { Call } from '../call.ts'
+import { findCited } from '../history/citations.ts'
 import { describeEntry, originOf, resultOf, resultStartOf } from '../history/describe.ts'
 import type { Entry } from '../history/entry.ts'
 import type { History } from '../history/history.ts'
+import { requireSpill } from '../spills/access.ts'
+import { charBoundary } from '../text.ts'
+import type { Cursor } from './cursor.ts'
 import type { Drafted } from './draft.ts'
-import { charBoundary } from './excerpt.ts'
 import { pageOfItems, type SliceItem, sliceLimits, type SlicePage, type SlicePart, type SliceWindow } from './items.ts'
 import { hasRoomForOrigins } from './limits.ts'
+import { sliceLines } from './lines.ts'
 
 const RESULT_START_CHARS = 500
 
+export interface SliceArguments {
+  citation?: string
+  seq?: number
+  before?: number
+  after?: number
+  cursor?: string
+}
+
+export async function runSlice(call: Call, args: SliceArguments, cursor: Cursor): Promise<Drafted<SlicePage>> {
+  const { readWindowDefault } = call.config
+  const window = { before: args.before ?? readWindowDefault, after: args.after ?? readWindowDefault, cursor }
+  const cited = citationIn(args)
+  if ('seq' in cited) {
+    const { history, seq } = await findCited(call, cited)
+    return sliceEvents(call, history, seq, window)
+  }
+  const first = Math.max(1, cited.first)
+  if (cited.last < first) throw new Error('Lines count from 1, and a range runs forwards. Cite path:first-last.')
+  return sliceLines(call, await requireSpill(call, cited.path), { ...cited, first }, window)
+}
+
+function citationIn({ citation, seq }: SliceArguments): Citation {
+  const cited = citation ? parseCitation(citation) : seq === undefined ? undefined : { seq }
+  if (cited && ('seq' in cited || /[\\/.]/.test(cited.path))) return cited
+  throw new Error('Give a citation (session:ID:SEQ, PATH:LINE or PATH:FIRST-LAST) or a seq. context_query and context_grep find them.')
+}
+
 /** A position is an entry's index, an offset in its text, and the window's end, which stays put while the session grows. */
-export function sliceEvents(call: Call, history: History, seq: number, window: SliceWindow): Promise<Drafted<SlicePage>> {
+function sliceEvents(call: Call, history: History, seq: number, window: SliceWindow): Promise<Drafted<SlicePage>> {
   const [first = 0, offset = 0, end = 0] = window.cursor.position ?? windowAround(history, seq, window)
   const entries = history.entries.slice(first, end)
   const { maxChars } = sliceLimits(call)
