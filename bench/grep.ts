@@ -5,6 +5,7 @@ import { setTimeout } from 'node:timers/promises'
 import { promisify } from 'node:util'
 import { Host } from '../packages/context-proxy/test/support/host.ts'
 import { noticeFor } from '../packages/context-proxy/test/support/log.ts'
+import { median, time } from './support/timing.ts'
 
 const SMALL_SPILLS = 1000
 const SMALL_SPILL_LINES = 100
@@ -16,34 +17,8 @@ const { rgPath } = createRequire(new URL('../packages/context-proxy/', import.me
 const plain = (index: number): string => `compiling unit ${index} of the project with some flags ok`
 const coloured = (index: number): string => `compiling unit ${index} of the project with it \x1b[32mok\x1b[0m`
 
-interface Timing {
-  ms: number
-  stallMs: number
-  /** The longest stall in this thread's own processor time, which other programs on the machine do not lengthen. */
-  busyMs: number
-}
-
-async function timed(work: () => Promise<unknown>): Promise<Timing> {
-  const now = (): [wall: number, busy: number] => [performance.now(), (process.threadCpuUsage().user + process.threadCpuUsage().system) / 1000]
-  const [start] = now()
-  let [last, stallMs, busyMs] = [now(), 0, 0]
-  function tick(): void {
-    const next = now()
-    stallMs = Math.max(stallMs, next[0] - last[0])
-    busyMs = Math.max(busyMs, next[1] - last[1])
-    last = next
-  }
-  const timer = setInterval(tick, 1)
-  await work()
-  tick()
-  clearInterval(timer)
-  return { ms: last[0] - start, stallMs, busyMs }
-}
-
 async function medianMs(work: () => Promise<unknown>): Promise<number> {
-  const times: number[] = []
-  for (let run = 0; run < RUNS; run++) times.push((await timed(work)).ms)
-  return Math.round(times.toSorted((a, b) => a - b)[RUNS >> 1]!)
+  return Math.round((await median(RUNS, work)).ms)
 }
 
 function spillText(lines: number, lineOf: (index: number) => string, needleAt: number): string {
@@ -82,7 +57,7 @@ async function measureLargeSpill(name: string, lineOf: (index: number) => string
   return rows
 }
 
-/** No event is a streamed token, as on DSH 0.2, so each has text: 15 MB in all. Every call is the first after a load of the plugin. */
+/** No event is a streamed token, as on DSH 0.2, so each has text: 15 MB in all. Each call is made right after a load of the plugin, and then again. */
 async function measureLongSession(): Promise<object[]> {
   const host = await Host.start()
   const log = host.session()
@@ -103,13 +78,12 @@ async function measureLongSession(): Promise<object[]> {
     // The call is not logged, since the host's own append would be counted with it.
     const call = { callId: 'call', name, arguments: args, agent: log.agent, signal: new AbortController().signal }
     const run = (): Promise<void> => host.ctx.get('tools').execute(call).then(({ error }: { error?: Error }) => error && Promise.reject(error))
-    const [first, second] = [await timed(run), await timed(run)]
+    const [first, second] = [await time(run), await time(run)]
     rows.push({
       '100,000 events': `${name} ${JSON.stringify(args).replace(path, 'SPILL')}`,
       'first ms': Math.round(first.ms),
       'again ms': Math.round(second.ms),
       'longest stall ms (≤ 50)': Math.round(Math.max(first.stallMs, second.stallMs)),
-      'in processor time': Math.round(Math.max(first.busyMs, second.busyMs)),
     })
   }
   await host.stop()

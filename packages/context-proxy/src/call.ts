@@ -5,7 +5,7 @@ import type { HistoryStore } from './history/store.ts'
 import type { Services, SessionHeader } from './host.ts'
 
 /** What every call shares while the plugin is loaded. */
-export interface Plugin {
+export interface LoadedPlugin {
   config: Config
   service: Lookup<Services>
   hostCap(): HostCap | undefined
@@ -14,7 +14,7 @@ export interface Plugin {
 }
 
 /** One call of one tool. */
-export interface Call extends Plugin {
+export interface Call extends LoadedPlugin {
   caller: SessionHeader
   signal: AbortSignal
   yieldIfBusy: YieldIfBusy

@@ -1,7 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { hostCapOf, serviceLookup } from '@dsh-context/shared'
 import { configForHost, liveConfig } from '@dsh-context/shared/dsh/live-config'
-import { type Plugin, RunningCalls } from './call.ts'
+import { type LoadedPlugin, RunningCalls } from './call.ts'
 import { Config as ConfigSchema } from './config.ts'
 import { FIELDS } from './fields.ts'
 import { HistoryStore } from './history/store.ts'
@@ -19,7 +19,7 @@ export const inject = ['tools']
 export function apply(ctx: Context, given: ConfigSchema): void {
   const config = liveConfig(given, FIELDS)
   const service = serviceLookup<Services>(ctx)
-  const plugin: Plugin = { config, service, hostCap: () => hostCapOf(ctx), histories: new HistoryStore(service), running: new RunningCalls() }
+  const plugin: LoadedPlugin = { config, service, hostCap: () => hostCapOf(ctx), histories: new HistoryStore(service), running: new RunningCalls() }
   const feed: SessionFeed = ctx
   feed.on('session/event', (session, event) => plugin.histories.follow(session.header.id, event))
   feed.on('session/disposed', (session) => plugin.histories.release(session.header.id))

@@ -2,7 +2,7 @@
 import type { ToolCallView, ToolDefinition, ToolResult, ToolResultView } from '@deepseek-ai/dsh-tools'
 import { parseSources, type QuotedPage, yielder } from '@dsh-context/shared'
 import type * as z from 'zod/mini'
-import type { Call, Plugin } from '../call.ts'
+import type { Call, LoadedPlugin } from '../call.ts'
 import { Cursor, tagOf } from '../paging/cursor.ts'
 import type { Drafted } from '../paging/draft.ts'
 import { jsonSchemaOf, parseArguments, withoutBlanks } from './schemas.ts'
@@ -29,7 +29,7 @@ export interface Tool<Args extends Paged, Result extends { next?: string }> {
   presentResult(args: Args, result: Result): ToolResultView
 }
 
-export function defineTool<Args extends Paged, Result extends { next?: string }>(plugin: Plugin, tool: Tool<Args, Result>): ToolDefinition {
+export function defineTool<Args extends Paged, Result extends { next?: string }>(plugin: LoadedPlugin, tool: Tool<Args, Result>): ToolDefinition {
   /** Each caller's latest requests that have a next page, so that a cursor sent alone is enough. */
   const unfinished = new WeakMap<object, Map<string, Args>>()
   /** By the arguments of its call, which are all that the host gives to each of the three steps. */
