@@ -151,7 +151,7 @@ export const REPORT_PATTERNS: readonly LinePattern[] = [
   ] },
   { name: 'heading', role: 'heading', cases: [
     [/^(?:={2,200}>?|-{3,200}>?|#{2,6}|\*{3,9}|>>>) {1,3}[^\s=*#-]/, '== packages/cart'],
-    [/^(?:(?:TASK|PLAY) \[|> [\w@/.-]{1,99}@\d|Running (?:unittests |tests\/))/, '> cart@1.0.0 test'],
+    [/^(?:(?:TASK|PLAY) \[|##\[group\]|::group::|> [\w@/.-]{1,99}@\d|Running (?:unittests |tests\/))/, '> cart@1.0.0 test'],
   ] },
   { name: 'words of failure', role: 'hint', cases: [
     [/(?<![\w/.-])(?:error|errors|fail|failed|failure|fails|invalid|missing|undefined|unexpected|timed out|denied|crashed|aborted)(?![\w/-])/i, 'the key is invalid'],

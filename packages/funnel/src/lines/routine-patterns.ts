@@ -51,7 +51,7 @@ export const ROUTINE_PATTERNS: readonly LinePattern[] = [
   ] },
   { name: 'command', role: 'command', cases: [
     [/^\$ /, '$ npm test'],
-    [/^(?:##\[(?:group|section|command)\]|::group::|\[command\]|Step \d+\/\d+ :)/, '##[group]Run npm test'],
+    [/^(?:##\[group\]Run |##\[section\]Starting|Step \d+\/\d+ :)/, '##[group]Run npm test'],
   ] },
   { name: 'frame in the runtime', role: 'runtime', cases: [
     [/^(?:at .{0,200}(?:node:|\(internal\/|\/rustc\/)|[\w.<>]{1,60} \(node:|\d{1,3}: (?:std|core)::)/, 'at Test.run (node:internal/test:14:25)'],

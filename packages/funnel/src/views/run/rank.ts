@@ -21,7 +21,7 @@ export interface Run {
 }
 
 /** The priorities of the lines that end a run or a step, and of those near them. At zero, a line is not worth its room. */
-export const END_PRIORITIES = { ownPattern: 100, summary: 14, ending: 12, nearExit: 9.5, aboveSummary: 8, tail: 7, ownPatternPastRoom: 5 }
+export const END_PRIORITIES = { ownPattern: 100, summary: 14, ending: 12, nearExit: 10.5, aboveSummary: 8, tail: 7, ownPatternPastRoom: 5 }
 /** What they lose for each line further, once the cause has been passed, for coming after the last exit, and for saying little. */
 const LOSSES = { further: 0.15, explained: 0.6, routine: 0.1, cleanUp: 4, dull: 5, common: 0.4, earlierSummary: 3 }
 const ENDING_LINES = 3

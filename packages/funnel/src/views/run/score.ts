@@ -10,7 +10,7 @@ export const ROLE_WEIGHTS = { test: 11, error: 10, hint: 6, warning: 3 }
 /** What each feature of a block adds to that. `bench ablate` shows what each is worth. */
 export const FEATURE_WEIGHTS = {
   /** It has more lines, and among them a frame, an excerpt or a message. */
-  substance: 1,
+  substance: 1.5,
   red: 1,
   /** Its series ends just above a failed exit. */
   beforeExit: 3,
