@@ -102,7 +102,7 @@ function chooseMembers({ source, texts }: ShapeSubject, node: JsonNode, standout
   for (const member of [...due, children[0]!, ...telling, children.at(-1)!, ...others.slice(0, 2), ...weighing(1).slice(0, SAMPLE_ITEMS), ...others]) {
     const room = roomFor(member, telling.has(member) || member.weight > 0 ? ROW_CHARS.telling : usual)
     // An object's small members leave half of the room to its large ones.
-    const kept = isList(node) || large.length === 0 || telling.has(member) ? 0 : chars / 2
+    const kept = isList(node) || large.length === 0 || telling.has(member) ? 0 : Math.max(0, chars / 2 - ROW_CHARS.telling)
     if (chosen.has(member.start) || (room > left - kept && !holdsText(member, texts))) continue
     chosen.set(member.start, [member, room])
     left -= room
