@@ -12,7 +12,7 @@ interface Cost {
   longestMs: number
 }
 
-const ROUNDS = 7
+const ROUNDS = 5
 const letters = (n: number): string => n.toString(26).replace(/\d/g, (digit) => String.fromCharCode(113 + Number(digit)))
 
 /** Each gives the nth piece of an endless output. */

@@ -30,27 +30,20 @@ const PREFIX = new RegExp(`(?:${PREFIXES.map(([{ source }]) => source).join('|')
 const MAX_PREFIXES = 3
 /** A job's and a step's name and the time, as in a CI log that was fetched from the command line. */
 const JOB_STEP_STAMP = /^([^\t]{1,200})\t[^\t]{1,200}\t\d{4}-[\d:.T-]{22}Z(?: |$)/
-export const LEADING_STAMP = new RegExp(`^${CI_STAMP.source}`)
-/** A clean line's body starts after this. */
-const BODY_START = new RegExp(`(?:${CI_STAMP.source})?(?:${PREFIX.source}){0,${MAX_PREFIXES}}[ \t]*`, 'y')
+const LEADING_STAMP = new RegExp(`^${CI_STAMP.source}`)
 
 const CASES = PATTERNS.flatMap((pattern) => pattern.cases.map(([regex]) => ({ regex, pattern })))
-/** Roles that are sought in every line. The others are read only where a view needs to know. */
-const URGENT_ROLES = new Set<Role | undefined>(['test', 'error', 'hint', 'warning', 'summary', 'tally', 'exit', 'command', 'heading'])
-/** The cases that the fast path tries: the routine ones that open the table, and the urgent ones. */
-const FIRST_URGENT = CASES.findIndex(({ pattern }) => URGENT_ROLES.has(pattern.role))
-const FIRST_CASES = CASES.filter(({ pattern }, at) => at < FIRST_URGENT || URGENT_ROLES.has(pattern.role))
-/** Each takes some milliseconds to build, so it waits for its first use. */
-let allCases: CueIndex | undefined
-let firstCases: CueIndex | undefined
-let lastRoutine: RegExp | undefined
+const REPORTING_ROLES = new Set<Role | undefined>(['test', 'error', 'hint', 'warning', 'summary', 'tally', 'exit', 'command', 'heading'])
+/** It takes some milliseconds to build, so it waits for its first use. */
+let cueIndex: CueIndex | undefined
 
 /** A prefix that only its regular return gives away, such as `api: ` or `worker | `. */
 const BARE_PREFIX = /^(?!(?:error|warn\w*|fatal|fail\w*|info|debug|note|ok|changed|skipping)\b)([a-z][\w.@/-]{0,40})(?::| +\|)(?: |$)/
 const PREFIX_SAMPLE_LINES = 100
 const MAX_STREAMS = 10
 
-export const isUrgent = (pattern: LinePattern | undefined): pattern is LinePattern => URGENT_ROLES.has(pattern?.role)
+/** Whether a line says how a run is going, rather than being routine or part of something else. */
+export const isReport = (pattern: LinePattern | undefined): pattern is LinePattern => REPORTING_ROLES.has(pattern?.role)
 
 export interface Reading {
   /** The line as a view shows it. */
@@ -66,9 +59,8 @@ export interface Reading {
   focus: number
 }
 
-/** The one way in which a line is read. `ownPrefix` matches a prefix that this output was found to have. */
-export function readLine(raw: string, ownPrefix?: RegExp): Reading {
-  const cleaned = cleanLine(raw)
+/** The one way in which a cleaned line is read. `ownPrefix` matches a prefix that this output was found to have. */
+export function readLine(cleaned: string, ownPrefix?: RegExp): Reading {
   const text = cleaned[10] === 'T' ? cleaned.replace(LEADING_STAMP, '') : cleaned
   const outer = ownPrefix?.exec(text) ?? (text.includes('\t') ? JOB_STEP_STAMP.exec(text) : null)
   let stream = outer?.[1] ?? ''
@@ -95,29 +87,15 @@ export function ownPrefixOf(head: string): RegExp | undefined {
   return names.length >= 0.8 * lines.length && new Set(names).size <= MAX_STREAMS ? BARE_PREFIX : undefined
 }
 
-/** The fast path: false only where `readLine` would give a clean line no urgent role. Most have none, and are spared all further work. */
-export function mayBeUrgent(clean: string, ownPrefix?: RegExp): boolean {
-  if (ownPrefix || clean.length > BODY_CHARS || (clean.includes('\t') && JOB_STEP_STAMP.test(clean))) return true
-  BODY_START.lastIndex = 0
-  BODY_START.test(clean)
-  const body = clean.slice(BODY_START.lastIndex)
-  // Routine lines come in runs, and their rows come before all urgent ones.
-  if (lastRoutine?.test(body)) return false
-  lastRoutine = undefined
-  const at = (firstCases ??= new CueIndex(FIRST_CASES.map(({ regex }) => regex))).firstMatch(body)
-  if (at >= 0 && !isUrgent(FIRST_CASES[at]!.pattern)) lastRoutine = FIRST_CASES[at]!.regex
-  return at >= 0 && !lastRoutine
-}
-
-/** The pattern of a line that reports something, such as a failure or a warning. It is quick on other lines. */
+/** The pattern of a line that reports something, such as a failure or a warning. */
 export function reportOf(raw: string): LinePattern | undefined {
-  const pattern = mayBeUrgent(cleanLine(raw)) ? readLine(raw).pattern : undefined
-  return isUrgent(pattern) ? pattern : undefined
+  const { pattern } = readLine(cleanLine(raw))
+  return isReport(pattern) ? pattern : undefined
 }
 
 /** The first row of the table that matches. */
 export function patternOf(body: string): LinePattern | undefined {
-  const at = (allCases ??= new CueIndex(CASES.map(({ regex }) => regex))).firstMatch(body)
+  const at = (cueIndex ??= new CueIndex(CASES.map(({ regex }) => regex))).firstMatch(body)
   return at < 0 ? undefined : CASES[at]!.pattern
 }
 

@@ -20,7 +20,7 @@ export async function curate(output: Output, limits: Limits, { resultChars, rese
   if (resultChars <= thresholdChars) return whole
 
   // What a run that passed printed beside its routine is what it was run for.
-  const isPassedRun = whole.kind === 'log' && (!output.failed || classification.isReport)
+  const isPassedRun = whole.kind === 'log' && (!output.failed || classification.asksForReport)
   const capChars = isPassedRun ? 2 * limits.maxChars : Math.max(limits.maxChars, Math.floor(thresholdChars / 2))
   const budgetChars = capChars - reservedChars
   const view = await select(output, classification, json, limits, budgetChars)

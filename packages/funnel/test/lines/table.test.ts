@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { isUrgent, mayBeUrgent, patternOf, PATTERNS, PREFIXES, readLine, reportOf } from '../../src/lines/read.ts'
+import { patternOf, PATTERNS, PREFIXES, readLine, reportOf } from '../../src/lines/read.ts'
 import { cleanLine } from '../../src/text/clean.ts'
 
 const CASES = PATTERNS.flatMap(({ name, cases }) => cases.map(([regex, example]) => ({ name, regex, example })))
@@ -8,7 +8,7 @@ const CASES = PATTERNS.flatMap(({ name, cases }) => cases.map(([regex, example])
 test.each(CASES)('$example is read as "$name", by its own regex', ({ name, regex, example }) => {
   expect(example).toMatch(regex)
   expect(readLine(example).pattern?.name).toBe(name)
-  expect(readLine(`2026-01-02T03:04:05.0000000Z   \x1b[31m${example}\x1b[0m\r`).pattern?.name).toBe(name)
+  expect(readLine(cleanLine(`2026-01-02T03:04:05.0000000Z   \x1b[31m${example}\x1b[0m\r`)).pattern?.name).toBe(name)
 })
 
 test.each(PREFIXES.map(([, example]) => example))('a line is read without the prefix %j', (prefix) => {
@@ -25,7 +25,6 @@ test('the fast path finds what trying every regex of the table in turn finds', (
     const clean = cleanLine(pieces.join('').replaceAll('\n', ' '))
     const { body, pattern } = readLine(clean)
     expect(patternOf(body)).toBe(PATTERNS.find(({ cases }) => cases.some(([regex]) => regex.test(body))))
-    if (isUrgent(pattern)) expect(mayBeUrgent(clean)).toBe(true)
     found.add(pattern)
   })
   fc.assert(property, { seed: 12, numRuns: 20_000 })

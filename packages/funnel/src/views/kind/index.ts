@@ -16,7 +16,7 @@ export interface Classification {
   /** It asked for the last lines of something. */
   wantsEnd?: boolean
   /** Its last part asks for information, and may have failed only to say what it found. */
-  isReport?: boolean
+  asksForReport?: boolean
 }
 
 interface Hints extends Intent {
@@ -74,7 +74,7 @@ function isBounded({ purposes, failed }: Hints): boolean {
 
 /** A failed command's output is a log, unless it is clearly a document. */
 function afterFailure({ text, purposes }: Hints): Classification {
-  const log = { ...as('log', 'the command failed'), isReport: purposes.at(-1) === 'report' }
+  const log = { ...as('log', 'the command failed'), asksForReport: purposes.at(-1) === 'report' }
   // Where a file was printed first, the failure comes after it.
   const printsFile = purposes[0] === 'read' || purposes[0] === 'bounded'
   const first = openingOf(text)

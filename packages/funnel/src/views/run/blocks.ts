@@ -30,7 +30,7 @@ export const isDefinite = ({ role, bias = 0 }: LinePattern): boolean => role ===
 
 const opensBlock = (pattern: LinePattern | undefined): pattern is BlockPattern => isStrong(pattern) || pattern?.role === 'hint' || pattern?.role === 'warning'
 
-/** `reports` are the lines that have an urgent pattern. */
+/** `reports` are the lines that report something. */
 export function findBlocks(lines: readonly Line[], reports: readonly Line[]): Block[] {
   const blocks: Block[] = []
   for (const first of reports) {

@@ -1,4 +1,4 @@
-import { isUrgent, LEADING_STAMP, mayBeUrgent, ownPrefixOf } from '../../lines/read.ts'
+import { isReport, ownPrefixOf, readLine } from '../../lines/read.ts'
 import { RED_TEXT } from '../../lines/report-patterns.ts'
 import type { LinePattern } from '../../lines/types.ts'
 import { cleanLine, RETURN_MARK } from '../../text/clean.ts'
@@ -36,7 +36,8 @@ export class LineBuffer {
   hasCiStamps = false
   readonly #output: Output
   readonly #maxLineChars: number
-  #part: Part
+  readonly #ownPrefix: RegExp | undefined
+  #part: Part = { stderr: false, amongPasses: false }
   #ordinal = 0
   /** The last line and its raw text, while a copy of it may follow. */
   #last: Line | undefined
@@ -49,13 +50,13 @@ export class LineBuffer {
     this.offset = this.lastNumber = offset
     this.#output = output
     this.#maxLineChars = limits.maxLineChars
-    this.#part = { stderr: false, amongPasses: false, ownPrefix: ownPrefixOf(output.text.head) }
+    this.#ownPrefix = ownPrefixOf(output.text.head)
   }
 
   add({ first, lines, stream, isPart }: LineBatch): void {
     if (stream === 'separator') {
-      this.#part = { ...this.#part, stderr: true, amongPasses: false }
-      this.#hold((this.separator = new Line(STDERR_LINE, first, this.#ordinal++, this.#part, this.counts)))
+      this.#part = { stderr: true, amongPasses: false }
+      this.#hold((this.separator = new Line(readLine(STDERR_LINE), first, this.#ordinal++, this.#part, this.counts)))
       this.#lastRaw = undefined
     } else for (let at = 0; at < lines.length; at++) this.#addLine(lines[at]!, first + at, first + at === this.lastNumber, isPart)
     this.lastNumber = first + lines.length - 1
@@ -83,12 +84,12 @@ export class LineBuffer {
   }
 
   #read(text: string, number: number, isRed: boolean): Line {
-    const line = new Line(text, number, this.#ordinal++, this.#part, this.counts)
-    const pattern = isRed || mayBeUrgent(text, this.#part.ownPrefix) ? line.reading.pattern : undefined
-    if (isUrgent(pattern)) this.#report(line, pattern)
+    const line = new Line(readLine(text, this.#ownPrefix), number, this.#ordinal++, this.#part, this.counts)
+    const { pattern } = line.reading
+    if (isReport(pattern)) this.#report(line, pattern)
     else if (isRed && !line.role) line.report = RED_TEXT
     line.isRed = isRed
-    this.hasCiStamps ||= text[10] === 'T' && LEADING_STAMP.test(text)
+    this.hasCiStamps ||= line.reading.text.length < text.length
     const match = this.keep.hasOwn ? this.keep.findOwn(line.reading.text) : -1
     if (match >= 0) line.reading.focus = match
     line.matchesOwnPattern = match >= 0
@@ -99,7 +100,7 @@ export class LineBuffer {
     return this.#count(line)
   }
 
-  /** Gives a line its urgent pattern, and starts a new part with it where it heads one. */
+  /** Gives a line the pattern of its report, and starts a new part with it where it heads one. */
   #report(line: Line, pattern: LinePattern): void {
     const endsPasses = pattern.opens === 'failures' || line.body.startsWith('===')
     const amongPasses = pattern.opens === 'passes' || (this.#part.amongPasses && !endsPasses)
@@ -134,7 +135,7 @@ export class LineBuffer {
     }
     this.lines = []
     for (const line of lines.filter((_, at) => kept[at])) {
-      this.#hold(Object.assign(line, { priority: 0, why: '', inBlock: undefined }))
+      this.#hold(line)
       line.detach()
     }
     this.isComplete &&= this.lines.length === lines.length

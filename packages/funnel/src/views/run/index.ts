@@ -18,6 +18,7 @@ const FIRST_WIDTH = 320
 const WIDENING = 0.35
 /** After a line that does not fit, this many more are tried. */
 const LAST_TRIES = 3
+const FLOOD_LINES = 20_000
 const DATA_END_SHARE = 0.3
 const DATA_END_LINES = 300
 const DIGEST_SHARE = 0.35
@@ -40,7 +41,8 @@ export async function selectRun(output: Output, limits: Limits, budgetChars: num
     buffer.add(batch)
     if (!buffer.isFull) continue
     await setImmediate()
-    rank(run, false)
+    // Past a flood of failures, the gaps count the rest, and the view keeps those that it has.
+    if (!isFlooded(run)) rank(run, false)
     buffer.thin(budgetChars, dataEnd ? DATA_END_LINES : Math.max(limits.keepHead, limits.keepTail))
   }
   rank(run, true)
@@ -51,10 +53,12 @@ export async function selectRun(output: Output, limits: Limits, budgetChars: num
   const plain = rowsUnder(notes, run, output)
   // Beside a failure of another tool, warnings are only counted by the gaps.
   const skipsWarnings = run.failed && buffer.counts.error + buffer.counts.test > 0 && !failures.tallies.has('error')
-  const digest = digestOf(failures, plain, skipsWarnings, budgetChars * DIGEST_SHARE)
+  const digest = isFlooded(run) ? [] : digestOf(failures, plain, skipsWarnings, budgetChars * DIGEST_SHARE)
   const rows = digest.length > 0 ? rowsUnder([...notes, ...digest], run, output) : plain
   return { rows, totalLines: buffer.lastNumber - offset, failures: failures.identified()?.map(({ id }) => id) }
 }
+
+const isFlooded = ({ buffer }: Run): boolean => buffer.counts.error + buffer.counts.test > FLOOD_LINES
 
 /** Funnel's own rows, then as many of the output's as fit. Where the budget is too small for both, the output's come first. */
 function rowsUnder(notes: string[], run: Run, output: Output): Row[] {

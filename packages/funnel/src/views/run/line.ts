@@ -1,4 +1,4 @@
-import { type Reading, readLine } from '../../lines/read.ts'
+import type { Reading } from '../../lines/read.ts'
 import type { LinePattern, Role } from '../../lines/types.ts'
 import { clip } from '../../text/clip.ts'
 import { detach } from '../../text/lines.ts'
@@ -11,7 +11,6 @@ export interface Part {
   stderr: boolean
   /** It is what a runner reports about its passing tests. */
   amongPasses: boolean
-  ownPrefix: RegExp | undefined
 }
 
 /** Lines of one pattern. */
@@ -25,8 +24,9 @@ export interface Group {
   isNumbered: boolean
 }
 
-/** A line, and what has been decided about it. Most lines are never looked at again, so each is read only on demand. */
+/** A line, and what has been decided about it. */
 export class Line {
+  readonly reading: Reading
   readonly number: number
   /** Its place among all lines that were ever held, which tells whether two are neighbours, and among those held now. */
   readonly ordinal: number
@@ -36,7 +36,7 @@ export class Line {
   readonly counts: RoleCounts
   /** How many identical lines follow it. They are not held. */
   copies = 0
-  /** Its pattern, if that is one that is sought in every line. */
+  /** Its pattern, if that reports something. */
   report: LinePattern | undefined = undefined
   /** Set where carriage returns part it from other text with its number. */
   piece: 'first' | 'middle' | 'last' | undefined = undefined
@@ -54,20 +54,15 @@ export class Line {
   oddness = 0
   priority = 0
   why = ''
-  #clean: string
-  #reading: Reading | undefined = undefined
+  #isDetached = false
 
-  constructor(clean: string, number: number, ordinal: number, part: Part, counts: RoleCounts) {
-    this.#clean = clean
+  constructor(reading: Reading, number: number, ordinal: number, part: Part, counts: RoleCounts) {
+    this.reading = reading
     this.number = number
     this.ordinal = ordinal
     this.part = part
     this.counts = counts
     this.isMuted = part.amongPasses
-  }
-
-  get reading(): Reading {
-    return (this.#reading ??= readLine(this.#clean, this.part.ownPrefix))
   }
 
   get body(): string {
@@ -88,6 +83,13 @@ export class Line {
     return this.isRoutine || this.role === 'runtime' || this.group?.isRoutine === true
   }
 
+  /** Forgets what the last ranking made of it. */
+  reset(): void {
+    this.priority = 0
+    this.why = ''
+    this.inBlock = undefined
+  }
+
   /** A line keeps its best offer. */
   offer(priority: number, why: string): void {
     if (priority <= this.priority) return
@@ -105,8 +107,8 @@ export class Line {
 
   /** Frees the chunk that its strings were sliced from. */
   detach(): void {
-    if (this.#clean === '') return
+    if (this.#isDetached) return
     for (const key of ['text', 'body', 'stream'] as const) this.reading[key] = detach(this.reading[key])
-    this.#clean = ''
+    this.#isDetached = true
   }
 }

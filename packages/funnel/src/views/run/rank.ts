@@ -31,8 +31,8 @@ const MAX_SUMMARIES_SEARCHED = 3
 const MAX_LINES_ABOVE = 80
 const MAX_LINES_BELOW = 8
 const SHORT_STDERR_LINES = 30
-/** Where the reports of failures fill half a view, only this many lines before the end are searched for what else stands out. */
-const EXPLAINED_REACH_LINES = 120
+/** How many of its last lines are searched for what else stands out, where a run's reports fill half a view, and where it says which part failed. */
+const REACH_LINES = { explained: 120, exited: 2000 }
 /** Where nothing failed, more lines than this with a mere word of failure are names or descriptions. */
 const MAX_VAGUE_HINTS = 8
 const MIN_COUNTED_TESTS = 20
@@ -45,6 +45,7 @@ const GAP_CHARS = 25
 export function rank(run: Run, isFinal: boolean): void {
   const { buffer, failures, failed } = run
   const { lines, keep } = buffer
+  for (const line of lines) line.reset()
   if (!failed) muteTestNames(lines)
   const reports = lines.filter(({ report }) => report)
   const exits = failedExits(reports)
@@ -83,10 +84,10 @@ function failedExits(reports: readonly Line[]): Line[] {
 /** Sorts the lines outside blocks into groups of one pattern, and returns all that have one. After a failure, parts that passed are let be. */
 function groupRest({ buffer, repeats, failed, budgetChars }: Run, exits: readonly Line[], blocks: readonly Block[]): Line[] {
   const reportChars = blocks.flatMap(({ pattern, lines }) => (isStrong(pattern) ? lines : [])).reduce((chars, { body }) => chars + body.length, 0)
-  const isExplained = failed && reportChars > budgetChars / 2
+  const reach = !failed ? Infinity : reportChars > budgetChars / 2 ? REACH_LINES.explained : exits.length > 0 ? REACH_LINES.exited : Infinity
   const failedParts = new Set(exits.map(({ part }) => part))
   const mayTell = ({ part }: Line): boolean => !failed || failedParts.has(part) || part.stderr !== exits[0]?.part.stderr
-  const searched = buffer.lines.filter(mayTell).slice(isExplained ? -EXPLAINED_REACH_LINES : 0)
+  const searched = buffer.lines.filter(mayTell).slice(-reach)
   const fresh = searched.filter((line) => !line.group && !line.inBlock && line !== buffer.separator && line.body && (!line.isRoutine || line.role === 'step'))
   repeats.add(fresh, !failed)
   return buffer.lines.filter(({ group, inBlock }) => group && !inBlock)

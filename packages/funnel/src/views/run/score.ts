@@ -71,7 +71,7 @@ export const doublings = (count: number): number => Math.log2(1 + count)
 
 export const distanceFromEnd = (buffer: LineBuffer, line: Line): number => doublings(Math.min(buffer.linesAfter(line), MAX_DISTANCE_LINES) / 100)
 
-/** `exits` are the lines that report a failed exit, and `reports` all that have an urgent pattern. */
+/** `exits` are the lines that report a failed exit, and `reports` all that report something. */
 export function scoreBlocks(buffer: LineBuffer, blocks: readonly Block[], exits: readonly Line[], reports: readonly Line[], failed: boolean): ScoredBlock[] {
   const counts = reports.filter(({ role }) => role === 'summary' || role === 'tally')
   const onlyWarnings = failed && !blocks.some(({ pattern }) => isStrong(pattern))
