@@ -2,7 +2,7 @@
 import { cpSync, globSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { bash, call, createHome, dshPlugin, host, hostNamed, OLDEST_HOST, releasedPlugin } from '../../harness/index.ts'
+import { bash, call, createHome, dshPlugin, host, hostNamed, OLDEST_HOST, releasedPlugin, runDsh } from '../../harness/index.ts'
 import { ask, play, program, read } from './steps.ts'
 
 /** Every event that has text, as context_query cites it. Three commands, and their outputs, are the same. */
@@ -36,7 +36,18 @@ describe.runIf(host.since('0.1.5'))('after an upgrade of DSH', () => {
     expect(results.map(seqIn)).toEqual(today.map(({ seq }) => seq))
   })
 
-  test('so does each that the first release handed out, and any other number gives the event that had it, or is refused', async () => {
+  test("so does one of a subagent's session, whose log the newer host refuses to read", async () => {
+    const others = { 'Look around': [bash('echo same'), bash('echo same'), call('context_query', { text: 'same', types: 'result' })] }
+    const script = [call('subagent', { description: 'Look', prompt: 'Look around.', run_in_background: false })]
+    const run = await runDsh({ host: hostNamed(OLDEST_HOST), plugins: ['context-proxy'], script, others })
+    const [, child] = run.conversations
+    const seen = JSON.parse(child.results[2]).matches
+    const { today, results } = await follow({ ...run, sessionId: child.sessionId, seen }, seen.map(({ citation }) => citation))
+    expect(today[0].text).toContain('Look around.')
+    expect(results.map((result) => read(result).items)).toMatchObject([[{ text: 'same\n', seq: seen[0].seq }], [{ text: 'same\n', seq: seen[1].seq }]])
+  })
+
+  test('each citation that the first release handed out finds its event, and any other number gives the event that had it, or is refused', async () => {
     const home = createHome([])
     dshPlugin(home, 'headless', ['add', `file:${releasedPlugin('context-proxy')}`], hostNamed(OLDEST_HOST))
     const old = await makeSession(home)

@@ -1,13 +1,13 @@
 // What a call of a tool has to work with, and how it is stopped.
-import type { HostCap, Lookup, YieldIfBusy } from '@dsh-context/shared'
+import type { HostCap, Lookup, SessionHeader, YieldIfBusy } from '@dsh-context/shared'
 import type { Config } from './config.ts'
 import type { HistoryStore } from './history/store.ts'
-import type { Services, SessionHeader } from './host.ts'
+import type { ProxyServices } from './host.ts'
 
 /** What every call shares while the plugin is loaded. */
 export interface LoadedPlugin {
   config: Config
-  service: Lookup<Services>
+  service: Lookup<ProxyServices>
   hostCap(): HostCap | undefined
   histories: HistoryStore
   running: RunningCalls

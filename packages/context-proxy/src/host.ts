@@ -2,12 +2,7 @@
 import type { Readable, Writable } from 'node:stream'
 import type { Jobs, RawEvent } from '@dsh-context/shared'
 
-export interface SessionHeader {
-  id: string
-  createdAt: number
-  cwd?: string
-  parentSession?: string
-}
+export type ListedHeader = SessionHeader & { createdAt: number }
 
 export interface LiveSession {
   header: SessionHeader
@@ -17,7 +12,7 @@ export interface LiveSession {
 
 export interface SessionQuery {
   /** Newest first. */
-  listSessions(signal?: AbortSignal): Promise<{ header: SessionHeader }[]>
+  listSessions(signal?: AbortSignal): Promise<{ header: ListedHeader }[]>
 }
 
 export interface Child {
@@ -38,7 +33,7 @@ export interface Subprocess {
   }): Child
 }
 
-export interface Services {
+export interface ProxyServices {
   sessionQuery: SessionQuery
   subprocess: Subprocess
   sessions: { get(id: string): LiveSession | undefined; list(): LiveSession[] }

@@ -5,7 +5,7 @@ import { type LoadedPlugin, RunningCalls } from './call.ts'
 import { Config as ConfigSchema } from './config.ts'
 import { FIELDS } from './fields.ts'
 import { HistoryStore } from './history/store.ts'
-import type { Services, SessionFeed } from './host.ts'
+import type { ProxyServices, SessionFeed } from './host.ts'
 import { watchGuards } from './spills/guarded.ts'
 import { defineTool } from './tools/define.ts'
 import { grep } from './tools/grep.ts'
@@ -18,7 +18,7 @@ export const inject = ['tools']
 
 export function apply(ctx: Context, given: ConfigSchema): void {
   const config = liveConfig(given, FIELDS)
-  const service = serviceLookup<Services>(ctx)
+  const service = serviceLookup<ProxyServices>(ctx)
   const plugin: LoadedPlugin = { config, service, hostCap: () => hostCapOf(ctx), histories: new HistoryStore(service), running: new RunningCalls() }
   const feed: SessionFeed = ctx
   feed.on('session/event', (session, event) => plugin.histories.follow(session.header.id, event))

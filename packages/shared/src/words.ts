@@ -15,7 +15,8 @@ const STOP_WORDS = new Set(
   more most much must my no nor not of off on once only or other our ours out over own re s same shall she should so some such t than that the
   their them then there these they this those through to too under until up us ve very was wasn we were what when where whether which while
   who whom whose why will with would you your
-  的 了 是 在 我 你 他 她 它 们 这 那 个 吗 呢 啊 吧 呀 和 与 就 都 也 什 么 怎 哪 谁 什么 怎么 哪个 哪些 多少 这个 那个 我们 我的`.split(/\s+/),
+  的 了 是 在 我 你 他 她 它 们 这 那 个 吗 呢 啊 吧 呀 和 与 就 都 也
+  什 么 怎 哪 谁 什么 怎么 哪个 哪些 多少 这个 那个 我们 我的`.split(/\s+/),
 )
 
 /** Past forms that no rule of stemming leads back to their verb. */

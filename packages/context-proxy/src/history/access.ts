@@ -1,7 +1,7 @@
 // Which sessions a caller may read. `sessionQuery` itself authorizes nothing.
-import { sessionFolderName } from '@dsh-context/shared'
+import { sessionFolderName, type SessionHeader } from '@dsh-context/shared'
 import { type Call, unlessAborted } from '../call.ts'
-import type { SessionHeader, SessionQuery } from '../host.ts'
+import type { ListedHeader, SessionQuery } from '../host.ts'
 
 const MIN_PREFIX_CHARS = 8
 /** In a citation, an event's fingerprint follows it. */
@@ -15,7 +15,7 @@ export function requireSessionQuery({ service }: Call): SessionQuery {
 }
 
 /** Every session of the caller's workspace, newest first. */
-export async function workspaceSessions(call: Call): Promise<SessionHeader[]> {
+export async function workspaceSessions(call: Call): Promise<ListedHeader[]> {
   const records = await unlessAborted(requireSessionQuery(call).listSessions(call.signal), call.signal)
   return records.map(({ header }) => header).filter((header) => mayRead(call.caller, header))
 }

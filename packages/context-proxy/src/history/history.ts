@@ -16,7 +16,7 @@ import type { Entry, Exchange, HistoryFacts } from './entry.ts'
 const RETRIEVAL_TOOLS = new Set(['context_query', 'context_slice', 'context_grep'])
 export const TICKS_PER_MS = 1000
 
-type Content = Pick<Entry, 'text'> & Partial<Entry>
+type EntryContent = Pick<Entry, 'text'> & Partial<Entry>
 
 /** The events of one session that have text, kept up to date one event at a time. */
 export class History implements HistoryFacts {
@@ -67,7 +67,7 @@ export class History implements HistoryFacts {
     return this.entries.findLastIndex((entry) => entry.seq < seq) + 1
   }
 
-  #add(event: RawEvent, content: Content, formerSeq: number): Entry {
+  #add(event: RawEvent, content: EntryContent, formerSeq: number): Entry {
     const { role, exchange } = content
     const [type, id] = [content.type ?? event.type, idOf(event)]
     if (role === 'call' && !content.retrieval) this.calls++
@@ -110,7 +110,7 @@ export class History implements HistoryFacts {
     return twins
   }
 
-  #contentOf(event: RawEvent): Content {
+  #contentOf(event: RawEvent): EntryContent {
     const message = assistantMessageOf(event)
     if (message) {
       // Some providers number their calls anew in each message, so an id always means its latest use.

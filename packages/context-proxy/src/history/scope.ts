@@ -1,6 +1,5 @@
-import { forEachYielding, readRevisions } from '@dsh-context/shared'
+import { forEachYielding, readRevisions, type SessionHeader } from '@dsh-context/shared'
 import { type Call, unlessAborted } from '../call.ts'
-import type { SessionHeader } from '../host.ts'
 import { namedSession, requireSessionQuery, workspaceSessions } from './access.ts'
 import type { Entry } from './entry.ts'
 import { type History, TICKS_PER_MS } from './history.ts'

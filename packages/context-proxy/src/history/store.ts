@@ -1,5 +1,5 @@
-import { forEachYielding, type Lookup, type RawEvent, readEvents, streamStoredEvents, yielder } from '@dsh-context/shared'
-import type { LiveSession, Services, SessionHeader } from '../host.ts'
+import { forEachYielding, type Lookup, type RawEvent, readEvents, type ServiceSource, type SessionHeader, streamFirstFormatEvents, streamStoredEvents, yielder } from '@dsh-context/shared'
+import type { LiveSession, ProxyServices } from '../host.ts'
 import { History } from './history.ts'
 
 const MAX_STORED_SESSIONS = 40
@@ -18,9 +18,9 @@ interface CachedHistory {
 /** Reads a session once and then follows its events, for as long as a session that asked for it lives. */
 export class HistoryStore {
   #cache = new Map<string, CachedHistory>()
-  #service: Lookup<Services>
+  #service: Lookup<ProxyServices>
 
-  constructor(service: Lookup<Services>) {
+  constructor(service: Lookup<ProxyServices>) {
     this.#service = service
   }
 
@@ -59,9 +59,7 @@ export class HistoryStore {
 
   #load(header: SessionHeader, live: LiveSession | undefined, revision: unknown): CachedHistory {
     const host = { get: this.#service }
-    const fromHost = async (): Promise<History> => historyOf(header.id, [await readEvents(host, header.id)])
-    const whole = live ? fromHost() : historyOf(header.id, streamStoredEvents(host, header)).catch(fromHost)
-    const reading = whole.then((history) => {
+    const reading = (live ? readFromHost(host, header) : readStored(host, header)).then((history) => {
       for (const event of cached.backlog.splice(0)) appendIfNext(history, event)
       return (cached.history = history)
     })
@@ -76,6 +74,17 @@ export class HistoryStore {
     const stored = [...this.#cache].filter(([, { live }]) => !live)
     for (const [oldId] of stored.slice(0, -MAX_STORED_SESSIONS)) this.#cache.delete(oldId)
   }
+}
+
+async function readFromHost(host: ServiceSource, { id }: SessionHeader): Promise<History> {
+  return historyOf(id, [await readEvents(host, id)])
+}
+
+/** From its file, or else through the host, or else as it was before an upgrade that the host refuses. The host's error says most. */
+function readStored(host: ServiceSource, header: SessionHeader): Promise<History> {
+  return historyOf(header.id, streamStoredEvents(host, header))
+    .catch(() => readFromHost(host, header))
+    .catch((error: Error) => historyOf(header.id, streamFirstFormatEvents(host, header)).catch(() => Promise.reject(error)))
 }
 
 async function historyOf(sessionId: string, batches: AsyncIterable<RawEvent[]> | (readonly RawEvent[])[]): Promise<History> {

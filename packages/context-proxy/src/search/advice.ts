@@ -3,8 +3,7 @@ import type { Call } from '../call.ts'
 import { phrase } from '../history/phrase.ts'
 import type { Scope } from '../history/scope.ts'
 import { fileReadHint, parentHint } from '../paging/matches.ts'
-import { announcesThisSearch, findExact } from './exact.ts'
-import { filterOf, type Filters, hasFilter } from './filter.ts'
+import { announcesThisSearch, filterOf, type Filters, findExact, hasFilter } from './exact.ts'
 import type { Ranking } from './ranked.ts'
 
 const MAX_ABSENT_WORDS = 5

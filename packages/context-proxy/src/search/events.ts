@@ -3,9 +3,8 @@ import { forEachYielding, rarity } from '@dsh-context/shared'
 import type { Call } from '../call.ts'
 import type { Entry } from '../history/entry.ts'
 import type { Admits } from '../history/match.ts'
-import { corpusOf } from './corpus.ts'
-import { countWords } from './counts.ts'
-import { bestPassage, type Passage, type WeighedQuestion } from './passage.ts'
+import { corpusOf, countWords } from './corpus.ts'
+import { bestPassage, type ScoredPassage, type WeighedQuestion } from './passage.ts'
 import type { Question } from './question.ts'
 import { Scorer } from './scores.ts'
 
@@ -16,7 +15,7 @@ export interface RankedEvent {
   entry: Entry
   text: string
   score: number
-  passage?: Passage
+  passage?: ScoredPassage
 }
 
 export interface EventRanking {
@@ -29,7 +28,7 @@ export interface EventRanking {
   occurs: boolean[]
 }
 
-type Candidate = RankedEvent & { index: number }
+type IndexedEvent = RankedEvent & { index: number }
 
 export async function rankEvents(call: Call, scope: Entry[], admits: Admits, question: Question): Promise<EventRanking> {
   const { yieldIfBusy } = call
@@ -47,7 +46,7 @@ export async function rankEvents(call: Call, scope: Entry[], admits: Admits, que
 
   const scorer = new Scorer(corpus, counts, worth)
   await forEachYielding(holders, yieldIfBusy, (index) => scorer.scoreOwnWords(index))
-  const candidates: Candidate[] = []
+  const candidates: IndexedEvent[] = []
   await forEachYielding(holders.toReversed(), yieldIfBusy, (index) => {
     const entry = corpus.entries[index]!
     const isListed = admits(entry) && question.words.some(({ telling }, word) => telling && counts.of(index, word) >= 1)
@@ -65,14 +64,14 @@ export async function rankEvents(call: Call, scope: Entry[], admits: Admits, que
 }
 
 /** One sort of 100,000 would hold the event loop, so runs are sorted first. The last sort only merges them. */
-async function bestFirst(candidates: Candidate[], { yieldIfBusy }: Call): Promise<Candidate[]> {
-  const byScore = (a: Candidate, b: Candidate): number => b.score - a.score
-  const runs: Candidate[][] = []
+async function bestFirst(candidates: IndexedEvent[], { yieldIfBusy }: Call): Promise<IndexedEvent[]> {
+  const byScore = (a: IndexedEvent, b: IndexedEvent): number => b.score - a.score
+  const runs: IndexedEvent[][] = []
   for (let from = 0; from < candidates.length; from += SORTED_AT_ONCE) {
     runs.push(candidates.slice(from, from + SORTED_AT_ONCE).toSorted(byScore))
     await yieldIfBusy()
   }
-  return ([] as Candidate[]).concat(...runs).toSorted(byScore)
+  return ([] as IndexedEvent[]).concat(...runs).toSorted(byScore)
 }
 
 function countToReadClosely(ranked: RankedEvent[]): number {

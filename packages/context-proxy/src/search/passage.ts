@@ -19,7 +19,7 @@ export interface Span {
 }
 
 /** It runs from the first of its words to the last. */
-export interface Passage extends Span {
+export interface ScoredPassage extends Span {
   score: number
   /** What it counts for each word of the question. */
   credits: number[]
@@ -40,7 +40,7 @@ export function* piecesOf(text: string, overlap: number = SPAN_CHARS): Generator
 
 /** Keeps the first of the best passages in the pieces of one text. */
 export class PassageSearch {
-  best?: Passage
+  best?: ScoredPassage
   #weighed: WeighedQuestion
   #lacking?: RegExp
 
@@ -59,7 +59,7 @@ export class PassageSearch {
   }
 
   /** A log repeats its words on every line. Only the phrase, or a word that the best passage lacks, is worth a closer look. */
-  #mayImprove(piece: string, { credits }: Passage): boolean {
+  #mayImprove(piece: string, { credits }: ScoredPassage): boolean {
     const { words, phrase } = this.#weighed.question
     this.#lacking ??= beginningsRegex(words.filter((_, word) => credits[word]! < 1))
     return piece.search(this.#lacking) >= 0 || piece.search(phrase) >= 0
@@ -67,13 +67,13 @@ export class PassageSearch {
 }
 
 /** Undefined if the text holds none of the words. */
-export async function bestPassage(text: string, weighed: WeighedQuestion, yieldIfBusy: YieldIfBusy): Promise<Passage | undefined> {
+export async function bestPassage(text: string, weighed: WeighedQuestion, yieldIfBusy: YieldIfBusy): Promise<ScoredPassage | undefined> {
   const search = new PassageSearch(weighed)
   await forEachYielding(piecesOf(text), yieldIfBusy, ([piece, offset]) => search.improvesWith(piece, offset))
   return search.best
 }
 
-function bestPassageOfPiece(text: string, { question, worth }: WeighedQuestion): Passage | undefined {
+function bestPassageOfPiece(text: string, { question, worth }: WeighedQuestion): ScoredPassage | undefined {
   const [exact] = text.matchAll(question.phrase)
   if (exact) {
     const score = PHRASE_BONUS * Math.max(1, worth.reduce((sum, each) => sum + each, 0))
@@ -81,7 +81,7 @@ function bestPassageOfPiece(text: string, { question, worth }: WeighedQuestion):
   }
   const found: Occurrence[] = []
   question.forEachHit(text, (credits, start, end) => credits.forEach(({ word, credit }) => found.push({ word, credit, start, end })))
-  let best: Passage | undefined
+  let best: ScoredPassage | undefined
   for (let first = 0; first < found.length; first++) {
     const passage = passageFrom(found, first, worth)
     // Of two passages with the same words, the tighter is centred on them better.
@@ -90,14 +90,14 @@ function bestPassageOfPiece(text: string, { question, worth }: WeighedQuestion):
   return best
 }
 
-export function shifted(passage: Passage, by: number): Passage {
+export function shifted(passage: ScoredPassage, by: number): ScoredPassage {
   return { ...passage, start: passage.start + by, end: passage.end + by }
 }
 
 /** Each word counts once, and a little more if it follows another closely. */
-function passageFrom(found: Occurrence[], first: number, worth: number[]): Passage {
+function passageFrom(found: Occurrence[], first: number, worth: number[]): ScoredPassage {
   const { start } = found[first]!
-  const passage: Passage = { score: 0, start, end: start, credits: worth.map(() => 0) }
+  const passage: ScoredPassage = { score: 0, start, end: start, credits: worth.map(() => 0) }
   const paired: number[] = []
   for (let index = first; index < found.length && found[index]!.start < start + SPAN_CHARS; index++) {
     const { word, credit, start: at, end } = found[index]!

@@ -7,7 +7,7 @@ import type { Admits } from '../history/match.ts'
 import { searchableSpills } from '../spills/pointers.ts'
 import { isSearchable } from './corpus.ts'
 import { rankEvents } from './events.ts'
-import { linesOf, type Passage, type WeighedQuestion } from './passage.ts'
+import { linesOf, type ScoredPassage, type WeighedQuestion } from './passage.ts'
 import { Question } from './question.ts'
 import { scoreOfSpill } from './scores.ts'
 import { searchSpill } from './spills.ts'
@@ -19,7 +19,7 @@ export interface RankedHit {
   text: string
   score: number
   /** Found only for the likeliest events, and for the others once they are shown. */
-  passage?: Passage
+  passage?: ScoredPassage
   /** Of a spill: its path, and the number there of the first line of `text`. */
   file?: string
   firstLine?: number

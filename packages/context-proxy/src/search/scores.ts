@@ -1,9 +1,8 @@
 // An event's score: BM25 of its whole text, its best passage, a share of what the events around it hold, and who wrote it.
 import { prominence } from '@dsh-context/shared'
 import type { Entry } from '../history/entry.ts'
-import type { Corpus } from './corpus.ts'
-import type { WordCounts } from './counts.ts'
-import type { Passage } from './passage.ts'
+import type { Corpus, WordCounts } from './corpus.ts'
+import type { ScoredPassage } from './passage.ts'
 
 /** An answer often leaves its subject to an earlier turn. This is the share that an event gets from the one at each distance. */
 const SHARES_BEFORE = [0.45, 0.35, 0.3, 0.3, 0.3]
@@ -30,7 +29,7 @@ export const WEIGHTS = {
 }
 
 /** A spill has no neighbours or length to be judged by, so its passage stands for all of it. */
-export function scoreOfSpill(passage: Passage): number {
+export function scoreOfSpill(passage: ScoredPassage): number {
   return (1 + WEIGHTS.passage) * passage.score * WEIGHTS.output
 }
 
@@ -49,7 +48,7 @@ export class Scorer {
   }
 
   /** Without its passage, a text is taken to hold all of its words in one place. */
-  scoreOwnWords(index: number, passage?: Passage): void {
+  scoreOwnWords(index: number, passage?: ScoredPassage): void {
     let [whole, together] = [0, 0]
     for (let word = 0; word < this.#worth.length; word++) {
       whole += this.#worth[word]! * this.#prominence(index, word)

@@ -3,7 +3,7 @@ import { forEachYielding } from '@dsh-context/shared'
 import type { Call } from '../call.ts'
 import { charBoundary, countBreaks, hasTelltale, stripEscapes } from '../text.ts'
 import { openSpill } from '../spills/file.ts'
-import { type Passage, PassageSearch, piecesOf, shifted, type WeighedQuestion } from './passage.ts'
+import { type ScoredPassage, PassageSearch, piecesOf, shifted, type WeighedQuestion } from './passage.ts'
 
 const READ_BYTES = 65_536
 /** How much is kept on each side of a passage. A guard needs the whole of a secret, such as a key of 50 lines, to know it. */
@@ -16,7 +16,7 @@ export interface SpillPassage {
   text: string
   /** The number in the file of the first line of `text`. */
   firstLine: number
-  passage: Passage
+  passage: ScoredPassage
 }
 
 /** A stretch of a file, and the part of it that has not been searched yet. */

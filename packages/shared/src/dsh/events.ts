@@ -47,27 +47,27 @@ export interface AssistantMessage {
 /** How an event enters what the model sees: at the end, or in place of a run of earlier events. */
 export type SurfaceChange = 'append' | { firstSeq: number; lastSeq: number }
 
-interface Block {
+interface LoggedBlock {
   type?: string
   text?: string
   id?: string
   name?: string
   arguments?: unknown
-  content?: Block[]
+  content?: LoggedBlock[]
 }
 
-interface Source {
+interface MessageSource {
   kind?: string
   callId?: string
 }
 
-interface Data extends Block {
+interface EventData extends LoggedBlock {
   callId?: string
   turn?: number
   rootCallId?: string
   subCallId?: string
-  source?: Source
-  message?: Block & { source?: Source }
+  source?: MessageSource
+  message?: LoggedBlock & { source?: MessageSource }
   error?: { name?: string; code?: string }
   todos?: { status?: string; content?: string }[]
   reason?: { kind?: string; error?: { message?: string } }
@@ -76,23 +76,23 @@ interface Data extends Block {
 /** A program's call as it starts and as it ends. DSH 0.1.0 says `code`, and later hosts `ptc`. */
 const DISPATCH = /^tool\/(?:code|ptc)-dispatch(-start)?$/
 
-function dataOf(event: RawEvent): Data {
-  return (event.data ?? {}) as Data
+function dataOf(event: RawEvent): EventData {
+  return (event.data ?? {}) as EventData
 }
 
 function joined(parts: (string | undefined)[]): string {
   return parts.filter(Boolean).join('\n')
 }
 
-function argumentsOf({ arguments: value }: Block): string {
+function argumentsOf({ arguments: value }: LoggedBlock): string {
   return typeof value === 'string' ? value : JSON.stringify(value ?? {})
 }
 
-function blocksOf(holder: Block | undefined): Block[] {
+function blocksOf(holder: LoggedBlock | undefined): LoggedBlock[] {
   return Array.isArray(holder?.content) ? holder.content : []
 }
 
-function textOf(blocks: Block[]): string {
+function textOf(blocks: LoggedBlock[]): string {
   return joined(
     blocks.map((block) => {
       if (block.type === 'tool-call') return joined([block.name, argumentsOf(block)])

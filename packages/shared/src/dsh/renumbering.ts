@@ -2,7 +2,7 @@
 // What it leaves in the log is enough to work the former numbers out again.
 import { idOf, type RawEvent } from './events.ts'
 
-interface Data {
+interface UpgradeTraces {
   stream?: { texts?: unknown[]; args?: unknown[] }[]
   reason?: { kind?: string }
 }
@@ -33,11 +33,11 @@ export class FormerNumbering {
 }
 
 function tokensIn({ type, data }: RawEvent): number {
-  const runs = type.startsWith('assistant/') ? ((data as Data).stream ?? []) : []
+  const runs = type.startsWith('assistant/') ? ((data as UpgradeTraces).stream ?? []) : []
   return runs.reduce((tokens, { texts, args }) => tokens + ((texts ?? args)?.length ?? 1), 0)
 }
 
 /** An upgrade ends a turn that was left open, at the very time at which the next one starts. */
 function wasAddedBefore(event: RawEvent, next: RawEvent): boolean {
-  return next.type === 'turn/start' && event.type === 'turn/end' && event.time === next.time && (event.data as Data).reason?.kind === 'interrupted'
+  return next.type === 'turn/start' && event.type === 'turn/end' && event.time === next.time && (event.data as UpgradeTraces).reason?.kind === 'interrupted'
 }

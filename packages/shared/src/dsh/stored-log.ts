@@ -1,5 +1,5 @@
 // Reads a stored session's log from its file, a piece at a time. The host would parse it on the event loop, for up to half a second at a go.
-import { createReadStream } from 'node:fs'
+import { createReadStream, existsSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
 import { StringDecoder } from 'node:string_decoder'
 import zlib from 'node:zlib'
@@ -10,20 +10,33 @@ const PIECE_BYTES = 131_072
 /** The log formats of DSH 0.1.0, 0.1.5 and 0.2, in which a row with a `seq` is an event as the host would give it. */
 const KNOWN_FORMATS = [0, 3, 4]
 
-interface Services {
+interface StorageServices {
   sessionPersistence: { locate?(header: object): { kind: string; path: string } | undefined }
 }
 
-/**
- * The events in order, without the streamed tokens that DSH 0.1.0 packs into rows of their own.
- * It throws for a log that only the host can read: one that needs an upgrade or a repair, or is kept in another way.
- */
+/** It throws for a log that only the host can read: one that needs an upgrade or a repair, or is kept in another way. */
 export async function* streamStoredEvents(ctx: ServiceSource, header: object): AsyncGenerator<RawEvent[]> {
-  const place = serviceLookup<Services>(ctx)('sessionPersistence')?.locate?.(header)
+  yield* eventsIn(logFileOf(ctx, header))
+}
+
+/** The log as DSH 0.1.0 left it. DSH 0.2 refuses to upgrade a subagent's. */
+export async function* streamFirstFormatEvents(ctx: ServiceSource, header: object): AsyncGenerator<RawEvent[]> {
+  const current = logFileOf(ctx, header)
+  if (existsSync(current)) throw new Error('The log has been upgraded since.')
+  yield* eventsIn(current.replace(/\.v\d+(?=\.jsonl[.\w]*$)/, ''))
+}
+
+function logFileOf(ctx: ServiceSource, header: object): string {
+  const place = serviceLookup<StorageServices>(ctx)('sessionPersistence')?.locate?.(header)
   if (place?.kind !== 'jsonl') throw new Error('The log is not a file.')
+  return place.path
+}
+
+/** In order, without the streamed tokens that DSH 0.1.0 packs into rows of their own. */
+async function* eventsIn(file: string): AsyncGenerator<RawEvent[]> {
   const decoder = new StringDecoder()
   let unfinished = ''
-  for await (const piece of place.path.endsWith('.jsonl') ? createReadStream(place.path) : decompress(await readFile(place.path))) {
+  for await (const piece of file.endsWith('.jsonl') ? createReadStream(file) : decompress(await readFile(file))) {
     const lines = decoder.write(piece).split('\n')
     lines[0] = unfinished + lines[0]
     unfinished = lines.pop()!
