@@ -6,7 +6,7 @@ import { runInNewContext } from 'node:vm'
 import type { Log } from '../../packages/context-proxy/test/support/log.ts'
 import { logTurn, readConversations } from './conversations.ts'
 import type { InsideHost } from './inside-host.ts'
-import { median, time } from './timing.ts'
+import { longestStall, median, time, type Timing } from './timing.ts'
 
 const SESSION_TEXT_CHARS = 20_000_000
 const EXACT = { text: 'billing tables' }
@@ -44,7 +44,7 @@ async function timeLive(host: InsideHost, messages: number): Promise<object> {
     'repeated ms': repeated.ms,
     'filterEvents / repeated (≥ 10)': bare.ms / repeated.ms,
     'ranked ms': ranked.ms,
-    'longest stall ms (< 50)': Math.max(first.stallMs, repeated.stallMs, ranked.stallMs, everything.stallMs),
+    ...stallOf(first, repeated, ranked, everything),
   }
 }
 
@@ -57,7 +57,7 @@ async function timeStored(host: InsideHost, sessions: number, events: number): P
   if (total < sessions) throw new Error(`Only ${total} of ${sessions} stored sessions were found`)
   const repeated = await median(3, () => host.query(reader, { ...EXACT, session: 'workspace' }))
   reader.end()
-  return { 'stored sessions': sessions, events, 'first ms': first.ms, 'repeated ms': repeated.ms, 'longest stall ms (< 50)': Math.max(first.stallMs, repeated.stallMs) }
+  return { 'stored sessions': sessions, events, 'first ms': first.ms, 'repeated ms': repeated.ms, ...stallOf(first, repeated) }
 }
 
 /** The text is that of the labelled conversations, over and over, and the questions are theirs. */
@@ -86,7 +86,7 @@ async function timeRanked(host: InsideHost, released: string): Promise<object> {
       'first / literal': first.ms / literal.ms,
       'repeated / literal (≤ 4)': repeated.ms / literal.ms,
       'another question / literal': another.ms / literal.ms,
-      'longest stall ms (< 50)': Math.max(first.stallMs, repeated.stallMs, another.stallMs),
+      ...stallOf(first, repeated, another),
       'memory grown, MB (< 20)': grownMb,
     })
   }
@@ -109,6 +109,11 @@ function grow(log: Log, events: number): Log {
     log.bash(`step ${step}: a line of ordinary output\n`.repeat(10))
   }
   return log
+}
+
+function stallOf(...timings: Timing[]): object {
+  const { stallMs, stallCpuMs } = longestStall(timings)
+  return { 'longest stall ms (< 50)': stallMs, 'in CPU time': stallCpuMs }
 }
 
 async function settledHeap(): Promise<number> {

@@ -1,6 +1,6 @@
 // What this plugin expects of the host's optional services.
 import type { Readable, Writable } from 'node:stream'
-import type { Jobs, RawEvent } from '@dsh-context/shared'
+import type { Jobs, RawEvent, SessionHeader } from '@dsh-context/shared'
 
 export type ListedHeader = SessionHeader & { createdAt: number }
 
