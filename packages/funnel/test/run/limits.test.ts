@@ -47,7 +47,7 @@ test("a user's list replaces the default words, and the built-in signals stay", 
 
 test('the default words never outrank the signals, even when written out beside a pattern', async () => {
   const log = [...numbered(500, (n) => `✓ handles error ${n}`), ERRORS[0], ...numbered(500, (n) => `✓ will not fail ${n}`)]
-  const keepPatterns = [...DEFAULT_KEEP_PATTERNS.map((word) => word.toUpperCase()), 'needle']
+  const keepPatterns = [...DEFAULT_KEEP_PATTERNS.map((source) => source.toUpperCase()), 'needle']
   expect(await view(log, { limits: { keepPatterns } })).toBe(await view(log))
 })
 

@@ -82,12 +82,12 @@ function fillRun(pack: Pack, run: Run, unseen: readonly Line[], budgetChars: num
   const told = unseen.filter((line) => line.body && !line.alwaysFolds)
   const showsAll = buffer.isComplete && pack.take([{ lines: told, why: 'all but routine lines fit' }], budgetChars) > 0
   if (!showsAll) unfold(pack, told, budgetChars)
-  // A view with news in it needs no routine head and tail, unless the user asked for more of them.
-  const asksForEnds = limits.keepHead > FIELDS.keepHead.default || limits.keepTail > FIELDS.keepTail.default
-  const hasNews = !asksForEnds && told.some((line) => line.priority > 0 && line.why !== 'tail' && line.role !== 'tally' && (!isRepeat(line) || line.oddness > 0))
+  // A view with news in it needs no routine head and tail, unless the user said how much of them to keep.
+  const extraEnds = [limits.keepHead - FIELDS.keepHead.default, limits.keepTail - FIELDS.keepTail.default]
+  const hasNews = extraEnds.every((lines) => lines === 0) && told.some((line) => line.priority > 0 && line.why !== 'tail' && line.role !== 'tally' && (!isRepeat(line) || line.oddness > 0))
   const wanted = new Set(hasNews ? told.filter((line) => !failed || !isRepeat(line)) : unseen.filter(({ role }) => role !== 'noise'))
   const ends = endsOf(run).filter(({ lines }) => wanted.has(lines[0]!))
-  pack.take(ends, failed || asksForEnds ? budgetChars : quietBudget(limits, budgetChars))
+  pack.take(ends, failed || extraEnds.some((lines) => lines > 0) ? budgetChars : quietBudget(limits, budgetChars))
 }
 
 /** Data shows the end that was asked for, then the other end and the rows that stand out, then more of the first. */

@@ -1,3 +1,4 @@
+import type { Role } from '../../lines/types.ts'
 import { type Block, isStrong, isTied, messageLines, neighbours, parentLine, secondHeading } from './blocks.ts'
 import { ownFrame } from './failures.ts'
 import type { Line } from './line.ts'
@@ -7,6 +8,7 @@ import { doublings, type ScoredBlock } from './score.ts'
 /** What each further line of a block loses, by how it is tied to it. */
 export const BODY_LOSSES = { tied: 0.1, loose: 0.6, leadIn: 3, libraryFrame: 2, repeat: 1 }
 const MAX_LEAD_IN_LINES = 8
+const NO_LEAD_IN = new Set<Role | undefined>(['record', 'summary', 'tally', 'exit'])
 const FREE_REPEATS = 5
 /** However it ranks, the first of a cause is worth more than lines that report nothing. */
 const NEW_CAUSE = 4.5
@@ -100,8 +102,9 @@ function lineLoss({ pattern, lines }: Block, line: Line): number {
 function offerLeadIn(lines: readonly Line[], { block, body }: ScoredBlock, why: string): void {
   let priority = body
   for (const line of neighbours(lines, block.lines[0]!, -1, MAX_LEAD_IN_LINES)) {
-    if (priority <= 0 || line.isRoutine || line.role === 'record' || line.inBlock || (line.report && !['hint', 'heading', 'command'].includes(line.report.role))) return
-    priority -= isTied(block.lines[0]!, line) && line.role !== 'library' && line.role !== 'runtime' ? 3 * BODY_LOSSES.tied * bulk(line) ** 2 : BODY_LOSSES.leadIn
+    if (priority <= 0 || line.isRoutine || line.inBlock || NO_LEAD_IN.has(line.role)) return
+    const isOwn = isTied(block.lines[0]!, line) && line.role !== 'library' && line.role !== 'runtime'
+    priority -= isOwn ? 3 * BODY_LOSSES.tied * bulk(line) ** 2 : BODY_LOSSES.leadIn
     line.offer(priority, why)
     if (line.role === 'command') return
   }

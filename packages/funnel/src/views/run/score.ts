@@ -63,9 +63,9 @@ const MAX_HINTS = 30
 const FREE_REWORDINGS = 3
 /** In a series longer than this, the names of more failures are worth more than a second report of one cause. */
 const CROWD = 10
-const SHORT_BLOCK_LINES = 2
-const VARIANT_GAIN = 7
-const CROWD_LOSS = 5
+const CROWD_LOSSES = { heading: 3, body: 5 }
+/** A message that is worded anew wins back most of what its block lost as a repeat. */
+const VARIANT_GAIN = 6
 
 export const doublings = (count: number): number => Math.log2(1 + count)
 
@@ -109,17 +109,25 @@ export function scoreBlocks(buffer: LineBuffer, blocks: readonly Block[], exits:
       sameCause: doublings(isDefinite(pattern) ? Math.min(echoes.cause, 3) : echoes.cause),
       noNewWord: doublings(echoes.words),
     }
-    let name = ROLE_WEIGHTS[role] + bias
-    for (const feature in features) name += features[feature as keyof typeof features] * FEATURE_WEIGHTS[feature as keyof typeof features]
-    // A short block goes whole, since a gap for its one or two other lines would save nothing.
-    const isShort = lines.length <= SHORT_BLOCK_LINES
-    const isCrowded = !isFirst && !isShort && series.length > CROWD && first.failure !== 'new'
-    const body = isShort && role === 'test' ? name + 0.5 : isFirst ? name - doublings(turn) / 2 : name - doublings(echoes.cause) - doublings(turn) / 2 - (isCrowded ? CROWD_LOSS : 0)
-    const isVariant = echoes.variant > 0 && isDefinite(pattern) && detailed
-    const message = isFirst || first.failure === 'new' ? name : isVariant ? name + VARIANT_GAIN - doublings(echoes.variant) * 2 : 0
-    // A list of names is a better buy than the headings of reports, each of which costs a gap.
-    return { block, isFirst: isFirst && echoes.words === 0, message, name: isCrowded && detailed && role === 'test' ? name - 3 : name, body }
+    let score = ROLE_WEIGHTS[role] + bias
+    for (const feature in features) score += features[feature as keyof typeof features] * FEATURE_WEIGHTS[feature as keyof typeof features]
+    return withParts(block, score, echoes, turn, series.length > CROWD)
   })
+}
+
+/** What a block's score means for its first line, its message and the rest of it. */
+function withParts(block: Block, score: number, echoes: Echoes, turn: number, inCrowd: boolean): ScoredBlock {
+  const { pattern, lines, detailed } = block
+  const isTest = pattern.role === 'test'
+  const isNews = echoes.cause === 0 || lines[0]!.failure === 'new'
+  const isVariant = echoes.variant > 0 && isDefinite(pattern) && detailed
+  const message = isNews ? score : isVariant ? score + VARIANT_GAIN - 2 * doublings(echoes.variant) : 0
+  const scored = { block, isFirst: echoes.cause === 0 && echoes.words === 0, message, name: score, body: score - doublings(echoes.cause) - doublings(turn) / 2 }
+  // A test's name and one more line go together, since a gap for that line would save nothing.
+  if (lines.length <= 2) return isTest ? { ...scored, body: score + 0.5 } : scored
+  if (isNews || !inCrowd) return scored
+  // A list of names is a better buy than the headings of reports, each of which costs a gap.
+  return { ...scored, name: detailed && isTest ? score - CROWD_LOSSES.heading : score, body: scored.body - CROWD_LOSSES.body }
 }
 
 /** Each block's series, and how many of that series come before it. */
@@ -128,8 +136,10 @@ function inSeries(blocks: readonly Block[]): { block: Block; series: Series; pla
   return blocks.map((block) => {
     const { pattern, lines, detailed } = block
     const first = lines[0]!
-    // A runner's one-line mention of a failure must not take first place from its full report. Right-aligned numbers lose their indentation as they grow.
-    const key = `${pattern.name}${+detailed}${+(first.reading.indent > 0 && !/^\d+[)/:]/.test(first.body))}`
+    // Right-aligned numbers lose their indentation as they grow.
+    const isNested = first.reading.indent > 0 && !/^\d+[)/:]/.test(first.body)
+    // A runner's one-line mention of a failure must not take first place from its full report.
+    const key = `${pattern.name} ${detailed} ${isNested}`
     let series = open.get(key)
     // Any number of passes may lie between two failures of one run.
     const continues = series?.last.part === first.part && (isDefinite(pattern) || first.number - series.last.number <= SERIES_GAP_LINES)
