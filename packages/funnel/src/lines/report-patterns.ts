@@ -60,7 +60,7 @@ export const REPORT_PATTERNS: readonly LinePattern[] = [
   ] },
   { name: 'warning at a location', role: 'warning', diagnostic: true, cases: [
     [/[\d)](?::| -) (?:\w{1,40})?[Ww]arning(?: \w{1,12})?:(?<!^E .{1,99})/, 'cart.c:3:7: warning: unused variable'],
-    [/^\d+:\d+ +warning|^\[WARN(?:ING)?\] \S{1,250}:\[?\d/, '3:7  warning  Unexpected any  no-explicit-any'],
+    [/^\d+:\d+ +(?:warning|⚠)|^\[WARN(?:ING)?\] \S{1,250}:\[?\d/, '3:7  warning  Unexpected any  no-explicit-any'],
   ] },
   { name: 'warning', role: 'warning', cases: [
     [/^(?:npm |\W{1,3})?warn(?:ing)?\b(?!: DATA RACE)/i, 'npm WARN deprecated left-pad@1.3.0'],
@@ -69,7 +69,7 @@ export const REPORT_PATTERNS: readonly LinePattern[] = [
   ] },
   { name: 'error at a location', role: 'error', bias: 1, diagnostic: true, cases: [
     [/[\d)\]](?::| -) (?:fatal |[Ss]yntax |runtime )?[Ee]rror\b/, "src/cart.ts(4,7): error TS2322: Type 'string' is no number."],
-    [/^\d+:\d+ +error |^(?:error|ERROR)\[\w+\]|^e: /, 'error[E0308]: mismatched types'],
+    [/^\d+:\d+ +(?:error|✖) |^(?:error|ERROR)\[\w+\]|^e: /, 'error[E0308]: mismatched types'],
     [/^(?:##\[error\]|::error[ :]|CMake Error|ERROR in |Error in |\[(?:ERROR|error)\] \S{1,250}:\[?\d)/, '[ERROR] /app/Cart.java:[2,9] cannot find symbol'],
     [/^\^-*\^? SC\d{4} \(error\)/, "^-- SC1073 (error): Couldn't parse this."],
   ] },

@@ -53,6 +53,7 @@ test.each([
   ['error', '[error] /app/Cart.scala:12:3: not found: value total'],
   ['error', "cart.rb:3:in 'total': undefined method 'sum' for nil (NoMethodError)"],
   ['error', 'django.core.exceptions.ImproperlyConfigured: no database'],
+  ['error', '  1:11  ✖  Unexpected unit  unit-no-unknown'],
   ['error', '│ Error: Invalid reference'],
   ['error', "Module not found: Error: Can't resolve './cart'"],
   ['error', "cart.c:(.text+0x1a): undefined reference to `total'"],

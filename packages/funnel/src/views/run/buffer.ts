@@ -13,7 +13,7 @@ const WINDOW_CHARS = 3_000_000
 /** Most logs end within this. In the others, small windows let lines die young, which keeps the heap small. */
 const FIRST_WINDOW_LINES = 16_000
 /** A line that reports something takes as long to rank as this many others. */
-const REPORT_COST = 4
+const REPORT_COST = 8
 /** What outlives a window: the best lines for several views, each with its neighbours, and the latest, whose blocks may be unfinished. */
 const VIEWS_KEPT = 3
 const NEIGHBOURS_KEPT = 8

@@ -37,7 +37,7 @@ const PATH = /(?<![\w@./\\-])(?:[\w@.-]*[/\\][\w@./\\-]{0,200}\.[A-Za-z]\w{0,6}\
 const TEST_FILE = /test|spec/i
 /** `TS2322`, `[-Wunused]`, `[arg-type]`, or ESLint's last column. */
 const RULE = /(?<=^|[ [])[A-Z]{1,4}\d{3,5}(?=[\]: ])|(?<= \[)[-\w][\w=+,./-]{2,60}(?=\]$)|(?<= {2})@?[a-z][\w/-]{2,80}$|(?<= \()[a-z]+(?:-[a-z]+)+(?=\)$)/
-const BEFORE_MESSAGE = /^(?:(?:\[\w+\] )?\S*[\d)\]](?::| -)? +)?(?:(?:fatal )?error|warning)?:? */i
+const BEFORE_MESSAGE = /^(?:(?:\[\w+\] )?\S*[\d)\]](?::| -)? +)?(?:(?:fatal )?error|warning|[✖⚠])?:? */i
 const AROUND_RULE = /^[\s:[\]*]+|(?<! ) +(?:\[\]|\(\))?$/g
 const QUOTED = /(?<!\w)['`‘"][^'`’" ]{0,80}['`’"]/g
 const VALUES = /[[{(<].*[\]})>]/

@@ -79,7 +79,9 @@ function rowsUnder(notes: string[], run: Run, output: Output): Row[] {
 function fillRun(pack: Pack, run: Run, unseen: readonly Line[], budgetChars: number): void {
   const { buffer, failed, limits } = run
   if (!takeByRank(pack, buffer.lines, budgetChars)) return
-  const told = unseen.filter((line) => line.body && !line.alwaysFolds)
+  // One of many labels says nothing if all under it is routine.
+  const isEmptyLabel = (line: Line): boolean => line.role === 'heading' && isRepeat(line) && buffer.lines[line.index + 1]?.isRoutine === true
+  const told = unseen.filter((line) => line.body && !line.alwaysFolds && !isEmptyLabel(line))
   const showsAll = buffer.isComplete && pack.take([{ lines: told, why: 'all but routine lines fit' }], budgetChars) > 0
   if (!showsAll) unfold(pack, told, budgetChars)
   // A view with news in it needs no routine head and tail, unless the user said how much of them to keep.

@@ -18,8 +18,6 @@ export const FEATURE_WEIGHTS = {
   outsideFailedPart: -3,
   /** Its series ends just above a count of failures. */
   beforeSummary: 2,
-  /** The next count of tests has no failure, so it is what passing tests printed. */
-  beforeCleanCount: -1.5,
   /** The run failed, and reports nothing but warnings. */
   onlyWarnings: 3,
   /** The last run of the command did not have it. */
@@ -65,7 +63,7 @@ const FREE_REWORDINGS = 3
 const CROWD = 10
 const CROWD_LOSSES = { heading: 3, body: 5 }
 /** A message that is worded anew wins back most of what its block lost as a repeat. */
-const VARIANT_GAIN = 6
+const VARIANT_GAIN = 7
 
 export const doublings = (count: number): number => Math.log2(1 + count)
 
@@ -97,7 +95,6 @@ export function scoreBlocks(buffer: LineBuffer, blocks: readonly Block[], exits:
       red: Number(first.isRed),
       beforeExit: exit && role !== 'warning' ? nearness(exit) : 0,
       beforeSummary: count?.role === 'summary' && role !== 'warning' ? nearness(count) : 0,
-      beforeCleanCount: Number(count?.role === 'tally' && role !== 'warning' && !isDefinite(pattern) && /\d (?:pass|fail)|: 0/.test(count.body)),
       outsideFailedPart: Number(isOutside),
       onlyWarnings: Number(onlyWarnings && role === 'warning'),
       isNew: Number(first.failure === 'new'),
