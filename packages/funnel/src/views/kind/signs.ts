@@ -24,8 +24,9 @@ export function runSigns(sample: Sample): RunSigns {
   const logLines = sample.filter((line) => {
     const { pattern, hasPrefix, body } = readLine(line)
     if (ENDING_ROLES.has(pattern?.role) && !CODE_OR_QUOTE.test(line)) mark ??= pattern!.name
+    if (FRAME_ROLES.has(pattern?.role) && /\d\)?$|line \d/.test(body)) return true
     // A separator after the time makes it a table's cell.
-    return (hasPrefix && !body.startsWith('|')) || LOG_ROLES.has(pattern?.role) || pattern?.diagnostic || (FRAME_ROLES.has(pattern?.role) && /\d\)?$|line \d/.test(body))
+    return (hasPrefix && !body.startsWith('|')) || LOG_ROLES.has(pattern?.role) || pattern?.diagnostic
   })
   return { share: logLines.length / Math.max(1, sample.length), mark }
 }

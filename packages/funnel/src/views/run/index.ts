@@ -86,11 +86,14 @@ function fillRun(pack: Pack, run: Run, unseen: readonly Line[], budgetChars: num
   if (!showsAll) unfold(pack, told, budgetChars)
   // A view with news in it needs no routine head and tail, unless the user said how much of them to keep.
   const extraEnds = [limits.keepHead - FIELDS.keepHead.default, limits.keepTail - FIELDS.keepTail.default]
-  const hasNews = extraEnds.every((lines) => lines === 0) && told.some((line) => line.priority > 0 && line.why !== 'tail' && line.role !== 'tally' && (!isRepeat(line) || line.oddness > 0))
+  const hasNews = extraEnds.every((lines) => lines === 0) && told.some(isNews)
   const wanted = new Set(hasNews ? told.filter((line) => !failed || !isRepeat(line)) : unseen.filter(({ role }) => role !== 'noise'))
   const ends = endsOf(run).filter(({ lines }) => wanted.has(lines[0]!))
   pack.take(ends, failed || extraEnds.some((lines) => lines > 0) ? budgetChars : quietBudget(limits, budgetChars))
 }
+
+/** Whether a line was chosen for what it says, rather than for ending or summing up the output. */
+const isNews = (line: Line): boolean => line.priority > 0 && line.why !== 'tail' && line.role !== 'tally' && (!isRepeat(line) || line.oddness > 0)
 
 /** Data shows the end that was asked for, then the other end and the rows that stand out, then more of the first. */
 function fillData(pack: Pack, { dataEnd }: Run, lines: readonly Line[], budgetChars: number): void {

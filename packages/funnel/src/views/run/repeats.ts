@@ -139,7 +139,8 @@ function markFar(numbers: readonly number[], mark: (at: number, oddness: number)
     if (numbers[at]! > FAR_FACTOR * Math.abs(high)) mark(at, place === 0 ? ODDNESS.first : ODDNESS.later)
   }
   // Where values run away and stay there, what matters is where they began to.
-  const leap = numbers.findIndex((number, at) => at >= MIN_REPEATS && numbers.slice(at - MIN_REPEATS, at).every((before) => before > 0 && number > LEAP_FACTOR * before))
+  const dwarfs = (number: number, earlier: readonly number[]): boolean => earlier.every((before) => before > 0 && number > LEAP_FACTOR * before)
+  const leap = numbers.findIndex((number, at) => at >= MIN_REPEATS && dwarfs(number, numbers.slice(at - MIN_REPEATS, at)))
   if (leap >= 0) mark(leap, ODDNESS.later)
   for (const at of numbers.every(Number.isInteger) ? [order[0]!] : [order[0]!, order.at(-1)!]) mark(at, ODDNESS.extreme)
 }
