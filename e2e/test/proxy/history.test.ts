@@ -32,10 +32,10 @@ beforeAll(async () => {
     'as a child': scriptOf(lookBack(citation), (seen) => (child = seen)),
     'as a fork': scriptOf(lookBack(citation), (seen) => (fork = seen)),
   }
-  resumed = await play({ home: first.home, workspace: first.workspace, resume: first.sessionId, others }, function* () {
+  await play({ home: first.home, workspace: first.workspace, resume: first.sessionId, others }, function* () {
     yield subagent('subagent', 'Look back as a child.')
     yield subagent('subagent_fork', 'Look back as a fork.')
-    return yield* ask('slice', { citation })
+    resumed = yield* ask('slice', { citation })
   })
 })
 
@@ -54,7 +54,7 @@ test('parallel and repeated searches find a fact once, even in a result that was
 })
 
 test('a citation gives the same text after a restart, in a subagent and in a fork', () => {
-  for (const slice of [resumed.seen, child.slice, fork.slice]) expect(ageless(slice.items)).toEqual(ageless([first.seen.slice.items[0]]))
+  for (const slice of [resumed, child.slice, fork.slice]) expect(ageless(slice.items)).toEqual(ageless([first.seen.slice.items[0]]))
 })
 
 test("a subagent finds the instruction in its parent's session, and a fork in its own as well", () => {
