@@ -76,8 +76,8 @@ export async function runDsh(options: RunOptions): Promise<Run> {
   const { host = chosenHost, task = 'Do the scripted task.', home = createHome(options.plugins ?? [], 'headless', host), workspace = scratchFolder('workspace') } = options
   const rows = [
     plainLogs(home),
-    // That wheel does not boot with this row.
-    ...(host.name === MIDDLE_HOST ? [{ id: 'session-title-llm', disabled: true }] : []),
+    // With the first of these rows that wheel does not boot. With the second, a plugin in a loose file makes every request fail.
+    ...(host.name === MIDDLE_HOST ? ['session-title-llm', 'plugin-package-inventory-deepseek'].map((id) => ({ id, disabled: true })) : []),
     ...(options.resume ? resumeRows({ sessionId: options.resume, command: options.command, task }) : []),
     ...(options.patch ?? []),
   ]
