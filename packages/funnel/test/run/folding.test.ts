@@ -94,3 +94,8 @@ test('diagnostics keep their identities when lines shift, and are the same in a 
   expect(new Set(failures).size).toBe(60)
   expect((await select(['checking', '[stderr]', ...errors(9)])).failures).toEqual(failures)
 })
+
+test('the summary shows though more distinct causes than fit stand just above it', async () => {
+  const failure = (n) => [`FAIL cart > ${word(n)}`, `TypeError: ${word(n * 7919)} ${word(n * 31)}`, `    at run (${'deep/'.repeat(40)}cart.test.js:${n}:1)`]
+  expect(await view([...numbered(60, failure).flat(), '60 failed, 3 passed', 'make: *** [test] Error 1'])).toMatch(/^60 failed, 3 passed\nmake: /m)
+})

@@ -23,7 +23,8 @@ export function offerRest(buffer: LineBuffer, grouped: readonly Line[], failed: 
   const hasOddSteps = rare.filter(({ isRoutine }) => isRoutine).length <= MAX_ODD_STEPS
   const found = stretchesOf(rare.filter((line) => hasOddSteps || !line.isRoutine))
   const stretches = isData && found.length > MAX_DATA_PLACES ? [] : found
-  const lone = REST_PRIORITIES.lone - PLACES_LOSS * doublings(Math.max(0, stretches.length - FREE_PLACES))
+  const places = Math.max(stretches.length, rare.length / SHORT_STRETCH_LINES)
+  const lone = REST_PRIORITIES.lone - PLACES_LOSS * doublings(Math.max(0, places - FREE_PLACES))
   for (const stretch of stretches) {
     const opening = failed ? lone : stretch.length <= SHORT_STRETCH_LINES ? REST_PRIORITIES.shortStretch : 0
     for (const [at, line] of stretch.entries()) {

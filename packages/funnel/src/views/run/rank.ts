@@ -21,7 +21,7 @@ export interface Run {
 }
 
 /** The priorities of the lines that end a run or a step, and of those near them. At zero, a line is not worth its room. */
-export const END_PRIORITIES = { ownPattern: 100, summary: 14, ending: 12, nearExit: 10.5, aboveSummary: 8, tail: 7, ownPatternPastRoom: 5 }
+export const END_PRIORITIES = { ownPattern: 100, lastWord: 30, summary: 14, ending: 12, nearExit: 10.5, aboveSummary: 8, tail: 7, ownPatternPastRoom: 5 }
 /** What they lose for each line further, once the cause has been passed, for coming after the last exit, and for saying little. */
 const LOSSES = { further: 0.15, explained: 0.6, routine: 0.1, cleanUp: 4, dull: 5, common: 0.4, earlierSummary: 3 }
 const ENDING_LINES = 3
@@ -102,7 +102,7 @@ function dullness({ role, report, group, inBlock }: Line): number {
 function offerExits(buffer: LineBuffer, exits: readonly Line[]): void {
   for (const [place, exit] of exits.entries()) {
     const loss = distanceFromEnd(buffer, exit) / 2 + 0.7 * doublings(place)
-    exit.offer(exit === exits.at(-1) ? END_PRIORITIES.summary : END_PRIORITIES.ending - 2 * loss, exit.report!.name)
+    exit.offer(exit === exits.at(-1) ? END_PRIORITIES.lastWord : END_PRIORITIES.ending - 2 * loss, exit.report!.name)
     offerAbove(buffer.lines, exit, END_PRIORITIES.nearExit - loss, 'above a failed exit')
     for (const line of neighbours(buffer.lines, exit, 1, MAX_LINES_BELOW)) {
       if (!isTied(exit, line)) break
@@ -127,7 +127,7 @@ function offerAbove(lines: readonly Line[], below: Line, priority: number, why: 
 function offerSummaries(lines: readonly Line[], reports: readonly Line[]): void {
   const summaries = reports.filter(({ role }) => role === 'summary').slice(-MAX_SUMMARIES)
   for (const [later, summary] of summaries.toReversed().entries()) {
-    summary.offer(END_PRIORITIES.summary - LOSSES.earlierSummary * doublings(later), 'summary')
+    summary.offer(later === 0 ? END_PRIORITIES.lastWord : END_PRIORITIES.summary - LOSSES.earlierSummary * doublings(later), 'summary')
     if (later < MAX_SUMMARIES_SEARCHED) offerAbove(lines, summary, END_PRIORITIES.aboveSummary - doublings(later), 'above a summary')
   }
   const last = summaries.at(-1) ?? reports.findLast(({ role }) => role === 'tally')

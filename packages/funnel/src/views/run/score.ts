@@ -62,8 +62,9 @@ const FREE_REWORDINGS = 3
 /** In a series longer than this, the names of more failures are worth more than a second report of one cause. */
 const CROWD = 10
 const CROWD_LOSSES = { heading: 3, body: 5 }
-/** A message that is worded anew wins back most of what its block lost as a repeat. */
+/** A message that is worded anew wins back most of what its block lost as a repeat, but stays behind a new cause. */
 const VARIANT_GAIN = 7
+const MAX_VARIANT = 14.5
 
 export const doublings = (count: number): number => Math.log2(1 + count)
 
@@ -118,7 +119,7 @@ function withParts(block: Block, score: number, echoes: Echoes, turn: number, in
   const isTest = pattern.role === 'test'
   const isNews = echoes.cause === 0 || lines[0]!.failure === 'new'
   const isVariant = echoes.variant > 0 && isDefinite(pattern) && detailed
-  const message = isNews ? score : isVariant ? score + VARIANT_GAIN - 2 * doublings(echoes.variant) : 0
+  const message = isNews ? score : isVariant ? Math.min(score + VARIANT_GAIN, MAX_VARIANT) - 2 * doublings(echoes.variant) : 0
   const scored = { block, isFirst: echoes.cause === 0 && echoes.words === 0, message, name: score, body: score - doublings(echoes.cause) - doublings(turn) / 2 }
   // A test's name and one more line go together, since a gap for that line would save nothing.
   if (lines.length <= 2) return isTest ? { ...scored, body: score + 0.5 } : scored
