@@ -77,15 +77,15 @@ test('lines that the model has seen become a gap that says so, and a failure amo
   expect(shown).toMatch(/^\[… lines 1-\d+: as shown before …\]\n(?:.*\n){0,3}error: no disk\nbye$/)
 })
 
-const report = (name, at) => [`FAIL cart > ${name} (${at} ms)`, `TypeError: ${name === 'fresh' ? 'no rate' : 'no total'}`, `    at run (cart.test.js:${at}:1)`, '']
-const NAMES = numbered(40, (n) => word(n * 7919))
+const report = (name, at) => [`FAIL cart > ${name} (${at} ms)`, `TypeError: no ${name} in the cart`, `    at run (cart.test.js:${at}:1)`, '']
+const NAMES = numbered(400, (n) => word(n * 7919))
 
 test('a rerun leads with its new failure, counts those that remain and those no longer reported, and shows the first in full', async () => {
   const { failures } = await select(buried(NAMES.flatMap(report)))
-  const now = [...NAMES.slice(5).toReversed(), 'fresh']
+  const now = NAMES.slice(5).toReversed().toSpliced(195, 0, 'fresh')
   const shown = await view(buried(now.flatMap((name, at) => report(name, at + 100))), { previousFailures: failures })
-  expect(shown).toMatch(/^» since the last run of this command: 1 new failure, 35 still failing, 5 no longer reported\n» new, .*fresh/)
-  for (const lines of [report(now[0], 100), report('fresh', 135)]) expect(shown).toContain(lines.join('\n').trimEnd())
+  expect(shown).toMatch(/^» since the last run of this command: 1 new failure, 395 still failing, 5 no longer reported\n» new, .*fresh/)
+  for (const lines of [report(now[0], 100), report('fresh', 295)]) expect(shown).toContain(lines.join('\n').trimEnd())
 })
 
 test('diagnostics keep their identities when lines shift, and are the same in a spill as in two streams', async () => {
