@@ -1,4 +1,5 @@
 import { formatNotice, type FullTextLocation } from '@dsh-context/shared'
+import { curateUnseen } from './conversation/unseen.ts'
 import { type SpillContent, spillContent } from './spill/source.ts'
 import { renderRows } from './text/rows.ts'
 import { textOf } from './text/text.ts'
@@ -8,7 +9,7 @@ import type { Curation, Limits, Output } from './views/types.ts'
 /** A result taken apart: the output to curate, and the text around it that must survive exactly. */
 export interface FramedOutput {
   output: Output
-  /** The length of the whole result, which thresholds are held against. */
+  /** What thresholds are held against: the length of the whole result, or of a file's own text. */
   resultChars: number
   /** Text before the notice, between the notice and the rows, and after the rows, each with its own line breaks. */
   opening?: string
@@ -40,7 +41,7 @@ export async function shorten(result: FramedOutput, limits: Limits, target: Spil
   const reservedChars = roomAroundRows(result, target)
   if (reservedChars + MIN_ROWS_CHARS > limits.maxChars) return {}
 
-  const curation = await curator(result.output, limits, { resultChars: result.resultChars, reservedChars })
+  const curation = await curateUnseen(result.output, limits, { resultChars: result.resultChars, reservedChars }, curator)
   if (!curation.view) return { curation }
 
   const { spillText } = curation.view
@@ -57,9 +58,9 @@ function roomAroundRows({ output, opening = '', heading = '', closing = '' }: Fr
 }
 
 function assemble({ output, opening = '', heading = '', closing = '' }: FramedOutput, { kind, view }: Curation, rest: FullTextLocation): string {
-  const { rows, totalLines } = view!
+  const { rows, totalLines, isUnindented } = view!
   const keptLines = rows.filter((row) => row.type === 'line' && !row.clipped).length
-  const notice = formatNotice({ keptLines, totalLines, shape: kind === 'json', rest })
+  const notice = formatNotice({ keptLines, totalLines, shape: kind === 'json', unindented: isUnindented, rest })
   const body = renderRows(rows, output.gutter)
   // The host's UI reads a command's status from an unterminated last line, which must therefore never be the output's own.
   const ending = closing || (IMITATED_STATUS.test(body.slice(body.lastIndexOf('\n') + 1)) ? '\n' : '')

@@ -1,5 +1,6 @@
 export * from './citation.ts'
 export * from './dsh/cap.ts'
+export * from './dsh/context.ts'
 export * from './dsh/events.ts'
 export * from './dsh/history.ts'
 export * from './dsh/jobs.ts'

@@ -5,11 +5,6 @@ export const CLIP_MARK = '[…]'
 /** Opens every row that funnel wrote itself, gaps and the notice apart: a digest, a count, an outline's entry. */
 export const OWN_ROW_MARK = '» '
 
-/** Opens a row of an outline, before the number of the line that it stands for. */
-export const OUTLINE_MARK = '@'
-/** Opens the heading of an outline that counts what is left out. */
-export const COUNTS_MARK = '[not shown: '
-
 const GAP = /^\[… lines? (\d+)(?:-(\d+))?/
 
 /** A sequence's body stops at the next escape, so an unclosed one is scanned only once. */

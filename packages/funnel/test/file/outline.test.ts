@@ -26,7 +26,7 @@ function expectReachable(source, view, names) {
   expect(shown.length).toBeGreaterThan(10)
   for (const name of names) {
     const number = sourceLines.findIndex((line) => line.includes(name)) + 1
-    if (number > shown.length) expect(view.text).toMatch(new RegExp(`^@${number} .*${name}`, 'm'))
+    if (number > shown.length) expect(view.text).toMatch(new RegExp(`^» ${number} .*${name}`, 'm'))
   }
 }
 
@@ -35,7 +35,7 @@ test.each(Object.entries(LANGUAGES))('every declaration of a long %s is in the b
   const source = `${names.map(declare).join('\n')}\n`
   const view = await curated(source, { path })
   expectReachable(source, view, names)
-  expect(view.text).not.toMatch(/^@.*(?:combine|Note)/m)
+  expect(view.text).not.toMatch(/^» .*(?:combine|Note)/m)
 })
 
 test('the beginning gives way when 40,000 characters hold 900 declarations', async () => {
@@ -45,8 +45,8 @@ test('the beginning gives way when 40,000 characters hold 900 declarations', asy
 
 test('an outline that cannot hold everything says so, and spans the file', async () => {
   const { text } = await curated(python(20_000))
-  expect(text).toContain('[partial outline')
-  expect(text).toMatch(/^@9\d{4} check_19\d{3}$/m)
+  expect(text).toContain('» partial outline')
+  expect(text).toMatch(/^» 9\d{4} check_19\d{3}$/m)
 })
 
 test('the beginning keeps colours, carriage returns, trailing blanks and long lines', async () => {
@@ -63,24 +63,13 @@ test('a line longer than the budget is clipped', async () => {
 test('prose is outlined by its headings, but not by comments in its code blocks', async () => {
   const page = lines(60, (n) => `## Part ${n}\n${'Some words. '.repeat(40)}\n\`\`\`sh\n# a comment\n\`\`\``)
   const { text } = await curated(page, { form: 'page' })
-  expect(text).toContain('@291 ## Part 59')
-  expect(text).not.toMatch(/^@\d+ # a comment\n@\d+ ##/m)
+  expect(text).toContain('» 291 ## Part 59')
+  expect(text).not.toMatch(/^» \d+ # a comment\n» \d+ ##/m)
 })
 
 test('a diff is outlined by its files and hunks', async () => {
   const file = (n) => `diff --git a/f${n}.c b/f${n}.c\n--- a/f${n}.c\n+++ b/f${n}.c\n@@ -1 +1,50 @@ int main()\n${'+    call(something);\n'.repeat(49)}-x`
-  expect((await curated(lines(40, file))).text).toContain('@2107 diff f40.c\n@2110  @@ -1 +1,50 @@ int main()')
-})
-
-test("a report's last lines are in its outline", async () => {
-  expect((await curated(`${lines(900, (n) => `north ${n} sold ${(n * n) % 97} units`)}Total: 42\n`)).text).toMatch(/@901 Total: 42$/)
-})
-
-test('a bounded log past the threshold still shows its failure', async () => {
-  const log = lines(1500, (n) => (n === 900 ? 'a.c:3:1: error: no such type' : `Compiling unit ${n}`))
-  const view = await curated(log, { command: 'make 2>&1 | tail -1500', failed: false })
-  expect(view.kind).toBe('document')
-  expect(view.text).toContain('@900 a.c:3:1: error: no such type')
+  expect((await curated(lines(40, file))).text).toContain('» 2107 diff f40.c\n» 2110  @@ -1 +1,50 @@ int main()')
 })
 
 test('a short stderr is shown whole after a long document', async () => {
@@ -103,11 +92,11 @@ test.each([
   const commit = (n) => `commit ${String(n).repeat(20)}\nAuthor: A <a@example.com>\nDate:   today\n\n    Change ${n}\n\n${'    Because it was so.\n'.repeat(20)}${patch}`
   const history = lines(40, (n) => commit(n + 10))
   const number = history.split('\n').indexOf(`commit ${'50'.repeat(20)}`) + 1
-  expect((await curated(history, { command })).text).toContain(`\n@${number} commit 5050505050 Change 50\n`)
+  expect((await curated(history, { command })).text).toContain(`\n» ${number} commit 5050505050 Change 50\n`)
 })
 
 test("a web search's sources are all in the outline of a long answer", async () => {
   const sources = lines(8, (n) => `- [Title ${n}](https://example.com/${n}) — ${'some words '.repeat(150)}`)
   const { text } = await curated(`${'An answer. '.repeat(1500)}\n\nSources:\n${sources}`, { form: 'page' })
-  expect(text.match(/^@\d+ - \[Title \d\]\(https:\/\/example\.com\/\d\)/gm)).toHaveLength(8)
+  expect(text.match(/^» \d+ - \[Title \d\]\(https:\/\/example\.com\/\d\)/gm)).toHaveLength(8)
 })

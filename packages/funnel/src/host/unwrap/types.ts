@@ -15,5 +15,5 @@ export interface Received {
 export interface UnwrappedResult extends FramedOutput {
   loss?: Loss
   /** Set for a file read, where the file itself is the original. */
-  file?: { path: string; fileLines?: number; advice: string }
+  file?: { path: string; fileLines: number; advice: string }
 }

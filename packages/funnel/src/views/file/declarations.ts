@@ -94,7 +94,7 @@ function topLevel(text: string, isInDocstring: boolean): Landmark | undefined {
 function member({ line, number }: Candidate, numberNow: number): Landmark {
   const text = line.trimStart()
   const indent = line.length - text.length
-  return { rank: indent <= (line.startsWith('\t') ? 1 : 4) ? 1 : 2, text: ` ${text}`, name: nameIn(text), above: numberNow - number }
+  return { rank: indent <= (line.startsWith('\t') ? 1 : 4) ? 1 : 2, text: ` ${text}`, name: nameIn(text), above: numberNow - number, quotedAbove: numberNow - number }
 }
 
 /** Undefined where the line's beginning says more than any one word of it. */

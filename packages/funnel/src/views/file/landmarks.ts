@@ -1,3 +1,4 @@
+import { reportOf } from '../../lines/read.ts'
 import type { Layout } from '../kind/index.ts'
 import { declarations } from './declarations.ts'
 
@@ -9,12 +10,15 @@ export interface Landmark {
   name?: string
   /** Lines back to where it really starts. */
   above?: number
+  /** Lines back to where `text` is from. */
+  quotedAbove?: number
 }
 
 /** Sees each line that is not empty, in order, and may remember those before. */
 export type Finder = (line: string, number: number) => Landmark | undefined
 
 export const RANKS = 3
+const CONFIG_COMMENT_SHARE = 0.25
 const MAX_COMMIT_HEADER_LINES = 12
 
 function diffParts(): Finder {
@@ -48,7 +52,7 @@ function headings(): Finder {
     const level = /^(#{1,6}) \S/.exec(line)?.[1]?.length ?? Number(/^\s*<h([1-6])\b/i.exec(line)?.[1] ?? 0)
     if (level > 0) return { rank: Math.min(RANKS - 1, Math.max(0, level - 2)), text: line }
     const isUnderline = /^(?:={4,}|-{4,}|~{4,})$/.test(line) && /^\p{L}/u.test(above) && line.length >= above.length - 2
-    if (isUnderline) return { rank: line.startsWith('~') ? 1 : 0, text: above, above: 1 }
+    if (isUnderline) return { rank: line.startsWith('~') ? 1 : 0, text: above, above: 1, quotedAbove: 1 }
     const keyIndent = PRETTY_KEY.exec(line)?.[1]
     if (keyIndent) return { rank: keyIndent.length <= 2 ? 0 : keyIndent.length <= 4 ? 1 : 2, text: line.trimStart() }
     const source = SEARCH_SOURCE.exec(line)?.[0]
@@ -70,7 +74,56 @@ function withCommits(find: Finder): Finder {
   }
 }
 
-export function finderFor(layout: Layout): Finder {
-  if (layout === 'source') return declarations()
-  return withCommits(layout === 'diff' ? diffParts() : headings())
+const RULE = /^\s*(?:#|;|\/\/|--|\/\*)\s?[#;=*/~_─━-]{8,}\s*(?:\*\/)?$/
+const BOXED = /^\s*(?:#|;|\/\/|--|\*)\s+(\S.{0,80}?)[\s#;*]*$/
+const RULED = /^\s*(?:#|;|\/\/|\/\*)\s?([#;=*─━-])\1*\s+([\p{L}\d].{0,80}?)\s+\1+\s*(?:\*\/)?$/u
+
+/** Adds a file's section banners: a title between two rules, or within one, as in `#### NETWORK ####`. */
+function withBanners(find: Finder): Finder {
+  let [twoAbove, above] = ['', '']
+  return (line, number) => {
+    const title = RULE.test(line) && RULE.test(twoAbove) ? BOXED.exec(above)?.[1] : undefined
+    const ruled = RULE.test(line) ? undefined : RULED.exec(line)?.[2]
+    ;[twoAbove, above] = [above, title ? '' : line]
+    const rank = Number(/^\s/.test(line))
+    if (title) return { rank, text: title, above: 2, quotedAbove: 1 }
+    return ruled ? { rank, text: ruled } : find(line, number)
+  }
+}
+
+/** In a config file `#` opens a comment, not a heading. */
+function settings(line: string): Landmark | undefined {
+  if (/^\[.+\]$/.test(line)) return { rank: 0, text: line }
+  return /^[\w<]/.test(line) ? { rank: 1, text: ` ${line}` } : undefined
+}
+
+const BLAMED = /^\^?([0-9a-f]{7,8})[0-9a-f]{0,56} [^(\n]{0,300}\((.{1,80}?\d{4}-\d\d-\d\d)[^)\n]{0,40} \d+\)/
+
+/** A commit's first run of lines has its author and date. */
+function blamedRuns(): Finder {
+  const known = new Set<string>()
+  let current: string | undefined
+  return (line) => {
+    const [, hash, who = ''] = BLAMED.exec(line) ?? []
+    if (hash === undefined || hash === current) return undefined
+    current = hash
+    if (known.has(hash)) return { rank: 1, text: ` ${hash}` }
+    known.add(hash)
+    return { rank: 0, text: `${hash} ${who.replace(/ +/g, ' ')}`, name: hash }
+  }
+}
+
+export function reportsTrouble(line: string): boolean {
+  return ['test', 'error', 'warning'].includes(reportOf(line)?.role ?? '')
+}
+
+/** `head` is the text's beginning. In what a program printed, as opposed to a file, a failure or a warning is a landmark too. */
+export function finderFor(layout: Layout, head: string, isPrinted: boolean): Finder {
+  if (BLAMED.test(head)) return blamedRuns()
+  if (layout === 'source') return withBanners(declarations())
+  if (layout === 'diff') return withCommits(diffParts())
+  const commentsInARow = head.match(/^[#;].*\r?\n(?=[#;])/gm)?.length ?? 0
+  if (commentsInARow > head.split('\n').length * CONFIG_COMMENT_SHARE) return withBanners(settings)
+  const find = withCommits(headings())
+  return isPrinted ? (line, number) => find(line, number) ?? (reportsTrouble(line) ? { rank: 0, text: line } : undefined) : find
 }

@@ -1,0 +1,65 @@
+// The recent part of what a model can see. It is read afresh for each long result, so there is nothing to keep, free or rebuild.
+import { asEvent, assistantMessageOf, type HostMessage, isFromUser, plainTextOf, PRUNED_MARK, type ToolCall, toolResultOf } from '@dsh-context/shared'
+import { parseCallArguments } from '@dsh-context/shared/call-arguments'
+
+export interface Call {
+  id: string
+  name: string
+  args: Record<string, unknown>
+}
+
+/** A user's message, the model's prose or reasoning, the arguments of a call, or its result. */
+export interface Passage {
+  from: 'user' | 'model' | 'call' | 'result'
+  text: string
+  call?: Call
+  /** How many of the model's replies came after it. The reply that made the present call has 0, and so has what prompted it. */
+  age: number
+}
+
+/** About 100,000 tokens. A model still has what lies further back, but is less sure to find it. */
+const RECENT_CHARS = 400_000
+const RECENT_MESSAGES = 600
+/** The task is among the first messages, with the host's instructions. */
+const OPENING_MESSAGES = 8
+
+/** Newest first. */
+export function recentPassages(messages: readonly HostMessage[]): Passage[] {
+  const passages: Passage[] = []
+  const awaitingCall = new Map<string, Passage>()
+  let chars = 0
+  let replies = 0
+  for (const event of messages.slice(-RECENT_MESSAGES).toReversed().map(asEvent)) {
+    const reply = assistantMessageOf(event)
+    const result = toolResultOf(event)
+    const text = result?.text ?? (isFromUser(event) ? plainTextOf(event) : '')
+    chars += reply ? reply.text.length + reply.reasoning.length : text.length
+    if (chars > RECENT_CHARS && replies > 0) break
+    if (reply) {
+      for (const call of reply.calls.map(parseCall).toReversed()) {
+        Object.assign(awaitingCall.get(call.id) ?? {}, { call, age: replies })
+        awaitingCall.delete(call.id)
+        passages.push({ from: 'call', text: stringsIn(call.args).join('\n'), call, age: replies })
+      }
+      passages.push({ from: 'model', text: `${reply.reasoning}\n${reply.prose}`, age: replies++ })
+    } else if (text !== '' && !text.includes(PRUNED_MARK)) {
+      passages.push({ from: result ? 'result' : 'user', text, age: Math.max(0, replies - 1) })
+      if (result) awaitingCall.set(result.callId, passages.at(-1)!)
+    }
+  }
+  return passages.filter(({ from, call }) => from !== 'result' || call)
+}
+
+/** What the user first asked for, unless a compaction has replaced it. */
+export function taskOf(messages: readonly HostMessage[]): string | undefined {
+  const first = messages.slice(0, OPENING_MESSAGES).map(asEvent).find(isFromUser)
+  return first && plainTextOf(first)
+}
+
+function parseCall({ callId: id, name, arguments: json }: ToolCall): Call {
+  return { id, name, args: parseCallArguments(json) }
+}
+
+function stringsIn(args: Call['args']): string[] {
+  return Object.values(args).filter((value) => typeof value === 'string')
+}

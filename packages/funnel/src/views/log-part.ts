@@ -1,1 +1,0 @@
-export { selectRun as selectLogPart } from './run/index.ts'
