@@ -16,6 +16,7 @@ const files = {
   ...Object.fromEntries(range(20, (n) => [`min/m${n}.js`, `${'var a=1;'.repeat(150)}tare(${n});${'var b=2;'.repeat(400)}\n`])),
   ...Object.fromEntries(range(150, (n) => [`deep/${'orchard-'.repeat(22)}/f${n}.txt`, ''])),
   'comments.json': JSON.stringify(range(30, comment)),
+  'indented.json': JSON.stringify({ shed: { lots: range(150, (id) => ({ id, kilos: id * 7 })) } }, null, 8),
 }
 let got
 
@@ -27,6 +28,7 @@ beforeAll(async () => {
     short: call('grep', { pattern: 'weigh', path: 'src/cart.js' }),
     glob: call('glob', { pattern: 'deep/**' }),
     huge: bash('grep -n retry_limit dist/*'),
+    indented: bash('cat indented.json'),
     comments: bash('cat comments.json'),
   }
   got = (await runSteps(steps, { workspace: scratchFolder('workspace', files) })).got
@@ -70,4 +72,10 @@ test("a shell's huge hit shows its match, and the hit after it", () => {
 
 test('every API record shows who wrote what', () => {
   for (let id = 1; id <= 30; id++) expect(got.comments).toContain(`"user":{"login":"picker${id}"},"body":"Crate ${id} is weighed twice."`)
+})
+
+test('JSON that fits without its indentation is complete, and its notice does not say otherwise', () => {
+  const [notice, json] = got.indented.split('\n')
+  expect(notice).toMatch(/^\[funnel: JSON without its indentation\. /)
+  expect(JSON.parse(json)).toEqual(JSON.parse(files['indented.json']))
 })

@@ -126,6 +126,12 @@ test('source inside JSON has the threshold of source', async () => {
   expect((await curated(JSON.stringify({ content: python(400) }))).text).toContain('\nimport os\n\ndef check_1(value):\n')
 })
 
+test('source inside JSON shows the function that the conversation names', async () => {
+  const content = `${python(400)}def tare_scale(crate):\n    return crate.gross - crate.empty\n`
+  const { text } = await curated(JSON.stringify({ content }), { clues: [{ text: 'Fix tare_scale', weight: 1, isOutput: false }] })
+  expect(text).toContain('def tare_scale(crate):\n    return crate.gross - crate.empty')
+})
+
 test("a file read gives the file's line numbers and nothing to spill", async () => {
   const view = await curated(JSON.stringify({ log: suite, items: items(400) }, null, 2), { path: 'a.json', gutter: (line) => `${line}: ` })
   expect(view.spillText).toBeUndefined()

@@ -33,7 +33,8 @@ export async function selectJson(output: Output, json: Json, limits: Limits, bud
     return text === '' ? [] : [{ part, classification: classify(part), offset }]
   }
   const before = around(source.slice(0, from), 0)
-  const passages = [...before, ...blocks, ...around(source.slice(to), lineAt(root.end, root.lastLine))]
+  const embedded = blocks.map((block) => ({ ...block, part: { ...block.part, clues: output.clues } }))
+  const passages = [...before, ...embedded, ...around(source.slice(to), lineAt(root.end, root.lastLine))]
 
   const shared = `${source.slice(from, root.start).trim()} $ ${source.slice(root.end, to).trim()}`.trim()
   const label = shared === '$' || shared.length >= budgetChars / 2 ? [] : [`[printed as: ${shared}]`]
