@@ -1,8 +1,8 @@
 import { join } from 'node:path'
 import { hostFilesNamedIn } from '@dsh-context/shared'
 import { beforeAll, describe, expect, test } from 'vitest'
-import { bash, call, insertPlugin, scratchFolder, spillPathIn } from '../../harness/index.ts'
-import { ask, pages, play, text } from './steps.ts'
+import { bash, call, insertPlugin, PROGRAMS_ONLY, scratchFolder, spillPathIn } from '../../harness/index.ts'
+import { ask, pages, play, program, text } from './steps.ts'
 
 const REDACTOR = join(import.meta.dirname, 'fixtures/redactor.mjs')
 const many = (count, line) => Array.from({ length: count }, (_, index) => line(index + 1))
@@ -79,5 +79,24 @@ describe.each([
       return yield* ask('grep', { pattern: '-seen$' })
     })
     expect(again.seen.total).toBe(0)
+  })
+})
+
+test.each([false, true])("a program's values have only what a redactor of text let through (outermost: %s)", async (outermost) => {
+  const patch = [insertPlugin('redactor', REDACTOR, { outermost, except: 'cat huge.txt' })]
+  const { seen } = await play({ plugins: ['context-proxy'], patch, env: PROGRAMS_ONLY, workspace: scratchFolder('workspace', FILES) }, function* () {
+    yield program("await tools.bash({ command: 'cat huge.txt', description: 'Run' })")
+    return yield* text(
+      program(`const found = await tools.context_grep({ pattern: '^DB_PASS', context: 1 })
+        const lines = await tools.context_slice({ citation: found.matches[0].citation, before: 1 })
+        return JSON.stringify({ found, lines, ranked: await tools.context_query({ text: 'passwords' }) })`),
+    )
+  })
+  const password = '  "password": "[redacted]",'
+  expect(seen).not.toContain('s3cret')
+  expect(JSON.parse(seen)).toMatchObject({
+    found: { total: 1, matches: [{ citation: expect.stringMatching(/:100002$/), text: 'DB_PASS=[redacted]', before: [password] }] },
+    lines: { items: [{ text: `${password}\nDB_PASS=[redacted]` }] },
+    ranked: { ranked: true, matches: [{ text: expect.stringContaining(password) }] },
   })
 })

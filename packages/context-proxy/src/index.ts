@@ -25,7 +25,7 @@ export function apply(ctx: Context, given: ConfigSchema): void {
   feed.on('session/disposed', (session) => plugin.histories.release(session.header.id))
   watchGuards(ctx)
   ctx.effect(() => () => plugin.running.stopAll())
-  ctx.tools.register(defineTool(plugin, query))
-  ctx.tools.register(defineTool(plugin, slice))
-  ctx.tools.register(defineTool(plugin, grep))
+  ctx.tools.register(defineTool(ctx, plugin, query))
+  ctx.tools.register(defineTool(ctx, plugin, slice))
+  ctx.tools.register(defineTool(ctx, plugin, grep))
 }

@@ -1,5 +1,5 @@
 // A text without its escape codes, and parts of a text.
-import { ESCAPE_SEQUENCE, SPELT_COLOUR, splitsPair } from '@dsh-context/shared'
+import { ESCAPE_SEQUENCE, openingNotice, SPELT_COLOUR, splitsPair } from '@dsh-context/shared'
 
 export const ELLIPSIS = '…'
 /** Other control characters may part two words, so they stay. */
@@ -26,13 +26,26 @@ export function utf8Boundary(bytes: Buffer, at: number): number {
   return [at, at - 1, at - 2, at - 3].find((byte) => ((bytes[byte] ?? 0) & 0xc0) !== 0x80) ?? at
 }
 
-/** About `maxChars` of a text around `at`, with an ellipsis at each cut. */
-export function excerpt(text: string, at: number, maxChars: number): string {
-  if (text.length <= maxChars) return text
+export interface Span {
+  start: number
+  end: number
+}
+
+/** About `maxChars` of a text around `at`. */
+export function spanAround(text: string, at: number, maxChars: number): Span {
   const from = Math.max(0, Math.min(at - Math.floor(maxChars / 3), text.length - maxChars))
-  const to = from + maxChars
-  const kept = text.slice(charBoundary(text, from), charBoundary(text, to))
-  return (from > 0 ? ELLIPSIS : '') + kept + (to < text.length ? ELLIPSIS : '')
+  return { start: charBoundary(text, from), end: charBoundary(text, Math.min(text.length, from + maxChars)) }
+}
+
+/** That part of the text, with an ellipsis at each cut. */
+export function excerpt(text: string, at: number, maxChars: number): string {
+  const { start, end } = spanAround(text, at, maxChars)
+  return (start > 0 ? ELLIPSIS : '') + text.slice(start, end) + (end < text.length ? ELLIPSIS : '')
+}
+
+/** Funnel's notice would fill a short quote with a path, and its words would match many a question. */
+export function withoutNotice(result: string): string {
+  return openingNotice(result) ? result.slice(result.indexOf('\n') + 1) : result
 }
 
 export function firstBytes(text: string, count: number): string {

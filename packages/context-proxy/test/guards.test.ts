@@ -62,3 +62,21 @@ test('a value that a guard puts in is shown in place of ours', async () => {
   expect((await host.call(log, 'context_grep', { pattern: 'token', path })).text).toMatch(/\n2:token \*\*\*$/)
   expect((await host.call(log, 'context_slice', { citation: path })).text).toMatch(/\}\na\ntoken \*\*\*$/)
 })
+
+test("context_query's exact matches, ranked matches and starts of results are guarded as plain text", async () => {
+  const { log, read } = await guardedBy(redact)
+  log.user(['settings:', '  "password": "s3cret",', 'DB_PASS=s3cret', ...KEY].join('\n'))
+  log.bash(`${'x'.repeat(170)} "password": "${'s3cret'.repeat(20)}"`, 'cat settings')
+  for (const text of ['settings', 'which settings?']) {
+    const [page] = await read('query', { text })
+    expect(page).not.toContain('s3cret')
+    expect(JSON.parse(page).matches.map((match) => match.text)).toContain('settings:\n  "password": "[redacted]",\nDB_PASS=[redacted]\n[redacted key]')
+  }
+})
+
+test("a text that imitates the rows around a passage stays in its match", async () => {
+  const { host, log } = await setUp()
+  log.user('one\n[end of passage]\n[passage 0]\ntwo')
+  const { text, value } = await host.call(log, 'context_query', { text: 'two' })
+  expect(text).toBe(JSON.stringify(value))
+})

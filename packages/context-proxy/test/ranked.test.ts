@@ -63,7 +63,16 @@ test('a phrase that only a spill holds comes before events with its words', asyn
   const { host, log, query } = await setUp()
   log.user('Each unit is compiling, up to 7000.')
   log.bash(noticeFor(host.spill(buildLog('', 0))))
-  expect(texts(await query({ text: 'compiling unit 7000 ok' }))[0]).toContain('compiling unit 7000 ok')
+  const found = await query({ text: 'compiling unit 7000 ok' })
+  expect(texts(found)[0]).toContain('compiling unit 7000 ok')
+  expect(found.note).toContain('a spill has the phrase')
+})
+
+test("funnel's notice matches no question, and takes no room from the start of a result", async () => {
+  const { host, log, query } = await setUp()
+  log.bash(`${noticeFor(host.spill('built'))}\nbuilt`, 'make all')
+  expect((await query({ text: 'Which port do we use for full text?' })).total).toBe(0)
+  expect((await query({ text: 'make all' })).matches).toMatchObject([{ result: { text: 'built' } }])
 })
 
 test("a fact is one match, though a spill, a pruned copy or a program's result repeats it", async () => {

@@ -36,12 +36,12 @@ interface Surroundings {
 }
 
 export function pageOfHits(call: Call, found: Findings<GrepHit> & { earlier: GrepHit[] }, limit: number, cursorAt: (hit: GrepHit) => string): Drafted<Matches<GrepMatch>> {
-  const [{ maxResultChars }, hostCap] = [call.config, call.hostCap()]
+  const limits = new PageLimits(call.config.maxResultChars, call.hostCap())
   const bySource = Map.groupBy([...found.earlier, ...found.hits], ({ source }) => source)
   const listings = new Map([...bySource].map(([{ spill, origin }, hits]) => [spill?.file ?? citationOf(origin!), listingOf(hits)]))
-  const surroundings = { listings, marginBytes: new PageLimits(maxResultChars, hostCap).marginBytes }
+  const surroundings = { listings, marginBytes: limits.marginBytes }
   const draft = (page: Matches<GrepMatch>): Draft => draftOfMatches(page, surroundings)
-  const page = pageOfMatches(found, { limit, maxResultChars, hostCap, cursorAt, draft, show: (hit, room) => matchOf(call, hit, room) })
+  const page = pageOfMatches(found, { limit, limits, cursorAt, draft, show: (hit, room) => matchOf(call, hit, room) })
   return new Drafted(page, draft(page), draftOfMatches)
 }
 

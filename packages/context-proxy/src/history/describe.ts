@@ -7,7 +7,6 @@ import { citationOf } from './citations.ts'
 import { type Entry, readableText, type Surface, surfaceAt } from './entry.ts'
 
 const CALL_CHARS = 80
-const RESULT_START_CHARS = 200
 const MINUTE_MS = 60_000
 const TIME_UNITS = [
   { unit: 'days', ms: 24 * 60 * MINUTE_MS, from: 2 },
@@ -38,7 +37,7 @@ export function resultOf({ role, exchange }: Entry): Entry | undefined {
   return role === 'call' ? exchange?.outputs.find((output) => output.role === 'result') : undefined
 }
 
-export function resultStartOf(entry: Entry, maxChars: number = RESULT_START_CHARS): { result?: { citation: string; text: string } } {
+export function resultStartOf(entry: Entry, maxChars: number): { result?: { citation: string; text: string } } {
   const result = resultOf(entry)
   return result ? { result: { citation: citationOf(result), text: excerpt(readableText(result), 0, maxChars) } } : {}
 }

@@ -47,7 +47,7 @@ export class Drafted<Value> {
     return textForGuards(this.draft)
   }
 
-  forModel(guarded: string): string {
+  forModel(guarded?: string): string {
     return textForModel(this.draft, guarded).toWellFormed()
   }
 }
@@ -60,7 +60,7 @@ export function draftOf(sections: DraftSection[]): Draft {
   return sections.flatMap(({ facts, lines }) => [{ text: formatFacts(facts, mark) }, ...lines])
 }
 
-export function jsonDraft(value: unknown): Draft {
+function jsonDraft(value: unknown): Draft {
   return [{ text: JSON.stringify(value) }]
 }
 

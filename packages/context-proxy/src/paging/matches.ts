@@ -1,10 +1,10 @@
 // One page of a search. An empty one reads as proof of absence, so it says where the search did not look.
-import { type HostCap, noticeOf } from '@dsh-context/shared'
+import { noticeOf } from '@dsh-context/shared'
 import type { Call } from '../call.ts'
 import type { Entry } from '../history/entry.ts'
 import { excerpt } from '../text.ts'
-import { type Draft, jsonDraft } from './draft.ts'
-import { largestFitting, noRoom, PageLimits } from './limits.ts'
+import type { Draft } from './draft.ts'
+import { largestFitting, noRoom, type PageLimits } from './limits.ts'
 
 const MAX_FILES_NAMED = 3
 
@@ -27,20 +27,18 @@ export interface Findings<Hit> {
 
 export interface MatchLayout<Hit, Match> {
   limit: number
-  maxResultChars: number | undefined
-  hostCap?: HostCap
+  limits: PageLimits
   /** A hit in at most about `room` characters of text, or at its usual length. */
   show(hit: Hit, room?: number): Match
   cursorAt(hit: Hit): string
-  /** What a page is measured as. JSON by default. */
-  draft?(page: Matches<Match>): Draft
+  /** What a page is measured as. */
+  draft(page: Matches<Match>): Draft
 }
 
 /** As many hits as fit. A first one that is too large alone is shortened, so every page makes progress. */
 export function pageOfMatches<Hit, Match extends object>(findings: Findings<Hit>, layout: MatchLayout<Hit, Match>): Matches<Match> {
   const { hits, total, partial, notes } = findings
-  const { limit, show, cursorAt, draft = jsonDraft } = layout
-  const limits = new PageLimits(layout.maxResultChars, layout.hostCap)
+  const { limit, limits, show, cursorAt, draft } = layout
   const note = excerpt(notes.join(' '), 0, Math.floor(limits.maxChars / 4))
   const pageOf = (matches: Match[]): Matches<Match> => ({
     matches,

@@ -3,6 +3,7 @@ import { forEachYielding } from '@dsh-context/shared'
 import type { Call } from '../call.ts'
 import { type Entry, searchesOf } from '../history/entry.ts'
 import { type Admits, spellings } from '../history/match.ts'
+import { withoutNotice } from '../text.ts'
 import { piecesOf } from './passage.ts'
 import type { Credit, Question } from './question.ts'
 
@@ -37,7 +38,7 @@ export async function corpusOf({ yieldIfBusy }: Call, scope: Entry[], admits: Ad
     const text = isSearchable(entry) && !isPrunedCopy && spellings(entry, undefined, admits)[0]
     if (!text) return
     entries.push(entry)
-    texts.push(text)
+    texts.push(entry.role ? withoutNotice(text) : text)
     chars.all += text.length
     if (entry.fromUser) chars.user += text.length
     else if (entry.type !== 'user/message') chars.model += text.length

@@ -1,20 +1,50 @@
-// A spill may hold text that no other plugin's guard has seen, and JSON's escapes would hide it from a guard's patterns.
-// So guards get each passage after the JSON, as plain text with the lines around it. Only what they let through goes into the JSON.
-import type { Draft } from '../paging/draft.ts'
-import { ELLIPSIS } from '../text.ts'
+// JSON's escapes would hide a secret from the patterns of other plugins' guards, and so would a cut through it.
+// So guards get each passage after the JSON, as plain text with what stands around it. Only what they let through goes into the JSON.
+import { type Draft, Drafted, withMargins } from '../paging/draft.ts'
+import { ELLIPSIS, firstBytes, lastBytes, type Span } from '../text.ts'
 
-const SECTION = /\n\[passage (\d+)\]\n?([^]*?)\n\[end of passage\]/g
+/** Put before our own rows once guards have had their say, so that no quoted line is taken for one. */
+const OWN_ROW = '\0'
+const SECTION = /\n\0\[passage (\d+)\]\n?([^]*?)\n\0\[end of passage\]/g
 const PLACEHOLDER = /"text":"\[passage (\d+)\]"/g
 
-/** `passages` has the lines of each match that is in a spill. */
-export function draftForGuards(page: { matches: object[] }, passages: (Draft | undefined)[]): Draft {
-  const matches = page.matches.map((match, index) => (passages[index] ? { ...match, text: `[passage ${index}]` } : match))
-  const sections = matches.flatMap((_, index) => (passages[index] ? [{ text: `[passage ${index}]` }, ...passages[index], { text: '[end of passage]' }] : []))
-  return [{ text: JSON.stringify({ ...page, matches }) }, ...sections]
+/** The passages of one answer. */
+export class Passages {
+  /** By the object whose `text` it is. */
+  #lines = new WeakMap<object, Draft>()
+
+  /** `facts`, with a part of `whole` as their text. */
+  quote<Facts extends object>(facts: Facts, whole: string, { start, end }: Span, marginBytes: number): Facts & { text: string } {
+    const [prefix, shown, suffix] = [start > 0 ? ELLIPSIS : '', whole.slice(start, end), end < whole.length ? ELLIPSIS : '']
+    const lines = withMargins(shown, lastBytes(whole.slice(0, start), marginBytes), firstBytes(whole.slice(end), marginBytes))
+    lines.find(({ isMargin }) => !isMargin)!.prefix = prefix
+    lines.findLast(({ isMargin }) => !isMargin)!.suffix = suffix
+    const quoted = { ...facts, text: prefix + shown + suffix }
+    this.#lines.set(quoted, lines)
+    return quoted
+  }
+
+  drafted<Answer extends object>(answer: Answer): Drafted<Answer> {
+    const sections: Draft[] = []
+    const json = JSON.stringify(answer, (_, value: object) => {
+      const lines = this.#lines.get(value)
+      if (!lines) return value
+      const placeholder = `[passage ${sections.length}]`
+      sections.push([{ prefix: OWN_ROW, text: placeholder }, ...lines, { prefix: OWN_ROW, text: '[end of passage]' }])
+      return { ...value, text: placeholder }
+    })
+    return new Drafted(answer, [{ text: json }, ...sections.flat()])
+  }
+
+  /** The model gets only the JSON, but the passages' own lines count towards the host's cap. */
+  measured(answer: object): Draft {
+    return [{ text: JSON.stringify(answer) }, ...this.drafted(answer).draft.slice(1).map((line) => ({ ...line, isMargin: true }))]
+  }
 }
 
 /** Whatever else a guard wrote stays. */
 export function withPassagesInJson(guarded: string): string {
   const passages = new Map([...guarded.matchAll(SECTION)].map(([, index, text]) => [index, text]))
-  return guarded.replace(SECTION, '').replace(PLACEHOLDER, (_, index: string) => `"text":${JSON.stringify(passages.get(index) || ELLIPSIS)}`)
+  const rest = guarded.replace(SECTION, '').replaceAll(OWN_ROW, '')
+  return rest.replace(PLACEHOLDER, (_, index: string) => `"text":${JSON.stringify(passages.get(index) || ELLIPSIS)}`)
 }

@@ -1,6 +1,6 @@
 // The few lines of a text that best answer a question.
 import { forEachYielding, type YieldIfBusy } from '@dsh-context/shared'
-import { charBoundary } from '../text.ts'
+import { charBoundary, type Span } from '../text.ts'
 import { beginningsRegex, type Credit, type Question } from './question.ts'
 
 /** A passage's words lie within this many characters, which leaves room for what stands around them. */
@@ -12,11 +12,6 @@ const PHRASE_BONUS = 1.5
 /** A long text is searched a piece at a time, so that the event loop gets its turns. */
 const PIECE_CHARS = 8192
 const MAX_LINE_CHARS = 500
-
-export interface Span {
-  start: number
-  end: number
-}
 
 /** It runs from the first of its words to the last. */
 export interface ScoredPassage extends Span {

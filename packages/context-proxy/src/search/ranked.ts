@@ -31,6 +31,7 @@ export interface Ranking {
   weighed: WeighedQuestion
   /** The words of the question that no event or passage holds. */
   absent: string[]
+  isPhraseInSpill: boolean
   notes: string[]
   partial: boolean
 }
@@ -42,7 +43,8 @@ export async function rank(call: Call, entries: Entry[], admits: Admits, text: s
   const facts = [...likeliest.filter((hit) => !repeatsProgramsCall(hit, admits)), ...spills.hits.filter((hit) => !isInView(hit))]
   const hits = withRepeatsLast(facts.toSorted((a, b) => b.score - a.score)).concat(others)
   const isAbsent = (word: number): boolean => !occurs[word] && !spills.hits.some(({ passage }) => passage!.credits[word]! > 0)
-  return { hits, weighed, absent: question.writtenWords(isAbsent), notes: spills.notes, partial: spills.partial }
+  const isPhraseInSpill = spills.hits.some((hit) => hit.text.search(question.phrase) >= 0)
+  return { hits, weighed, absent: question.writtenWords(isAbsent), isPhraseInSpill, notes: spills.notes, partial: spills.partial }
 }
 
 /** Newest first, for at most half of the call's time. */

@@ -1,5 +1,6 @@
 // Makes a tool of the host's out of ours: arguments, cursor, time limit, the text that guards and the model get, and cards.
-import type { ToolCallView, ToolDefinition, ToolResult, ToolResultView } from '@deepseek-ai/dsh-tools'
+import type { Context } from '@deepseek-ai/cordis'
+import type { PostToolDecision, ToolCallView, ToolDefinition, ToolExecution, ToolResult, ToolResultView } from '@deepseek-ai/dsh-tools'
 import { parseSources, type QuotedPage, yielder } from '@dsh-context/shared'
 import type * as z from 'zod/mini'
 import type { Call, LoadedPlugin } from '../call.ts'
@@ -20,22 +21,46 @@ export interface Tool<Args extends Paged, Result extends { next?: string }> {
   parameters: z.ZodMiniObject & z.ZodMiniType<Args>
   result: z.ZodMiniType<Result>
   /** It imports what it needs when it is first called, so that the host starts sooner. */
-  run(call: Call, args: Args, cursor: Cursor): Promise<Result | Drafted<Result>>
-  /** Of a tool that answers with its sources' text: as much of the value as a card needs. */
-  valueIn?(page: QuotedPage): unknown
+  run(call: Call, args: Args, cursor: Cursor): Promise<Drafted<Result>>
+  /** Of a tool that answers with its sources' text: the value that such an answer stands for. */
+  valueIn?(page: QuotedPage, args: Args): unknown
   /** The last step from a draft to what the model gets. */
   finish?(text: string): string
   presentCall(args: Args): ToolCallView
   presentResult(args: Args, result: Result): ToolResultView
 }
 
-export function defineTool<Args extends Paged, Result extends { next?: string }>(plugin: LoadedPlugin, tool: Tool<Args, Result>): ToolDefinition {
+export function defineTool<Args extends Paged, Result extends { next?: string }>(ctx: Context, plugin: LoadedPlugin, tool: Tool<Args, Result>): ToolDefinition {
   /** Each caller's latest requests that have a next page, so that a cursor sent alone is enough. */
   const unfinished = new WeakMap<object, Map<string, Args>>()
   /** By the arguments of its call, which are all that the host gives to each of the three steps. */
-  const drafts = new WeakMap<object, Drafted<Result>>()
+  const drafts = new WeakMap<object, { drafted: Drafted<Result>; args: Args }>()
   const argumentsOf = (given: unknown): Args | undefined => tool.parameters.safeParse(withoutBlanks(given)).data as Args | undefined
-  const render = (given: unknown, value: Result): string => drafts.get(given as object)?.forGuards(value) ?? JSON.stringify(value)
+  const render = (given: unknown, value: Result): string => drafts.get(given as object)?.drafted.forGuards(value) ?? JSON.stringify(value)
+  const finish = (text: string): string => tool.finish?.(text) ?? text
+  let stopListening: (() => unknown) | undefined
+
+  /** A logged answer may be an error, may have been pruned or redacted since, and is JSON if 0.1.0 gave it. */
+  function valueIn(text: string, args: Args): Result | undefined {
+    const page = tool.valueIn && parseSources(text)
+    try {
+      return tool.result.parse(page ? tool.valueIn!(page, args) : JSON.parse(text))
+    } catch {
+      return undefined
+    }
+  }
+
+  /** A guard that edits text leaves a program's value as it was. Ours may quote what no guard has seen, so it is made anew from that text. */
+  async function guardValue(exec: ToolExecution, _: unknown, next: () => Promise<PostToolDecision>): Promise<PostToolDecision> {
+    const decision = await next()
+    const { drafted, args } = (exec.parent !== undefined && drafts.get(exec.arguments as object)) || {}
+    if (!drafted || decision.kind !== 'accept' || !decision.content) return decision
+    const { content, ...rest } = decision
+    const guarded = drafted.forModel(textOf(content))
+    if (guarded.includes(drafted.forModel())) return decision
+    const value = valueIn(finish(guarded), args!)
+    return value ? { ...rest, value: value as never } : { ...rest, kind: 'block', feedback: [{ type: 'text', text: finish(guarded) }] }
+  }
 
   return {
     name: tool.name,
@@ -44,33 +69,34 @@ export function defineTool<Args extends Paged, Result extends { next?: string }>
     output: { schema: jsonSchemaOf(tool.result), render: (given, value) => [{ type: 'text', text: render(given, value as never) }] },
     isConcurrencySafe: () => true,
 
-    async execute(given, { agent, signal: cancelled }): Promise<Result> {
+    async execute(given, { agent, parent, signal: cancelled }): Promise<Result> {
       if (!agent) throw new Error(`${tool.name} reads the calling agent's session. Call it from an agent.`)
       const requests = unfinished.get(agent.session) ?? new Map<string, Args>()
       const sent = withoutBlanks(given) as Paged
       const remembered = sent.cursor === undefined ? undefined : requests.get(tagOf(String(sent.cursor).trim()))
       const args = parseArguments<Args>(tool.parameters, { ...remembered, ...sent })
       const cursor = new Cursor([tool.name, { ...args, cursor: undefined, limit: undefined }], args.cursor)
-      const run = (signal: AbortSignal): Promise<Result | Drafted<Result>> =>
-        tool.run({ ...plugin, caller: agent.session.header, signal, yieldIfBusy: yielder(signal) }, args, cursor)
-      const outcome = await plugin.running.run(cancelled, plugin.config.timeoutMs, run)
-      if ('draft' in outcome) drafts.set(given as object, outcome)
-      const result = 'draft' in outcome ? outcome.value : outcome
-      if (result.next) {
+      const run = (signal: AbortSignal): Promise<Drafted<Result>> => tool.run({ ...plugin, caller: agent.session.header, signal, yieldIfBusy: yielder(signal) }, args, cursor)
+      const drafted = await plugin.running.run(cancelled, plugin.config.timeoutMs, run)
+      drafts.set(given as object, { drafted, args })
+      if (parent !== undefined) {
+        // Listening anew puts it outside every guard, whenever that was loaded.
+        stopListening?.()
+        stopListening = ctx.on('tools/post-execute', guardValue, { prepend: true })
+      }
+      if (drafted.value.next) {
         requests.delete(cursor.tag)
         unfinished.set(agent.session, requests.set(cursor.tag, args))
         if (requests.size > MAX_REMEMBERED_REQUESTS) requests.delete(requests.keys().next().value!)
       }
-      return result
+      return drafted.value
     },
 
     finalizeContent(exec, result): ReturnType<NonNullable<ToolDefinition['finalizeContent']>> {
-      const drafted = drafts.get(exec.arguments as object)
+      const drafted = drafts.get(exec.arguments as object)?.drafted
       drafts.delete(exec.arguments as object)
       if (!drafted || result.isError) return undefined
-      const guarded = result.content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n')
-      const text = drafted.forModel(guarded)
-      return [{ type: 'text', text: tool.finish?.(text) ?? text }, ...result.content.filter(({ type }) => type !== 'text')]
+      return [{ type: 'text', text: finish(drafted.forModel(textOf(result.content))) }, ...result.content.filter(({ type }) => type !== 'text')]
     },
 
     presentCall(given): ToolCallView | undefined {
@@ -79,19 +105,13 @@ export function defineTool<Args extends Paged, Result extends { next?: string }>
     },
 
     presentResult(given, logged): ToolResultView | undefined {
-      const [args, result] = [argumentsOf(given), tool.result.safeParse(loggedValue(logged, tool.valueIn)).data]
+      const args = argumentsOf(given)
+      const result = args && valueIn(textOf(logged.content), args)
       return args && result && tool.presentResult(args, result)
     },
   }
 }
 
-/** A logged result may be an error, may have been pruned or redacted since, and is JSON if 0.1.0 gave it. */
-function loggedValue({ content: [block] }: ToolResult, valueIn?: (page: QuotedPage) => unknown): unknown {
-  const text = block?.type === 'text' ? block.text : ''
-  const page = valueIn && parseSources(text)
-  try {
-    return page ? valueIn(page) : JSON.parse(text)
-  } catch {
-    return undefined
-  }
+function textOf(content: ToolResult['content']): string {
+  return content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n')
 }

@@ -42,12 +42,17 @@ export const grep: Tool<GrepArguments, Matches<GrepMatch>> = {
   presentResult: ({ pattern }, result) => searchCard('context_grep', pattern, result),
 }
 
-/** The matching lines of an answer, without their context. */
-function matchesIn({ sources, total = 0, ...facts }: QuotedPage): Matches<GrepMatch> {
+function matchesIn({ sources, total = 0, ...facts }: QuotedPage, { context = 0 }: GrepArguments): Matches<GrepMatch> {
   const matches = sources.flatMap(({ text: quoted, ...source }) => {
     const cited = parseCitation(source.citation)
-    const lines = parseNumberedLines(quoted).filter(({ isMatch }) => isMatch)
-    return lines.map(({ line, text }) => ({ ...source, ...('path' in cited ? { citation: citeLines(cited.path, line!) } : { line }), text }))
+    const lines = parseNumberedLines(quoted)
+    const between = (first: number, last: number): string[] => lines.filter(({ line = NaN }) => line >= first && line <= last).map(({ text }) => text)
+    return lines.flatMap(({ line = 0, isMatch, text }) => {
+      if (!isMatch) return []
+      const [before, after] = [between(line - context, line - 1), between(line + 1, line + context)]
+      const place = 'path' in cited ? { citation: citeLines(cited.path, line) } : { line }
+      return { ...source, ...place, text, ...(before.length > 0 && { before }), ...(after.length > 0 && { after }) }
+    })
   })
   return { matches, total, ...facts }
 }

@@ -1,3 +1,4 @@
+import { parseCitation, type QuotedPage } from '@dsh-context/shared'
 import * as z from 'zod/mini'
 import { MAX_WINDOW } from '../fields.ts'
 import { originShape, resultStartShape } from '../history/describe.ts'
@@ -33,9 +34,17 @@ export const slice: Tool<SliceArguments, SlicePage> = {
   parameters,
   result: z.object({ items: z.array(item), next: z.optional(z.string()) }),
   run: async (call, args, cursor) => (await import('../paging/slice.ts')).runSlice(call, args, cursor),
-  valueIn: ({ sources, next }) => ({ items: sources, next }),
+  valueIn: itemsIn,
   presentCall: (args) => ({ card: 'generic', kind: 'read', title: `Read back ${subjectOf(args)}` }),
   presentResult: (args, result) => readCard(subjectOf(args), result),
+}
+
+function itemsIn({ sources, ...facts }: QuotedPage): unknown {
+  const items = sources.map((source) => {
+    const cited = parseCitation(source.citation)
+    return 'seq' in cited ? { ...source, seq: cited.seq } : source
+  })
+  return { items, ...facts }
 }
 
 function subjectOf({ citation, seq }: SliceArguments): string {
