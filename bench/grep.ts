@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process'
 import { createRequire } from 'node:module'
 import { setTimeout } from 'node:timers/promises'
 import { promisify } from 'node:util'
-import { Host } from '../packages/context-proxy/test/support/host.ts'
+import { InProcessHost } from '../packages/context-proxy/test/support/host.ts'
 import { noticeFor } from '../packages/context-proxy/test/support/log.ts'
 import { median, time } from './support/timing.ts'
 
@@ -30,7 +30,7 @@ async function findsOne(found: Promise<{ total: number }>): Promise<void> {
 }
 
 async function smallSpillsMs(lineOf: (spill: number) => (index: number) => string): Promise<number> {
-  const host = await Host.start()
+  const host = await InProcessHost.start()
   const log = host.session()
   for (let spill = 0; spill < SMALL_SPILLS; spill++) log.bash(noticeFor(host.spill(spillText(SMALL_SPILL_LINES, lineOf(spill), spill === 0 ? 50 : -1))))
   return medianMs(() => findsOne(host.ask(log, 'context_grep', { pattern: 'needle' }))).finally(() => host.stop())
@@ -43,7 +43,7 @@ async function measureSmallSpills(): Promise<object[]> {
 }
 
 async function measureLargeSpill(name: string, lineOf: (index: number) => string, patterns: string[]): Promise<object[]> {
-  const host = await Host.start()
+  const host = await InProcessHost.start()
   const log = host.session()
   const path = host.spill(spillText(LARGE_SPILL_LINES, lineOf, 800_000))
   log.bash(noticeFor(path))
@@ -59,7 +59,7 @@ async function measureLargeSpill(name: string, lineOf: (index: number) => string
 
 /** No event is a streamed token, as on DSH 0.2, so each has text: 15 MB in all. Each call is made right after a load of the plugin, and then again. */
 async function measureLongSession(): Promise<object[]> {
-  const host = await Host.start()
+  const host = await InProcessHost.start()
   const log = host.session()
   const path = host.spill(spillText(100_000, plain, 90_000))
   log.bash(noticeFor(path))

@@ -14,7 +14,7 @@ export interface LoadedPlugin {
 }
 
 /** One call of one tool. */
-export interface Call extends LoadedPlugin {
+export interface ProxyCall extends LoadedPlugin {
   caller: SessionHeader
   signal: AbortSignal
   yieldIfBusy: YieldIfBusy

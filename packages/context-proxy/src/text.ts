@@ -1,4 +1,4 @@
-// A text without its escape codes, and parts of a text.
+// A text without its escape codes, parts of a text, and a phrase to look for in one.
 import { ESCAPE_SEQUENCE, openingNotice, SPELT_COLOUR, splitsPair } from '@dsh-context/shared'
 
 export const ELLIPSIS = '…'
@@ -62,4 +62,18 @@ export function countBreaks(text: string, end: number = text.length): number {
   let count = 0
   for (let at = text.indexOf('\n'); at >= 0 && at < end; at = text.indexOf('\n', at + 1)) count++
   return count
+}
+
+export function escapeRegex(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+}
+
+/**
+ * Matches `text` literally, with any whitespace for its whitespace, as `sessionQuery` does. Nothing in it can
+ * backtrack far: the only repeat is of whitespace, between two words.
+ */
+export function phrase(text: string, caseSensitive: boolean = false): RegExp {
+  const words = text.trim().split(/\s+/).map(escapeRegex).join('\\s+')
+  const [lead, trail] = [text.at(0), text.at(-1)].map((edge) => (edge?.trim() === '' ? '[^\\S\\r\\n]' : ''))
+  return new RegExp(words ? lead + words + trail : lead!, caseSensitive ? 'gu' : 'giu')
 }

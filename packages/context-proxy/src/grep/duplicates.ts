@@ -1,7 +1,7 @@
 // One output is kept in several places: a view, its spill, the host's files, a pruned copy. A line of it is one match.
 import { CLIP_MARK, HOST_CUT_LINE, jobMovedTo, noticeOf, OWN_ROW_MARK, parseGap, parseNotice, spillLayoutOf, splitMarkers } from '@dsh-context/shared'
 import { isCopiedFrom, mayRepeat } from '../history/copies.ts'
-import type { Entry } from '../history/entry.ts'
+import type { HistoryEntry } from '../history/entry.ts'
 import { pointersOf } from '../spills/pointers.ts'
 import { type GrepHit, LINE_CHARS } from './hits.ts'
 import type { GrepSource } from './sources.ts'
@@ -34,7 +34,7 @@ export class CopyFilter {
   }
 }
 
-function jobOf({ text, arguments: own, exchange }: Entry): string | undefined {
+function jobOf({ text, arguments: own, exchange }: HistoryEntry): string | undefined {
   return jobMovedTo(text) ?? JOB_ARGUMENT.exec(own ?? exchange?.arguments ?? '')?.[1]
 }
 

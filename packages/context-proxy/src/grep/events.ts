@@ -1,6 +1,6 @@
 // Searches the text of events, by ripgrep if there is one and by the literal scan.
 import { forEachYielding, type YieldIfBusy } from '@dsh-context/shared'
-import { type Entry, type Exchange, unescapeJson } from '../history/entry.ts'
+import { type HistoryEntry, type Exchange, unescapeJson } from '../history/entry.ts'
 import { findIn, spellings } from '../history/match.ts'
 import { countBreaks } from '../text.ts'
 import type { GrepHit, GrepRequest } from './hits.ts'
@@ -17,7 +17,7 @@ type MatchingLines = Map<number, PrintedLine>
 /** The hits of each event in turn. ripgrep reads no further than is asked for. */
 export async function* searchEvents(sources: GrepSource[], request: GrepRequest): AsyncGenerator<GrepHit> {
   const { pattern, context, yieldIfBusy } = request
-  const searched = new Set<Entry>()
+  const searched = new Set<HistoryEntry>()
   await forEachYielding(sources, yieldIfBusy, ({ origin }) => origin!.role === 'call' && searched.add(origin!))
   const texts: Spellings[] = []
   await forEachYielding(sources, yieldIfBusy, ({ origin }) => {

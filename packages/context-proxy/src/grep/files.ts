@@ -1,9 +1,8 @@
 // Searches spills. A plain one is searched where it lies, and a coloured one through a copy without its codes, line for line.
 import { stat } from 'node:fs/promises'
 import { text as textOf } from 'node:stream/consumers'
-import { escapeRegex } from '../history/phrase.ts'
 import { chunksOf, readHead } from '../spills/file.ts'
-import { countBreaks, hasTelltale, stripEscapes, TELLTALES } from '../text.ts'
+import { countBreaks, escapeRegex, hasTelltale, stripEscapes, TELLTALES } from '../text.ts'
 import { type GrepHit, type GrepRequest, inOrder } from './hits.ts'
 import { regexFlags } from './pattern.ts'
 import { type PrintedLine, type Ripgrep, searchLines } from './ripgrep.ts'

@@ -1,6 +1,6 @@
 // A page of context_grep: its typed value, and the lines that the model reads, as `grep -n` would print them.
 import { citeLines, lineNumberPrefix, parseCitation } from '@dsh-context/shared'
-import type { Call } from '../call.ts'
+import type { ProxyCall } from '../call.ts'
 import { citationOf } from '../history/citations.ts'
 import { originOf } from '../history/describe.ts'
 import { asMargin, type Draft, Drafted, type DraftLine, draftOf, type DraftSection } from '../paging/draft.ts'
@@ -35,7 +35,7 @@ interface Surroundings {
   marginBytes: number
 }
 
-export function pageOfHits(call: Call, found: Findings<GrepHit> & { earlier: GrepHit[] }, limit: number, cursorAt: (hit: GrepHit) => string): Drafted<Matches<GrepMatch>> {
+export function pageOfHits(call: ProxyCall, found: Findings<GrepHit> & { earlier: GrepHit[] }, limit: number, cursorAt: (hit: GrepHit) => string): Drafted<Matches<GrepMatch>> {
   const limits = new PageLimits(call.config.maxResultChars, call.hostCap())
   const bySource = Map.groupBy([...found.earlier, ...found.hits], ({ source }) => source)
   const listings = new Map([...bySource].map(([{ spill, origin }, hits]) => [spill?.file ?? citationOf(origin!), listingOf(hits)]))
@@ -55,7 +55,7 @@ function draftOfMatches({ matches, ...facts }: Matches<GrepMatch>, { listings, m
 }
 
 /** A hit in at most about `room` characters of text. The furthest lines of context go first, and the match last. */
-function matchOf(call: Call, { source: { spill, origin }, line, text, at, before, after }: GrepHit, room: number = Infinity): GrepMatch {
+function matchOf(call: ProxyCall, { source: { spill, origin }, line, text, at, before, after }: GrepHit, room: number = Infinity): GrepMatch {
   const shown = excerpt(text, at, Math.min(room, LINE_CHARS))
   function nearest(lines: string[]): string[] {
     let left = (room - shown.length) / 2

@@ -1,6 +1,5 @@
 import { CI_STAMP, pictureOf } from '@dsh-context/shared'
-import { escapeRegex, phrase } from '../history/phrase.ts'
-import { hasTelltale, TELLTALES } from '../text.ts'
+import { escapeRegex, hasTelltale, phrase, TELLTALES } from '../text.ts'
 
 /** What a view drops from the start of a line: a byte order mark, and a CI service's timestamp. */
 const LINE_START = String.raw`(?:^\x{FEFF}?(?:${CI_STAMP.source})?)`

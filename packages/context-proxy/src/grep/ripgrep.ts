@@ -1,7 +1,7 @@
 import { access, constants } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { pipeline } from 'node:stream/promises'
-import type { Call } from '../call.ts'
+import type { ProxyCall } from '../call.ts'
 import type { Child, Subprocess } from '../host.ts'
 import { PatternError } from './pattern.ts'
 
@@ -31,7 +31,7 @@ type RipgrepInput = AsyncGenerator<string | Buffer>
 export type Ripgrep = (args: string[], input?: RipgrepInput) => AsyncGenerator<Buffer>
 
 /** The packaged ripgrep, or why it cannot be had. */
-export async function findRipgrep(call: Call): Promise<Ripgrep | string> {
+export async function findRipgrep(call: ProxyCall): Promise<Ripgrep | string> {
   const subprocess = call.service('subprocess')
   if (!subprocess) return 'this host has no subprocess service'
   try {
@@ -71,7 +71,7 @@ function parseLine(file: string, record: Buffer): PrintedLine {
   return { file, line: Number(line), text, at: column === undefined ? undefined : before.length }
 }
 
-async function* run({ config, signal }: Call, subprocess: Subprocess, argv: string[], input: RipgrepInput | undefined): AsyncGenerator<Buffer> {
+async function* run({ config, signal }: ProxyCall, subprocess: Subprocess, argv: string[], input: RipgrepInput | undefined): AsyncGenerator<Buffer> {
   const stdio = { stdin: input ? 'pipe' : 'ignore', stdout: 'pipe', stderr: { maxBytes: STDERR_MAX_BYTES } } as const
   const child = subprocess.spawn({ argv, cwd: dirname(argv[0]!), stdio, graceMs: config.rgGraceMs, signal })
   const ended = child.done.catch((error: Error) => error)

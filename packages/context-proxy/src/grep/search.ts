@@ -1,6 +1,6 @@
 // One call of context_grep: what to search, the search, what it could not see, and the page.
 import { forEachYielding } from '@dsh-context/shared'
-import type { Call } from '../call.ts'
+import type { ProxyCall } from '../call.ts'
 import { citationOf } from '../history/citations.ts'
 import { compare, type Cursor, type Position } from '../paging/cursor.ts'
 import type { Drafted } from '../paging/draft.ts'
@@ -46,7 +46,7 @@ interface CollectedHits {
   note?: string
 }
 
-export async function runGrep(call: Call, args: GrepArguments, cursor: Cursor): Promise<Drafted<Matches<GrepMatch>>> {
+export async function runGrep(call: ProxyCall, args: GrepArguments, cursor: Cursor): Promise<Drafted<Matches<GrepMatch>>> {
   const [pinned, ...from] = cursor.position ?? []
   const found = await findRipgrep(call)
   const target = await (args.path ? oneSpill(call, args.path, args.session, found) : everything(call, args.session, pinned, found))
@@ -98,7 +98,7 @@ async function* allHits(sources: GrepSource[], request: GrepRequest): AsyncGener
 }
 
 /** Counts hits until those from the cursor on fill `grepMaxBytes`. */
-async function collect({ config }: Call, all: AsyncIterable<GrepHit>, from: Position, limit: number): Promise<CollectedHits> {
+async function collect({ config }: ProxyCall, all: AsyncIterable<GrepHit>, from: Position, limit: number): Promise<CollectedHits> {
   const collected: CollectedHits = { hits: [], earlier: [], total: 0, stopped: false }
   const { hits, earlier } = collected
   let countedBytes = 0
@@ -118,7 +118,7 @@ async function collect({ config }: Call, all: AsyncIterable<GrepHit>, from: Posi
 }
 
 /** No match must never stand for text that could not be read. */
-async function encodingNote({ signal, yieldIfBusy }: Call, sources: GrepSource[]): Promise<string[]> {
+async function encodingNote({ signal, yieldIfBusy }: ProxyCall, sources: GrepSource[]): Promise<string[]> {
   const places = new Set<string>()
   const files: string[] = []
   await forEachYielding(sources, yieldIfBusy, ({ spill, origin }) => {
@@ -131,7 +131,7 @@ async function encodingNote({ signal, yieldIfBusy }: Call, sources: GrepSource[]
   return [`Some output is not UTF-8 (GBK or UTF-16?), so only ASCII can match in it. Convert it with iconv, or search for ASCII: ${named}.`]
 }
 
-function nextSteps(call: Call, { path, session, caseSensitive }: GrepArguments, { entries, sources }: SearchTarget): string[] {
+function nextSteps(call: ProxyCall, { path, session, caseSensitive }: GrepArguments, { entries, sources }: SearchTarget): string[] {
   const wider = path ? 'no path' : session?.toLowerCase() === 'workspace' ? undefined : 'session "workspace" for other sessions'
   const options = [caseSensitive && 'any case', wider, 'context_query, which ranks by your own words'].filter(Boolean)
   const tips = `Try ${options.join(', or ')}.`

@@ -1,7 +1,7 @@
 // What one call of context_grep searches, and in which order.
 import { forEachYielding, parseCitation, type SpillOwner } from '@dsh-context/shared'
-import type { Call } from '../call.ts'
-import type { Entry, Exchange } from '../history/entry.ts'
+import type { ProxyCall } from '../call.ts'
+import type { HistoryEntry, Exchange } from '../history/entry.ts'
 import { readScope, type Scope } from '../history/scope.ts'
 import type { Position } from '../paging/cursor.ts'
 import { requireSpill, type Spill } from '../spills/access.ts'
@@ -19,13 +19,13 @@ export interface GrepSource {
   position: Position
   rank: number
   /** The event itself, or the one that points at the spill. */
-  origin?: Entry
+  origin?: HistoryEntry
   spill?: Spill
 }
 
 export type SearchTarget = Scope & { sources: GrepSource[] }
 
-export async function oneSpill(call: Call, path: string, session: string | undefined, ripgrep: Ripgrep | string): Promise<SearchTarget> {
+export async function oneSpill(call: ProxyCall, path: string, session: string | undefined, ripgrep: Ripgrep | string): Promise<SearchTarget> {
   const cited = parseCitation(path)
   const spill = await requireSpill(call, 'path' in cited ? cited.path : path, session)
   if (typeof ripgrep === 'string') throw new Error(`The spill cannot be searched: ${ripgrep}. Read its lines with context_slice.`)
@@ -34,7 +34,7 @@ export async function oneSpill(call: Call, path: string, session: string | undef
   return { entries: [], sources: [{ spill, origin: await originOfSpill(call, spill, session), position: [], rank: 0 }], asOf: 0, notes, partial: false }
 }
 
-export async function everything(call: Call, session: string | undefined, pinned: number | undefined, ripgrep: Ripgrep | string): Promise<SearchTarget> {
+export async function everything(call: ProxyCall, session: string | undefined, pinned: number | undefined, ripgrep: Ripgrep | string): Promise<SearchTarget> {
   const scope = await readScope(call, session, pinned)
   const { spills, notes } = await searchableSpills(call, scope.entries)
   if (typeof ripgrep !== 'string') return { ...scope, sources: await listSources(call, scope, spills), notes: [...scope.notes, ...notes] }
@@ -43,10 +43,10 @@ export async function everything(call: Call, session: string | undefined, pinned
 }
 
 /** The outputs of one call, with their spills, stay together. Such groups, and all other events, come newest first. */
-async function listSources({ yieldIfBusy }: Call, { entries, asOf }: Scope, spills: PointedSpill[]): Promise<GrepSource[]> {
+async function listSources({ yieldIfBusy }: ProxyCall, { entries, asOf }: Scope, spills: PointedSpill[]): Promise<GrepSource[]> {
   const spillsOf = Map.groupBy(spills, ({ origin }) => origin)
-  const groups: Entry[][] = []
-  const outputs = new Map<Exchange, Entry[]>()
+  const groups: HistoryEntry[][] = []
+  const outputs = new Map<Exchange, HistoryEntry[]>()
   await forEachYielding(entries, yieldIfBusy, (entry) => {
     if (entry.retrieval) return
     const exchange = entry.role === 'call' ? undefined : entry.exchange

@@ -1,10 +1,10 @@
 // Makes the citation of an event, and finds the event again, even after an upgrade of DSH has renumbered its log.
 import { createHash } from 'node:crypto'
 import { citeEvent, type EventCitation, forEachYielding } from '@dsh-context/shared'
-import type { Call } from '../call.ts'
+import type { ProxyCall } from '../call.ts'
 import { excerpt } from '../text.ts'
 import { namedSession } from './access.ts'
-import { type Entry, readableText, unescapeJson } from './entry.ts'
+import { type HistoryEntry, readableText, unescapeJson } from './entry.ts'
 import type { History } from './history.ts'
 import { readHistory } from './scope.ts'
 
@@ -12,23 +12,23 @@ const FINGERPRINT_DIGITS = 8
 const QUOTED_CHARS = 60
 const NUMBERINGS = ['formerSeq', 'seq'] as const
 
-export function citationOf(entry: Entry): string {
+export function citationOf(entry: HistoryEntry): string {
   return citeEvent(entry.shortId, entry.seq, fingerprintOf(entry))
 }
 
 /** The cited session, and the seq that the cited event has in it today. */
-export async function findCited(call: Call, cited: EventCitation): Promise<{ history: History; seq: number }> {
+export async function findCited(call: ProxyCall, cited: EventCitation): Promise<{ history: History; seq: number }> {
   const history = await readHistory(call, await namedSession(call, cited.session))
   if (cited.fingerprint) return { history, seq: (await findByFingerprint(call, history, cited)).seq }
   return { history, seq: history.isRenumbered ? await findByNumber(call, history, cited) : cited.seq }
 }
 
 /** Made of what an upgrade leaves alone. Two events with the same text differ in their ids or times. */
-function fingerprintOf({ type, time, id, twins }: Entry): string {
+function fingerprintOf({ type, time, id, twins }: HistoryEntry): string {
   return createHash('sha256').update(`${type} ${time} ${id} ${twins}`).digest('hex').slice(0, FINGERPRINT_DIGITS)
 }
 
-async function findByFingerprint(call: Call, history: History, { seq, fingerprint }: EventCitation): Promise<Entry> {
+async function findByFingerprint(call: ProxyCall, history: History, { seq, fingerprint }: EventCitation): Promise<HistoryEntry> {
   const likely = history.entries.filter((entry) => entry.seq === seq || entry.formerSeq === seq)
   const found = likely.filter((entry) => fingerprintOf(entry) === fingerprint)
   if (found.length > 0) return found[0]!
@@ -38,10 +38,10 @@ async function findByFingerprint(call: Call, history: History, { seq, fingerprin
 }
 
 /** A number alone may be from before the upgrade or after it. The answer that handed it out tells which, by what it quoted. */
-async function findByNumber(call: Call, history: History, { session, seq }: EventCitation): Promise<number> {
+async function findByNumber(call: ProxyCall, history: History, { session, seq }: EventCitation): Promise<number> {
   const logs = [...new Set([history, await readHistory(call, call.caller)])]
   const answers = logs.flatMap(({ entries }) => entries.filter(({ retrieval, role }) => retrieval && role !== 'call'))
-  const answerWith = (citation: string): Entry | undefined => answers.findLast(({ text }) => text.includes(`"citation":"${citation}"`))
+  const answerWith = (citation: string): HistoryEntry | undefined => answers.findLast(({ text }) => text.includes(`"citation":"${citation}"`))
   const [former, current] = NUMBERINGS.map((numbering) => history.entries.find((entry) => entry[numbering] === seq))
   const answer = answerWith(citeEvent(history.shortId, seq))
   // A bare seq is today's, unless only an older answer can have given it.
@@ -54,7 +54,7 @@ async function findByNumber(call: Call, history: History, { session, seq }: Even
 }
 
 /** The event of that seq, in the numbering in which most of the answer's quotes are true. Both events, if they are equally so. */
-function eventsMeant({ shortId, entries }: History, answer: Entry, wanted: number): Entry[] {
+function eventsMeant({ shortId, entries }: History, answer: HistoryEntry, wanted: number): HistoryEntry[] {
   const item = new RegExp(String.raw`"citation":"session:${shortId}:(\d+)"[^{}]*?"type":"([^"]+)"[^{}]*?"text":"((?:[^"\\]|\\.){0,300})`, 'g')
   const quotes = [...answer.text.matchAll(item)].map(([, seq, type, text]) => ({ seq: Number(seq), type, text: unescapeJson(text!) }))
   const seqs = new Set(quotes.map(({ seq }) => seq))
@@ -68,7 +68,7 @@ function eventsMeant({ shortId, entries }: History, answer: Entry, wanted: numbe
 }
 
 /** A quote may have been cut at either end, even inside an escape, and may have had its colour codes removed. */
-function holds(entry: Entry, quote: string): boolean {
+function holds(entry: HistoryEntry, quote: string): boolean {
   const part = quote.replace(/^…|(?:…|\\u\w*)$/g, '').trim()
   return [entry.text, readableText(entry), unescapeJson(entry.text)].some((text) => text.includes(part))
 }

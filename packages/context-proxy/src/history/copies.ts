@@ -1,14 +1,14 @@
 // Which lines are copies of others. Both searches use this, so that one fact is one match however often the log repeats it.
 import { CLIP_MARK } from '@dsh-context/shared'
 import { stripEscapes } from '../text.ts'
-import { type Entry, unescapeJson } from './entry.ts'
+import { type HistoryEntry, unescapeJson } from './entry.ts'
 
 const MAX_LINE_CHARS = 2000
 /** Escapes are matched too, so that a quote or an `n` after a backslash of the text is no edge. */
 const EDGE_OR_ESCAPE = /\\.|"/g
 
 /** A pruned result repeats its original, and a program's result may repeat its calls. One of those calls never repeats another. */
-export function mayRepeat(later: Entry, earlier: Entry): boolean {
+export function mayRepeat(later: HistoryEntry, earlier: HistoryEntry): boolean {
   return later.exchange === earlier.exchange && later.seq > earlier.seq && (later.role === 'result' || later.role === 'relog')
 }
 

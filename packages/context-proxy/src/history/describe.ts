@@ -1,10 +1,10 @@
 // What a match or a slice says about an event, beside its text.
 import { parseCallArguments, subjectOfCall } from '@dsh-context/shared/call-arguments'
 import * as z from 'zod/mini'
-import type { Call } from '../call.ts'
+import type { ProxyCall } from '../call.ts'
 import { excerpt, stripEscapes } from '../text.ts'
 import { citationOf } from './citations.ts'
-import { type Entry, readableText, type Surface, surfaceAt } from './entry.ts'
+import { type HistoryEntry, readableText, type Surface, surfaceAt } from './entry.ts'
 
 const CALL_CHARS = 80
 const MINUTE_MS = 60_000
@@ -22,22 +22,22 @@ export interface Origin {
   ago: string
 }
 
-export function describeEntry(entry: Entry, asOf: number): { citation: string; seq: number; type: string; surface: Surface } {
+export function describeEntry(entry: HistoryEntry, asOf: number): { citation: string; seq: number; type: string; surface: Surface } {
   return { citation: citationOf(entry), seq: entry.seq, type: entry.type, surface: surfaceAt(entry, asOf) }
 }
 
 /** Which call an output came from, and how long ago: `{ call: 'bash: npm test', ago: '3 calls, 5 min' }`. */
-export function originOf({ caller }: Call, entry: Entry): Origin {
+export function originOf({ caller }: ProxyCall, entry: HistoryEntry): Origin {
   const isOutput = entry.tool && entry.role !== 'call'
   return { ...(isOutput && { call: describeCall(entry.tool!, entry.arguments ?? entry.exchange!.arguments) }), ago: ageOf(entry, caller.id) }
 }
 
 /** The result of a `tool/call`, as it was first logged. */
-export function resultOf({ role, exchange }: Entry): Entry | undefined {
+export function resultOf({ role, exchange }: HistoryEntry): HistoryEntry | undefined {
   return role === 'call' ? exchange?.outputs.find((output) => output.role === 'result') : undefined
 }
 
-export function resultStartOf(entry: Entry, maxChars: number): { result?: { citation: string; text: string } } {
+export function resultStartOf(entry: HistoryEntry, maxChars: number): { result?: { citation: string; text: string } } {
   const result = resultOf(entry)
   return result ? { result: { citation: citationOf(result), text: excerpt(readableText(result), 0, maxChars) } } : {}
 }
@@ -48,7 +48,7 @@ function describeCall(tool: string, json: string): string {
 }
 
 /** Calls are counted in the caller's own session only, since "the latest call" of another may be days old. */
-function ageOf({ history, callsSoFar, time }: Entry, callerId: string): string {
+function ageOf({ history, callsSoFar, time }: HistoryEntry, callerId: string): string {
   const elapsedMs = Date.now() - time
   const { unit, ms } = TIME_UNITS.find((each) => elapsedMs >= each.from * each.ms) ?? {}
   const elapsed = ms && `${Math.floor(elapsedMs / ms)} ${unit}`

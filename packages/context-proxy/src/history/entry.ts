@@ -13,7 +13,7 @@ export interface HistoryFacts {
 }
 
 /** An event that has text. */
-export interface Entry {
+export interface HistoryEntry {
   history: HistoryFacts
   shortId: string
   seq: number
@@ -57,25 +57,25 @@ export interface Exchange {
   tool: string
   retrieval: boolean
   arguments: string
-  call?: Entry
+  call?: HistoryEntry
   /** In log order: a program's calls, the result, and its pruned copies. */
-  outputs: Entry[]
+  outputs: HistoryEntry[]
   /** What a program asked of this plugin's tools, and what they answered. */
   retrieved: string[]
 }
 
-export function surfaceAt(entry: Entry, tick: number): Surface {
+export function surfaceAt(entry: HistoryEntry, tick: number): Surface {
   if (!entry.onSurface) return 'log-only'
   return entry.shadowedAt !== undefined && entry.shadowedAt <= tick ? 'shadowed' : 'current'
 }
 
 /** The calls of an assistant's message that use this plugin's tools, themselves or from a program. */
-export function searchesOf({ requests = [] }: Entry): Exchange[] {
+export function searchesOf({ requests = [] }: HistoryEntry): Exchange[] {
   return requests.filter(({ retrieval, retrieved }) => retrieval || retrieved.length > 0)
 }
 
 /** The text as a person would quote it: without colour codes, and with a call's arguments unescaped. */
-export function readableText(entry: Entry): string {
+export function readableText(entry: HistoryEntry): string {
   const { text, arguments: args, label } = entry
   entry.readable ??= stripEscapes(args ? text.replace(args, unescapeJson) : label ? `${text}\n${label}` : text)
   return entry.readable

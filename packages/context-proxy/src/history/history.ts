@@ -11,19 +11,19 @@ import {
   toolCallOf,
   toolResultOf,
 } from '@dsh-context/shared'
-import type { Entry, Exchange, HistoryFacts } from './entry.ts'
+import type { HistoryEntry, Exchange, HistoryFacts } from './entry.ts'
 
 const RETRIEVAL_TOOLS = new Set(['context_query', 'context_slice', 'context_grep'])
 export const TICKS_PER_MS = 1000
 
-type EntryContent = Pick<Entry, 'text'> & Partial<Entry>
+type EntryContent = Pick<HistoryEntry, 'text'> & Partial<HistoryEntry>
 
 /** The events of one session that have text, kept up to date one event at a time. */
 export class History implements HistoryFacts {
   readonly sessionId: string
   /** The digest that also names the session's spill folder. Ids themselves can share a long prefix. */
   readonly shortId: string
-  readonly entries: Entry[] = []
+  readonly entries: HistoryEntry[] = []
   nextSeq = 0
   lastTick = 0
   calls = 0
@@ -32,7 +32,7 @@ export class History implements HistoryFacts {
   #sameTime = new Map<string, number>()
   #exchanges = new Map<string, Exchange>()
   /** What the model sees now, in order. A message without text has no entry, but can bound a replacement. */
-  #surface: { seq: number; entry?: Entry }[] = []
+  #surface: { seq: number; entry?: HistoryEntry }[] = []
 
   constructor(sessionId: string) {
     this.sessionId = sessionId
@@ -67,12 +67,12 @@ export class History implements HistoryFacts {
     return this.entries.findLastIndex((entry) => entry.seq < seq) + 1
   }
 
-  #add(event: RawEvent, content: EntryContent, formerSeq: number): Entry {
+  #add(event: RawEvent, content: EntryContent, formerSeq: number): HistoryEntry {
     const { role, exchange } = content
     const [type, id] = [content.type ?? event.type, idOf(event)]
     if (role === 'call' && !content.retrieval) this.calls++
     // Every key is named, so that all entries have one shape: they are then small, and quick to scan.
-    const entry: Entry = {
+    const entry: HistoryEntry = {
       history: this,
       shortId: this.shortId,
       seq: event.seq,
@@ -137,7 +137,7 @@ export class History implements HistoryFacts {
     return { ...ofTool(dispatch.name), type: 'tool/code-dispatch', text, role: 'dispatch', arguments: dispatch.arguments, exchange }
   }
 
-  #replacedBy(event: RawEvent): Entry | undefined {
+  #replacedBy(event: RawEvent): HistoryEntry | undefined {
     const change = surfaceChangeOf(event)
     return typeof change === 'object' ? this.#surface.findLast(({ seq }) => seq === change.firstSeq)?.entry : undefined
   }

@@ -1,6 +1,6 @@
 // Finds a phrase in events so that one fact is one match, however often the log repeats it.
 import { isCopiedFrom, mayRepeat } from './copies.ts'
-import { type Entry, type Exchange, readableText, unescapeJson } from './entry.ts'
+import { type HistoryEntry, type Exchange, readableText, unescapeJson } from './entry.ts'
 
 /** A program's result with more matches than this is taken to say something of its own. */
 const MAX_COMPARED_MATCHES = 200
@@ -11,7 +11,7 @@ export interface Found {
 }
 
 /** Whether an event is within a search's filters. A copy stands in for an original that is not. */
-export type Admits = (entry: Entry) => boolean
+export type Admits = (entry: HistoryEntry) => boolean
 
 /** With no phrase, every event matches at its start. */
 export function findIn(texts: string[], wanted: RegExp | undefined): Found | undefined {
@@ -22,7 +22,7 @@ export function findIn(texts: string[], wanted: RegExp | undefined): Found | und
   return undefined
 }
 
-export function matchEntry(entry: Entry, wanted: RegExp | undefined, admits: Admits): Found | undefined {
+export function matchEntry(entry: HistoryEntry, wanted: RegExp | undefined, admits: Admits): Found | undefined {
   if (entry.retrieval || !admits(entry)) return undefined
   const found = findIn(spellings(entry, wanted, admits), wanted)
   if (!found || !entry.exchange || entry.role === 'dispatch') return found
@@ -30,7 +30,7 @@ export function matchEntry(entry: Entry, wanted: RegExp | undefined, admits: Adm
 }
 
 /** An event's text, readable and then verbatim. An assistant's calls count here only if their own events do not. */
-export function spellings(entry: Entry, wanted: RegExp | undefined, admits: Admits): string[] {
+export function spellings(entry: HistoryEntry, wanted: RegExp | undefined, admits: Admits): string[] {
   if (!entry.requests?.length) {
     const readable = readableText(entry)
     return readable === entry.text ? [readable] : [readable, entry.text]
@@ -47,7 +47,7 @@ function echoesRetrieval({ retrieved }: Exchange, wanted: RegExp | undefined): b
 }
 
 /** Whether all that a result matches is also in an earlier output of its call. */
-function repeatsOutput(entry: Entry, { text }: Found, wanted: RegExp | undefined, admits: Admits): boolean {
+function repeatsOutput(entry: HistoryEntry, { text }: Found, wanted: RegExp | undefined, admits: Admits): boolean {
   const earlier = entry.exchange!.outputs.filter((output) => mayRepeat(entry, output) && admits(output))
   if (entry.role === 'relog') return earlier.some((output) => findIn(spellings(output, wanted, admits), wanted))
   if (!wanted || earlier.length === 0) return false

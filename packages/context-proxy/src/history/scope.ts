@@ -1,7 +1,7 @@
 import { forEachYielding, readRevisions, type SessionHeader } from '@dsh-context/shared'
-import { type Call, unlessAborted } from '../call.ts'
+import { type ProxyCall, unlessAborted } from '../call.ts'
 import { namedSession, requireSessionQuery, workspaceSessions } from './access.ts'
-import type { Entry } from './entry.ts'
+import type { HistoryEntry } from './entry.ts'
 import { type History, TICKS_PER_MS } from './history.ts'
 
 const MAX_WORKSPACE_SESSIONS = 20
@@ -9,25 +9,25 @@ const MAX_WORKSPACE_SESSIONS = 20
 /** What one search covers. */
 export interface Scope {
   /** Oldest first, and each once, though a fork repeats its parent's. */
-  entries: Entry[]
+  entries: HistoryEntry[]
   /** The tick of the search's first page. Later events are left out, so that its pages fit together. */
   asOf: number
   notes: string[]
   partial: boolean
 }
 
-export async function readHistory(call: Call, header: SessionHeader): Promise<History> {
+export async function readHistory(call: ProxyCall, header: SessionHeader): Promise<History> {
   return read(call, header, await revisionsOf(call, [header.id]), call.signal)
 }
 
-export async function readScope(call: Call, session: string | undefined, asOf?: number): Promise<Scope> {
+export async function readScope(call: ProxyCall, session: string | undefined, asOf?: number): Promise<Scope> {
   if (session?.toLowerCase() === 'workspace') return readWorkspace(call, asOf)
   const { entries, lastTick } = await readHistory(call, await namedSession(call, session))
   return { entries: upTo(entries, asOf ?? lastTick), asOf: asOf ?? lastTick, notes: [], partial: false }
 }
 
 /** Spends at most half of the call's time on reading, which leaves the rest for the search. */
-async function readWorkspace(call: Call, pinned: number | undefined): Promise<Scope> {
+async function readWorkspace(call: ProxyCall, pinned: number | undefined): Promise<Scope> {
   const deadline = AbortSignal.timeout(Math.ceil(call.config.timeoutMs / 2))
   const all = (await workspaceSessions(call)).filter(({ createdAt }) => createdAt * TICKS_PER_MS <= (pinned ?? Infinity))
   const newest = all.slice(0, MAX_WORKSPACE_SESSIONS)
@@ -44,17 +44,17 @@ async function readWorkspace(call: Call, pinned: number | undefined): Promise<Sc
   const cause = deadline.aborted ? 'time ran out. Search again to cover more' : 'the rest could not be read'
   const notes = partial ? [`Partial: ${histories.length} of ${newest.length} sessions were searched; ${cause}.`] : []
   if (all.length > newest.length) notes.push(`Covers the ${newest.length} newest of ${all.length} sessions.`)
-  let entries: Entry[] = []
+  let entries: HistoryEntry[] = []
   for (const history of histories.toReversed()) entries = await merge(call, entries, upTo(history.entries, asOf))
   return { entries, asOf, notes, partial }
 }
 
-function upTo(entries: Entry[], tick: number): Entry[] {
+function upTo(entries: HistoryEntry[], tick: number): HistoryEntry[] {
   return entries.slice(0, entries.findLastIndex((entry) => entry.tick <= tick) + 1)
 }
 
 /** Both lists are in order of time. An event that a fork inherited stays as the older session has it, so it is cited where it began. */
-async function merge({ yieldIfBusy }: Call, older: Entry[], newer: Entry[]): Promise<Entry[]> {
+async function merge({ yieldIfBusy }: ProxyCall, older: HistoryEntry[], newer: HistoryEntry[]): Promise<HistoryEntry[]> {
   let next = older.findLastIndex(({ tick }) => tick < (newer[0]?.tick ?? Infinity)) + 1
   const merged = older.slice(0, next)
   await forEachYielding(newer, yieldIfBusy, (entry) => {
@@ -68,7 +68,7 @@ async function merge({ yieldIfBusy }: Call, older: Entry[], newer: Entry[]): Pro
   return merged.concat(older.slice(next))
 }
 
-async function read(call: Call, header: SessionHeader, revisions: Map<string, unknown>, signal: AbortSignal): Promise<History> {
+async function read(call: ProxyCall, header: SessionHeader, revisions: Map<string, unknown>, signal: AbortSignal): Promise<History> {
   requireSessionQuery(call)
   const reading = call.histories.read(header, call.caller.id, revisions.get(header.id)).catch((error: Error) => {
     throw new Error(`The session could not be read (${error.message}). Try again, or another session.`, { cause: error })
@@ -77,7 +77,7 @@ async function read(call: Call, header: SessionHeader, revisions: Map<string, un
 }
 
 /** Another process may add to a stored session. Without a revision to tell by, it is read anew. */
-async function revisionsOf({ service, signal }: Call, ids: string[]): Promise<Map<string, unknown>> {
+async function revisionsOf({ service, signal }: ProxyCall, ids: string[]): Promise<Map<string, unknown>> {
   const stored = ids.filter((id) => !service('sessions')?.get(id))
   return stored.length === 0 ? new Map() : readRevisions({ get: service }, stored, signal).catch(() => new Map())
 }

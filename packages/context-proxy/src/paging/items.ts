@@ -1,6 +1,6 @@
 // One page of a slice, whether of events or of a spill's lines.
 import { citeLines, parseCitation, type QuotedSource } from '@dsh-context/shared'
-import type { Call } from '../call.ts'
+import type { ProxyCall } from '../call.ts'
 import { firstBytes, lastBytes } from '../text.ts'
 import type { Cursor, Position } from './cursor.ts'
 import { type Draft, Drafted, draftOf, withMargins } from './draft.ts'
@@ -49,12 +49,12 @@ export interface SlicePart {
   next?: Position
 }
 
-export function sliceLimits({ config, hostCap }: Call): PageLimits {
+export function sliceLimits({ config, hostCap }: ProxyCall): PageLimits {
   return new PageLimits(config.maxResultChars ?? NAMED_CHARS + FACTS_CHARS, hostCap())
 }
 
 /** As many whole units as fit. One that is longer than any page comes in pieces. */
-export async function pageOfItems(call: Call, rest: SliceRest, cursor: Cursor): Promise<Drafted<SlicePage>> {
+export async function pageOfItems(call: ProxyCall, rest: SliceRest, cursor: Cursor): Promise<Drafted<SlicePage>> {
   const widest = sliceLimits(call)
   const earlier = lastBytes(rest.earlier, widest.marginBytes)
   function pageOf(units: number, part: number = 0): Drafted<SlicePage> {

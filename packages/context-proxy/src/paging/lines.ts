@@ -1,7 +1,7 @@
 // A slice of a spill's lines.
 import type { FileHandle } from 'node:fs/promises'
 import { citeLines, type LineCitation } from '@dsh-context/shared'
-import type { Call } from '../call.ts'
+import type { ProxyCall } from '../call.ts'
 import { originOf } from '../history/describe.ts'
 import type { Spill } from '../spills/access.ts'
 import { openSpill, readAt } from '../spills/file.ts'
@@ -26,7 +26,7 @@ interface FileBlock {
 }
 
 /** The lines before, the cited lines and the lines after are an item each. */
-export async function sliceLines(call: Call, spill: Spill, cited: LineCitation, window: SliceWindow): Promise<Drafted<SlicePage>> {
+export async function sliceLines(call: ProxyCall, spill: Spill, cited: LineCitation, window: SliceWindow): Promise<Drafted<SlicePage>> {
   const { start: [firstLine, firstByte], bytes, earlier } = await readBlock(call, spill, cited, window)
   const origin = hasRoomForOrigins(call.config) ? await originOfSpill(call, spill) : undefined
   const facts = origin && originOf(call, origin)
@@ -58,7 +58,7 @@ export async function sliceLines(call: Call, spill: Spill, cited: LineCitation, 
 }
 
 /** More than a page can hold, so a line that the block cuts short is never taken for a whole one. */
-async function readBlock(call: Call, spill: Spill, cited: LineCitation, { before, cursor }: SliceWindow): Promise<FileBlock> {
+async function readBlock(call: ProxyCall, spill: Spill, cited: LineCitation, { before, cursor }: SliceWindow): Promise<FileBlock> {
   const { maxChars, marginBytes } = sliceLimits(call)
   const firstWanted = Math.max(1, cited.first - before)
   const file = await openSpill(spill.file)

@@ -1,7 +1,7 @@
 // One page of a search. An empty one reads as proof of absence, so it says where the search did not look.
 import { noticeOf } from '@dsh-context/shared'
-import type { Call } from '../call.ts'
-import type { Entry } from '../history/entry.ts'
+import type { ProxyCall } from '../call.ts'
+import type { HistoryEntry } from '../history/entry.ts'
 import { excerpt } from '../text.ts'
 import type { Draft } from './draft.ts'
 import { largestFitting, noRoom, type PageLimits } from './limits.ts'
@@ -59,12 +59,12 @@ export function pageOfMatches<Hit, Match extends object>(findings: Findings<Hit>
   return pageOf(shortened(room))
 }
 
-export function parentHint({ caller }: Call, session: string | undefined): string[] {
+export function parentHint({ caller }: ProxyCall, session: string | undefined): string[] {
   return session === undefined && caller.parentSession ? ['For the session that started this one, add session "parent".'] : []
 }
 
 /** A shortened file read has no spill, since the file is the original. */
-export function fileReadHint(entries: Entry[]): string[] {
+export function fileReadHint(entries: HistoryEntry[]): string[] {
   const results = entries.filter(({ role, retrieval }) => role === 'result' && !retrieval)
   const paths = results.flatMap(({ text }) => noticeOf(text)?.filePath ?? [])
   const latest = [...new Set(paths.toReversed())].slice(0, MAX_FILES_NAMED)

@@ -1,9 +1,9 @@
 // One call of context_slice, and a slice of a session's events.
 import { type Citation, parseCitation } from '@dsh-context/shared'
-import type { Call } from '../call.ts'
+import type { ProxyCall } from '../call.ts'
 import { findCited } from '../history/citations.ts'
 import { describeEntry, originOf, resultOf, resultStartOf } from '../history/describe.ts'
-import type { Entry } from '../history/entry.ts'
+import type { HistoryEntry } from '../history/entry.ts'
 import type { History } from '../history/history.ts'
 import { requireSpill } from '../spills/access.ts'
 import { charBoundary } from '../text.ts'
@@ -23,7 +23,7 @@ export interface SliceArguments {
   cursor?: string
 }
 
-export async function runSlice(call: Call, args: SliceArguments, cursor: Cursor): Promise<Drafted<SlicePage>> {
+export async function runSlice(call: ProxyCall, args: SliceArguments, cursor: Cursor): Promise<Drafted<SlicePage>> {
   const { readWindowDefault } = call.config
   const window = { before: args.before ?? readWindowDefault, after: args.after ?? readWindowDefault, cursor }
   const cited = citationIn(args)
@@ -43,19 +43,19 @@ function citationIn({ citation, seq }: SliceArguments): Citation {
 }
 
 /** A position is an entry's index, an offset in its text, and the window's end, which stays put while the session grows. */
-function sliceEvents(call: Call, history: History, seq: number, window: SliceWindow): Promise<Drafted<SlicePage>> {
+function sliceEvents(call: ProxyCall, history: History, seq: number, window: SliceWindow): Promise<Drafted<SlicePage>> {
   const [first = 0, offset = 0, end = 0] = window.cursor.position ?? windowAround(history, seq, window)
   const entries = history.entries.slice(first, end)
   const { maxChars } = sliceLimits(call)
   const textOf = (unit: number): string => entries[unit]!.text.slice(unit === 0 ? offset : 0)
   const wholeItems: SliceItem[] = []
 
-  function itemOf(entry: Entry, text: string): SliceItem {
+  function itemOf(entry: HistoryEntry, text: string): SliceItem {
     return { ...describeEntry(entry, Infinity), ...(hasRoomForOrigins(call.config) && originOf(call, entry)), text }
   }
 
   /** No more is taken of a text than shows that it fits no page. */
-  function wholeItem(entry: Entry, unit: number): SliceItem {
+  function wholeItem(entry: HistoryEntry, unit: number): SliceItem {
     const lacksResult = hasRoomForOrigins(call.config) && (resultOf(entry)?.seq ?? 0) > entries.at(-1)!.seq
     return { ...itemOf(entry, textOf(unit).slice(0, maxChars)), ...(lacksResult && resultStartOf(entry, Math.min(RESULT_START_CHARS, maxChars / 8))) }
   }

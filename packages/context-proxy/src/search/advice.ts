@@ -1,6 +1,6 @@
 // A search that finds nothing reads as proof of absence, so its note says what to try next.
-import type { Call } from '../call.ts'
-import { phrase } from '../history/phrase.ts'
+import type { ProxyCall } from '../call.ts'
+import { phrase } from '../text.ts'
 import type { Scope } from '../history/scope.ts'
 import { fileReadHint, parentHint } from '../paging/matches.ts'
 import { announcesThisSearch, filterOf, type Filters, findExact, hasFilter } from './exact.ts'
@@ -10,7 +10,7 @@ const MAX_ABSENT_WORDS = 5
 
 type Narrowing = Filters & { session?: string }
 
-export function whereElse(call: Call, args: Narrowing): string[] {
+export function whereElse(call: ProxyCall, args: Narrowing): string[] {
   const tries = [
     hasFilter(args) ? 'fewer filters' : 'other words',
     `the user's own messages (types "user/message", no text)`,
@@ -20,12 +20,12 @@ export function whereElse(call: Call, args: Narrowing): string[] {
 }
 
 /** For a phrase that has no exact match within the filters. */
-export async function outsideFilters(call: Call, args: Narrowing, { entries, asOf }: Scope, text: string): Promise<string[]> {
+export async function outsideFilters(call: ProxyCall, args: Narrowing, { entries, asOf }: Scope, text: string): Promise<string[]> {
   const hits = hasFilter(args) ? await findExact(call, entries, phrase(text), filterOf({}, asOf)) : []
   return hits.some(({ entry }) => !announcesThisSearch(entry, asOf)) ? ['The text is there, but outside these filters.'] : []
 }
 
-export function adviceOnRanking(call: Call, args: Narrowing, { entries }: Scope, { hits, absent }: Ranking): string[] {
+export function adviceOnRanking(call: ProxyCall, args: Narrowing, { entries }: Scope, { hits, absent }: Ranking): string[] {
   if (hits.length === 0) return [...whereElse(call, args), ...fileReadHint(entries)]
   if (absent.length === 0) return []
   const elsewhere = args.session === undefined ? ['For earlier sessions, add session "workspace".'] : []

@@ -1,7 +1,7 @@
 // The texts that a question is ranked against, and how often each holds each of its words.
 import { forEachYielding } from '@dsh-context/shared'
-import type { Call } from '../call.ts'
-import { type Entry, searchesOf } from '../history/entry.ts'
+import type { ProxyCall } from '../call.ts'
+import { type HistoryEntry, searchesOf } from '../history/entry.ts'
 import { type Admits, spellings } from '../history/match.ts'
 import { withoutNotice } from '../text.ts'
 import { piecesOf } from './passage.ts'
@@ -11,7 +11,7 @@ import type { Credit, Question } from './question.ts'
 const TENTHS = 10
 
 export interface Corpus {
-  entries: Entry[]
+  entries: HistoryEntry[]
   /** One for each entry. */
   texts: string[]
   averageChars: number
@@ -22,15 +22,15 @@ export interface Corpus {
 }
 
 /** What the model says as it searches repeats its question, and so does a program that searches. Either would rank first. */
-export function isSearchable(entry: Entry): boolean {
+export function isSearchable(entry: HistoryEntry): boolean {
   const { retrieval, role, exchange, requests } = entry
   if (requests) return searchesOf(entry).length === 0
   return !retrieval && (role === 'dispatch' || !exchange?.retrieved.length)
 }
 
 /** Events outside the filters are in it too: they say what a word is worth, and what their neighbours are about. */
-export async function corpusOf({ yieldIfBusy }: Call, scope: Entry[], admits: Admits): Promise<Corpus> {
-  const entries: Entry[] = []
+export async function corpusOf({ yieldIfBusy }: ProxyCall, scope: HistoryEntry[], admits: Admits): Promise<Corpus> {
+  const entries: HistoryEntry[] = []
   const texts: string[] = []
   const chars = { all: 0, user: 1, model: 0 }
   await forEachYielding(scope, yieldIfBusy, (entry) => {
@@ -94,7 +94,7 @@ export class WordCounts {
 /** Each caller's latest counts, so that a next page, or the same words with other filters, reads only what is new. */
 const latest = new WeakMap<object, WordCounts>()
 
-export async function countWords({ caller, yieldIfBusy }: Call, texts: string[], question: Question): Promise<WordCounts> {
+export async function countWords({ caller, yieldIfBusy }: ProxyCall, texts: string[], question: Question): Promise<WordCounts> {
   const counts = new WordCounts(texts, question)
   const earlier = latest.get(caller)
   const known = earlier?.stems === counts.stems ? earlier.texts : []

@@ -1,7 +1,7 @@
 // Ranks events in two steps: an estimate for each that holds a word, then a close reading of the likeliest.
 import { forEachYielding, rarity } from '@dsh-context/shared'
-import type { Call } from '../call.ts'
-import type { Entry } from '../history/entry.ts'
+import type { ProxyCall } from '../call.ts'
+import type { HistoryEntry } from '../history/entry.ts'
 import type { Admits } from '../history/match.ts'
 import { corpusOf, countWords } from './corpus.ts'
 import { bestPassage, type ScoredPassage, type WeighedQuestion } from './passage.ts'
@@ -12,7 +12,7 @@ const CLOSELY_READ = { most: 100, fewest: 20, chars: 1_000_000 }
 const SORTED_AT_ONCE = 16_384
 
 export interface RankedEvent {
-  entry: Entry
+  entry: HistoryEntry
   text: string
   score: number
   passage?: ScoredPassage
@@ -30,7 +30,7 @@ export interface EventRanking {
 
 type IndexedEvent = RankedEvent & { index: number }
 
-export async function rankEvents(call: Call, scope: Entry[], admits: Admits, question: Question): Promise<EventRanking> {
+export async function rankEvents(call: ProxyCall, scope: HistoryEntry[], admits: Admits, question: Question): Promise<EventRanking> {
   const { yieldIfBusy } = call
   const corpus = await corpusOf(call, scope, admits)
   const counts = await countWords(call, corpus.texts, question)
@@ -64,7 +64,7 @@ export async function rankEvents(call: Call, scope: Entry[], admits: Admits, que
 }
 
 /** One sort of 100,000 would hold the event loop, so runs are sorted first. The last sort only merges them. */
-async function bestFirst(candidates: IndexedEvent[], { yieldIfBusy }: Call): Promise<IndexedEvent[]> {
+async function bestFirst(candidates: IndexedEvent[], { yieldIfBusy }: ProxyCall): Promise<IndexedEvent[]> {
   const byScore = (a: IndexedEvent, b: IndexedEvent): number => b.score - a.score
   const runs: IndexedEvent[][] = []
   for (let from = 0; from < candidates.length; from += SORTED_AT_ONCE) {

@@ -1,7 +1,7 @@
 // A query's filters, and the events within them that hold a phrase as it is written.
 import { forEachYielding } from '@dsh-context/shared'
-import type { Call } from '../call.ts'
-import { type Entry, searchesOf, type Surface, surfaceAt, TEXT_TYPES } from '../history/entry.ts'
+import type { ProxyCall } from '../call.ts'
+import { type HistoryEntry, searchesOf, type Surface, surfaceAt, TEXT_TYPES } from '../history/entry.ts'
 import { type Admits, type Found, matchEntry } from '../history/match.ts'
 
 export interface Filters {
@@ -38,11 +38,11 @@ function typesNamed(names: string[]): string[] {
 }
 
 export interface ExactHit extends Found {
-  entry: Entry
+  entry: HistoryEntry
 }
 
 /** In the order of the entries. With no phrase, every admitted event. */
-export async function findExact({ yieldIfBusy }: Call, entries: Entry[], phrase: RegExp | undefined, admits: Admits): Promise<ExactHit[]> {
+export async function findExact({ yieldIfBusy }: ProxyCall, entries: HistoryEntry[], phrase: RegExp | undefined, admits: Admits): Promise<ExactHit[]> {
   const hits: ExactHit[] = []
   await forEachYielding(entries, yieldIfBusy, (entry) => {
     const found = matchEntry(entry, phrase, admits)
@@ -52,7 +52,7 @@ export async function findExact({ yieldIfBusy }: Call, entries: Entry[], phrase:
 }
 
 /** "Let me look for the commit format" holds the phrase that its own call, which has no result yet, is looking for. */
-export function announcesThisSearch(entry: Entry, asOf: number): boolean {
+export function announcesThisSearch(entry: HistoryEntry, asOf: number): boolean {
   return searchesOf(entry).some(({ outputs }) => !outputs.some(({ role, tick }) => role === 'result' && tick <= asOf))
 }
 

@@ -1,6 +1,6 @@
 // The words of a question, and where a text holds them. One regex finds how the words begin, so no other word of the text is ever stemmed.
 import { beginningsOf, isUnspaced, stemOf, wordsOf } from '@dsh-context/shared/words'
-import { phrase } from '../history/phrase.ts'
+import { phrase } from '../text.ts'
 
 const MAX_WORDS = 100
 const MAX_RUN_CHARS = 65

@@ -1,8 +1,8 @@
 // Ranks a session's events and its spills together, so that one fact is one match.
 import { forEachYielding } from '@dsh-context/shared'
-import type { Call } from '../call.ts'
+import type { ProxyCall } from '../call.ts'
 import { isCopiedFrom, mayRepeat } from '../history/copies.ts'
-import { type Entry, readableText } from '../history/entry.ts'
+import { type HistoryEntry, readableText } from '../history/entry.ts'
 import type { Admits } from '../history/match.ts'
 import { searchableSpills } from '../spills/pointers.ts'
 import { isSearchable } from './corpus.ts'
@@ -14,7 +14,7 @@ import { searchSpill } from './spills.ts'
 
 export interface RankedHit {
   /** The event, or the one that points at the spill. */
-  entry: Entry
+  entry: HistoryEntry
   /** Of a spill, only what surrounds the passage. */
   text: string
   score: number
@@ -36,7 +36,7 @@ export interface Ranking {
   partial: boolean
 }
 
-export async function rank(call: Call, entries: Entry[], admits: Admits, text: string): Promise<Ranking> {
+export async function rank(call: ProxyCall, entries: HistoryEntry[], admits: Admits, text: string): Promise<Ranking> {
   const question = new Question(text)
   const { likeliest, others, weighed, occurs } = await rankEvents(call, entries, admits, question)
   const spills = await rankSpills(call, entries, admits, weighed)
@@ -48,9 +48,9 @@ export async function rank(call: Call, entries: Entry[], admits: Admits, text: s
 }
 
 /** Newest first, for at most half of the call's time. */
-async function rankSpills(call: Call, entries: Entry[], admits: Admits, weighed: WeighedQuestion): Promise<Pick<Ranking, 'hits' | 'notes' | 'partial'>> {
+async function rankSpills(call: ProxyCall, entries: HistoryEntry[], admits: Admits, weighed: WeighedQuestion): Promise<Pick<Ranking, 'hits' | 'notes' | 'partial'>> {
   const deadline = performance.now() + call.config.timeoutMs / 2
-  const outputs: Entry[] = []
+  const outputs: HistoryEntry[] = []
   await forEachYielding(entries, call.yieldIfBusy, (entry) => entry.role && isSearchable(entry) && admits(entry) && outputs.push(entry))
   const { spills, notes } = await searchableSpills(call, outputs)
   const hits: RankedHit[] = []

@@ -1,16 +1,15 @@
 // One call of context_query: a page of exact matches, or where there are none, of ranked ones.
 import { citeLines } from '@dsh-context/shared'
-import type { Call } from '../call.ts'
+import type { ProxyCall } from '../call.ts'
 import { citationOf } from '../history/citations.ts'
 import { describeEntry, originOf, resultOf } from '../history/describe.ts'
-import { type Entry, readableText, type Surface } from '../history/entry.ts'
-import { phrase } from '../history/phrase.ts'
+import { type HistoryEntry, readableText, type Surface } from '../history/entry.ts'
 import { readScope, type Scope } from '../history/scope.ts'
 import { compare, type Cursor, type Position } from '../paging/cursor.ts'
 import type { Drafted } from '../paging/draft.ts'
 import { hasRoomForOrigins, PageLimits } from '../paging/limits.ts'
 import { type Findings, type Matches, pageOfMatches } from '../paging/matches.ts'
-import { countBreaks, type Span, spanAround, withoutNotice } from '../text.ts'
+import { countBreaks, phrase, type Span, spanAround, withoutNotice } from '../text.ts'
 import { adviceOnRanking, outsideFilters, whereElse } from './advice.ts'
 import { announcesThisSearch, type ExactHit, filterOf, type Filters, findExact, onlyAsks } from './exact.ts'
 import { Passages } from './guards.ts'
@@ -46,7 +45,7 @@ export interface QueryMatch {
 export type QueryAnswer = Matches<QueryMatch> & { ranked?: boolean }
 
 interface Query {
-  call: Call
+  call: ProxyCall
   args: QueryArguments
   scope: Scope
   cursor: Cursor
@@ -57,7 +56,7 @@ interface Query {
 
 /** What a match shows: a part of an event, or of the spill that the event points at. */
 interface Quote {
-  entry: Entry
+  entry: HistoryEntry
   text: string
   span: Span
   /** Of a spill's lines. */
@@ -71,7 +70,7 @@ interface HitLayout<Hit> {
   positionOf(hit: Hit): Position
 }
 
-export async function runQuery(call: Call, args: QueryArguments, cursor: Cursor): Promise<Drafted<QueryAnswer>> {
+export async function runQuery(call: ProxyCall, args: QueryArguments, cursor: Cursor): Promise<Drafted<QueryAnswer>> {
   const scope = await readScope(call, args.session, cursor.position?.[0])
   const limits = new PageLimits(call.config.maxResultChars, call.hostCap())
   const limit = Math.min(args.limit ?? DEFAULT_LIMIT, Math.ceil(limits.maxChars / MIN_MATCH_CHARS))

@@ -1,6 +1,6 @@
 // An event's score: BM25 of its whole text, its best passage, a share of what the events around it hold, and who wrote it.
 import { prominence } from '@dsh-context/shared'
-import type { Entry } from '../history/entry.ts'
+import type { HistoryEntry } from '../history/entry.ts'
 import type { Corpus, WordCounts } from './corpus.ts'
 import type { ScoredPassage } from './passage.ts'
 
@@ -86,7 +86,7 @@ export class Scorer {
     return (this.#own[index]! + reliance * borrowed) * this.#weightOfMessage(entry)
   }
 
-  #weightOfMessage(entry: Entry): number {
+  #weightOfMessage(entry: HistoryEntry): number {
     if (entry.fromUser) return 1 + (WEIGHTS.user - 1) * this.#corpus.userScarcity
     return entry.type === 'user/message' ? WEIGHTS.injected : 1
   }

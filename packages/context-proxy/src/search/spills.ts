@@ -1,6 +1,6 @@
 // The best passage of each spill, read a piece at a time.
 import { forEachYielding } from '@dsh-context/shared'
-import type { Call } from '../call.ts'
+import type { ProxyCall } from '../call.ts'
 import { charBoundary, countBreaks, hasTelltale, stripEscapes } from '../text.ts'
 import { openSpill } from '../spills/file.ts'
 import { type ScoredPassage, PassageSearch, piecesOf, shifted, type WeighedQuestion } from './passage.ts'
@@ -27,7 +27,7 @@ interface Stretch {
   to: number
 }
 
-export async function searchSpill(call: Call, file: string, weighed: WeighedQuestion): Promise<SpillPassage | undefined> {
+export async function searchSpill(call: ProxyCall, file: string, weighed: WeighedQuestion): Promise<SpillPassage | undefined> {
   const search = new PassageSearch(weighed)
   let best: SpillPassage | undefined
   for await (const { text, firstLine, from, to } of stretchesOf(file, call.signal)) {

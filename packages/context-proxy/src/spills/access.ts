@@ -4,9 +4,9 @@ import { access, lstat, realpath } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { basename, dirname, resolve } from 'node:path'
 import { forEachYielding, hostFileKindOf, hostFilesNamedIn, hostSessionFolderName, isSpillOfWorkspace, jobMovedTo, parseNotice, spillLayoutOf } from '@dsh-context/shared'
-import type { Call } from '../call.ts'
+import type { ProxyCall } from '../call.ts'
 import { findSession } from '../history/access.ts'
-import type { Entry } from '../history/entry.ts'
+import type { HistoryEntry } from '../history/entry.ts'
 import { readScope } from '../history/scope.ts'
 import { isWithheld, streamFilesOf } from './guarded.ts'
 
@@ -15,7 +15,7 @@ export interface Spill {
   file: string
 }
 
-export type Verdict = Spill | 'refused' | 'gone' | 'unreadable' | 'withheld'
+export type SpillOrProblem = Spill | 'refused' | 'gone' | 'unreadable' | 'withheld'
 
 const PROBLEMS = {
   refused:
@@ -29,10 +29,10 @@ const PROBLEMS = {
 const FILES_AT_ONCE = 64
 const NO_PATHS: string[] = []
 
-const namedPaths = new WeakMap<Entry, string[]>()
+const namedPaths = new WeakMap<HistoryEntry, string[]>()
 
 /** The paths that a tool's output claims are spills. What the model wrote in a call, or read back, claims nothing. */
-export function pathsNamedBy(entry: Entry): string[] {
+export function pathsNamedBy(entry: HistoryEntry): string[] {
   if (!isToolOutput(entry)) return NO_PATHS
   let paths = namedPaths.get(entry)
   if (!paths) {
@@ -44,22 +44,22 @@ export function pathsNamedBy(entry: Entry): string[] {
 }
 
 /** A command that was moved to the background may have lost its beginning without naming the files that have it. */
-export function jobFilesOf({ service }: Call, entry: Entry): string[] {
+export function jobFilesOf({ service }: ProxyCall, entry: HistoryEntry): string[] {
   const id = isToolOutput(entry) && jobMovedTo(entry.text)
   return id ? streamFilesOf(service('jobs'), id, entry.history.sessionId) : NO_PATHS
 }
 
 /** The spill that the model asked for by path. A relative one, as 0.1.0 cited them, is in the workspace. */
-export async function requireSpill(call: Call, path: string, session?: string): Promise<Spill> {
+export async function requireSpill(call: ProxyCall, path: string, session?: string): Promise<Spill> {
   const verdict = await judge(call, await realPlace(call.caller.cwd ?? ''), path, (file) => isNamedInLogs(call, file, session))
   if (typeof verdict === 'string') throw new Error(PROBLEMS[verdict])
   return verdict
 }
 
 /** The spills that a permitted session's log points at. */
-export async function judgePointers(call: Call, paths: string[]): Promise<Verdict[]> {
+export async function judgePointers(call: ProxyCall, paths: string[]): Promise<SpillOrProblem[]> {
   const workspace = await realPlace(call.caller.cwd ?? '')
-  const verdicts: Verdict[] = []
+  const verdicts: SpillOrProblem[] = []
   for (let start = 0; start < paths.length; start += FILES_AT_ONCE) {
     call.signal.throwIfAborted()
     verdicts.push(...(await Promise.all(paths.slice(start, start + FILES_AT_ONCE).map((path) => judge(call, workspace, path, async () => true)))))
@@ -67,7 +67,7 @@ export async function judgePointers(call: Call, paths: string[]): Promise<Verdic
   return verdicts
 }
 
-async function judge(call: Call, workspace: string, path: string, isNamed: (file: string) => Promise<boolean>): Promise<Verdict> {
+async function judge(call: ProxyCall, workspace: string, path: string, isNamed: (file: string) => Promise<boolean>): Promise<SpillOrProblem> {
   const given = resolve(call.caller.cwd ?? '', path)
   if (!spillLayoutOf(given)) return 'refused'
   const file = await realPlace(given)
@@ -82,7 +82,7 @@ async function judge(call: Call, workspace: string, path: string, isNamed: (file
   }
 }
 
-async function livesAmongSpills(call: Call, workspace: string, file: string, isNamed: (file: string) => Promise<boolean>): Promise<boolean> {
+async function livesAmongSpills(call: ProxyCall, workspace: string, file: string, isNamed: (file: string) => Promise<boolean>): Promise<boolean> {
   const folder = dirname(file)
   const root = dirname(folder)
   switch (spillLayoutOf(file)) {
@@ -98,7 +98,7 @@ async function livesAmongSpills(call: Call, workspace: string, file: string, isN
 }
 
 /** Unless it is given a root, each host process makes a temp folder of its own. */
-async function isSpillStoreRoot({ service }: Call, root: string): Promise<boolean> {
+async function isSpillStoreRoot({ service }: ProxyCall, root: string): Promise<boolean> {
   const configured = service('spillStore')?.root
   if (configured && root === (await realPlace(configured))) return true
   return basename(root).startsWith('dsh-spill-') && isHostTempFolder(root)
@@ -111,7 +111,7 @@ async function isHostTempFolder(folder: string): Promise<boolean> {
 }
 
 /** Stream files of all workspaces share one folder, so only a log can say whose a file is. The likeliest logs go first. */
-async function isNamedInLogs(call: Call, file: string, session: string | undefined): Promise<boolean> {
+async function isNamedInLogs(call: ProxyCall, file: string, session: string | undefined): Promise<boolean> {
   const parent = await findSession(call, (id) => id === (call.caller.parentSession ?? call.caller.id))
   for (const name of new Set([session, undefined, parent?.id, ...call.histories.readBy(call.caller.id), 'workspace'])) {
     const { entries } = await readScope(call, name)
@@ -124,7 +124,7 @@ async function isNamedInLogs(call: Call, file: string, session: string | undefin
   return false
 }
 
-function isToolOutput({ role, retrieval }: Entry): boolean {
+function isToolOutput({ role, retrieval }: HistoryEntry): boolean {
   return role !== undefined && role !== 'call' && !retrieval
 }
 

@@ -1,8 +1,8 @@
 // The spills that a session's results point at.
 import { basename } from 'node:path'
 import { forEachYielding, noticeOf, type SpillOwner, spillLayoutOf } from '@dsh-context/shared'
-import type { Call } from '../call.ts'
-import type { Entry } from '../history/entry.ts'
+import type { ProxyCall } from '../call.ts'
+import type { HistoryEntry } from '../history/entry.ts'
 import { readScope } from '../history/scope.ts'
 import { jobFilesOf, judgePointers, pathsNamedBy, type Spill } from './access.ts'
 import { isWithheld } from './guarded.ts'
@@ -11,7 +11,7 @@ export interface PointedSpill {
   spill: Spill
   owner: SpillOwner
   /** The first result that points at it. */
-  origin: Entry
+  origin: HistoryEntry
 }
 
 export interface SearchableSpills {
@@ -22,13 +22,13 @@ export interface SearchableSpills {
 }
 
 /** Funnel's spill has all that guards let through, so beside it the host's files of that output are left out. */
-export function pointersOf(entry: Entry): string[] {
+export function pointersOf(entry: HistoryEntry): string[] {
   const paths = pathsNamedBy(entry)
   const own = paths.length > 1 ? noticeOf(entry.text)?.spillPath : undefined
   return own ? paths.filter((path) => path === own || spillLayoutOf(path) === 'funnel') : paths
 }
 
-export async function searchableSpills(call: Call, entries: Entry[]): Promise<SearchableSpills> {
+export async function searchableSpills(call: ProxyCall, entries: HistoryEntry[]): Promise<SearchableSpills> {
   const origins = await originsByPath(call, entries)
   const paths = [...origins.keys()]
   const verdicts = await judgePointers(call, paths)
@@ -46,16 +46,16 @@ export async function searchableSpills(call: Call, entries: Entry[]): Promise<Se
 }
 
 /** The result that points at a spill. A spill can be read without one, and without the conversation. */
-export async function originOfSpill(call: Call, { file }: Spill, session?: string): Promise<Entry | undefined> {
+export async function originOfSpill(call: ProxyCall, { file }: Spill, session?: string): Promise<HistoryEntry | undefined> {
   const scope = await readScope(call, session).catch(() => undefined)
   call.signal.throwIfAborted()
   const origins = await originsByPath(call, scope?.entries ?? [])
   return [...origins].find(([path]) => basename(path) === basename(file))?.[1]
 }
 
-async function originsByPath(call: Call, entries: Entry[]): Promise<Map<string, Entry>> {
-  const origins = new Map<string, Entry>()
-  const ofJobs = new Map<string, Entry>()
+async function originsByPath(call: ProxyCall, entries: HistoryEntry[]): Promise<Map<string, HistoryEntry>> {
+  const origins = new Map<string, HistoryEntry>()
+  const ofJobs = new Map<string, HistoryEntry>()
   await forEachYielding(entries, call.yieldIfBusy, (entry) => {
     for (const path of pointersOf(entry)) if (!origins.has(path)) origins.set(path, entry)
     for (const path of jobFilesOf(call, entry)) if (!ofJobs.has(path)) ofJobs.set(path, entry)

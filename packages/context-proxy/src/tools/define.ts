@@ -3,7 +3,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { PostToolDecision, ToolCallView, ToolDefinition, ToolExecution, ToolResult, ToolResultView } from '@deepseek-ai/dsh-tools'
 import { parseSources, type QuotedPage, yielder } from '@dsh-context/shared'
 import type * as z from 'zod/mini'
-import type { Call, LoadedPlugin } from '../call.ts'
+import type { ProxyCall, LoadedPlugin } from '../call.ts'
 import { Cursor, tagOf } from '../paging/cursor.ts'
 import type { Drafted } from '../paging/draft.ts'
 import { jsonSchemaOf, parseArguments, withoutBlanks } from './schemas.ts'
@@ -21,7 +21,7 @@ export interface Tool<Args extends Paged, Result extends { next?: string }> {
   parameters: z.ZodMiniObject & z.ZodMiniType<Args>
   result: z.ZodMiniType<Result>
   /** It imports what it needs when it is first called, so that the host starts sooner. */
-  run(call: Call, args: Args, cursor: Cursor): Promise<Drafted<Result>>
+  run(call: ProxyCall, args: Args, cursor: Cursor): Promise<Drafted<Result>>
   /** Of a tool that answers with its sources' text: the value that such an answer stands for. */
   valueIn?(page: QuotedPage, args: Args): unknown
   /** The last step from a draft to what the model gets. */

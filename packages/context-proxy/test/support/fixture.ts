@@ -1,9 +1,9 @@
 import { onTestFinished } from 'vitest'
-import { Host, type HostOptions } from './host.ts'
+import { InProcessHost, type HostOptions } from './host.ts'
 
 /** A host with one session, and that session's tools. */
 export async function setUp(options?: HostOptions) {
-  const host = await Host.start(options)
+  const host = await InProcessHost.start(options)
   onTestFinished(() => host.stop())
   const log = host.session()
   return {

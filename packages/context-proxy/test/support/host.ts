@@ -25,7 +25,7 @@ export interface Outcome {
   value: any
 }
 
-export class Host {
+export class InProcessHost {
   readonly ctx: any = new Context()
   readonly workspace: string
   readonly spillFolder: string = join(scratchFolder('home'), SPILL_FOLDER)
@@ -35,8 +35,8 @@ export class Host {
     this.workspace = workspace
   }
 
-  static async start({ config, without = [], store, workspace = scratchFolder('work space') }: HostOptions = {}): Promise<Host> {
-    const host = new Host(workspace)
+  static async start({ config, without = [], store, workspace = scratchFolder('work space') }: HostOptions = {}): Promise<InProcessHost> {
+    const host = new InProcessHost(workspace)
     await host.mount('system-prompt', {})
     await host.mount('tools', {})
     await host.mount('session')
