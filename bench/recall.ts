@@ -3,7 +3,7 @@
 import { writeFileSync } from 'node:fs'
 import { bash, type Plugin, runDsh, scratchFolder } from '../e2e/harness/index.ts'
 import { funnelAt, KEYWORDS, type Labelled, readLabelled } from './support/labelled-logs.ts'
-import { drawRecallChart, type Series } from './support/recall-chart.ts'
+import { drawRecallChart, type Curve } from './support/recall-chart.ts'
 
 const FLOOR_PERCENT = 96.5
 const BUDGETS = [1000, 2000, 4000, 8000, 16_000]
@@ -74,9 +74,9 @@ async function check(labelled: Labelled): Promise<void> {
 async function report(labelled: Labelled): Promise<void> {
   console.log(`${labelled.logs.length} labelled logs; at every budget, 1,000 letters and digits of evidence are full marks.`)
   console.log(`${'method'.padEnd(22)}${['budget', 'recall', 'missed', 'mean chars'].map((title) => title.padStart(12)).join('')}`)
-  const series: Series[] = []
+  const series: Curve[] = []
   for (const [name, method] of Object.entries(METHODS)) {
-    const points: Series['points'] = []
+    const points: Curve['points'] = []
     for (const budget of BUDGETS) {
       const result = await score(labelled, method, budget)
       printRow(name, budget, result)

@@ -9,7 +9,7 @@ const [WORKSPACES, SESSIONS, FILES] = [10, 1000, 50_000]
 const SPILLS = 12
 const REPEATS = 3
 
-interface Cost {
+interface SessionCost {
   spillMs: number
   cpuMs: number
   runMs: number
@@ -28,7 +28,7 @@ function homeWithOldFiles(host: Host): string {
 }
 
 /** The pauses spread the spills over several seconds, so that sweeps can run between them. */
-async function costOf(host: Host, home: string): Promise<Cost> {
+async function costOf(host: Host, home: string): Promise<SessionCost> {
   const report = join(scratchFolder('probe'), 'report.jsonl')
   const patch = [insertPlugin('probe', join(import.meta.dirname, 'support/host-probe.ts'), { report })]
   const script = Array.from({ length: SPILLS }, (_, n) => bash(`sleep 0.25; seq ${n}0000 ${n}5000`))
@@ -43,13 +43,13 @@ const rows: Record<string, object> = {}
 for (const host of [OLDEST_HOST, NEWEST_HOST].map(hostNamed)) {
   const [empty, full] = [createHome(['funnel'], 'headless', host), homeWithOldFiles(host)]
   const first = await costOf(host, full)
-  const [without, later]: [Cost[], Cost[]] = [[], []]
+  const [without, later]: [SessionCost[], SessionCost[]] = [[], []]
   for (let run = 0; run < REPEATS; run++) {
     without.push(await costOf(host, empty))
     later.push(await costOf(host, full))
   }
-  const ratios = (costs: Cost[]): object => {
-    const ratio = (key: keyof Cost): number => Number((median(costs.map((cost) => cost[key])) / median(without.map((cost) => cost[key]))).toFixed(2))
+  const ratios = (costs: SessionCost[]): object => {
+    const ratio = (key: keyof SessionCost): number => Number((median(costs.map((cost) => cost[key])) / median(without.map((cost) => cost[key]))).toFixed(2))
     return { 'a spill (≤ 1.5)': ratio('spillMs'), "the host's CPU": ratio('cpuMs'), 'start to exit': ratio('runMs') }
   }
   rows[`${host.name}, files never measured`] = ratios([first])

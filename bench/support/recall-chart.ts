@@ -1,4 +1,4 @@
-export interface Series {
+export interface Curve {
   name: string
   points: { chars: number; recall: number }[]
 }
@@ -16,7 +16,7 @@ function label(left: number, top: number, text: string, anchor: string, colour =
   return `<text x="${left}" y="${top}" text-anchor="${anchor}" fill="${colour}">${text}</text>`
 }
 
-function drawSeries({ name, points }: Series, index: number): string[] {
+function drawSeries({ name, points }: Curve, index: number): string[] {
   const colour = COLOURS[index % COLOURS.length]!
   const last = points.at(-1)!
   const alone = points.length === 1
@@ -28,7 +28,7 @@ function drawSeries({ name, points }: Series, index: number): string[] {
 }
 
 /** Recall against size, as SVG. */
-export function drawRecallChart(series: readonly Series[], logCount: number): string {
+export function drawRecallChart(series: readonly Curve[], logCount: number): string {
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${WIDTH} ${HEIGHT}" font-family="sans-serif" font-size="13" role="img">`,
     '<title>Recall against size</title>',

@@ -24,19 +24,19 @@ export interface Protocol {
   write(answer: Answer): string
 }
 
-interface Block {
+interface ContentBlock {
   type: string
   text?: string
   id?: string
   name?: string
   input?: unknown
   tool_use_id?: string
-  content?: string | Block[]
+  content?: string | ContentBlock[]
 }
 
 interface MessagesBody {
-  system?: string | Block[]
-  messages: { role: Message['role']; content: string | Block[] }[]
+  system?: string | ContentBlock[]
+  messages: { role: Message['role']; content: string | ContentBlock[] }[]
   tools?: { name: string; description: string; input_schema: unknown }[]
 }
 
@@ -80,11 +80,11 @@ const MESSAGES: Protocol = {
   },
 }
 
-function textOf(content: string | Block[] = ''): string {
+function textOf(content: string | ContentBlock[] = ''): string {
   return typeof content === 'string' ? content : content.map(({ text }) => text ?? '').join('')
 }
 
-function chatMessages(role: Message['role'], content: string | Block[]): Message[] {
+function chatMessages(role: Message['role'], content: string | ContentBlock[]): Message[] {
   if (typeof content === 'string') return [{ role, content }]
   if (role !== 'assistant') {
     return content.map((block) => (block.type === 'tool_result' ? { role: 'tool', tool_call_id: block.tool_use_id, content: textOf(block.content) } : { role, content: block.text ?? '' }))

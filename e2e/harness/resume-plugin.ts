@@ -9,7 +9,7 @@ interface Agent {
   whenIdle(): Promise<void>
 }
 
-interface Services {
+interface RunnerServices {
   loader: { await(): Promise<void> }
   agents: { resume(options: object): Promise<{ agent: Agent }> }
   agentDefaultModel: { currentSelection(): { provider: string; model: string } }
@@ -32,7 +32,7 @@ export function apply(ctx: Context, config: ResumeConfig): void {
 }
 
 async function resume(ctx: Context, { sessionId, command, task }: ResumeConfig): Promise<void> {
-  const service = serviceLookup<Services>(ctx)
+  const service = serviceLookup<RunnerServices>(ctx)
   await service('loader')!.await()
   const { provider, model } = service('agentDefaultModel')!.currentSelection()
   const { agent } = await service('agents')!.resume({ resumeSessionId: sessionId, agentOptions: { provider, model } })

@@ -79,7 +79,9 @@ test('every link in the manual leads to a file and a heading', () => {
 
 test('the manual and the manifests name the hosts that are run', () => {
   const manifests = globSync('packages/{funnel,context-proxy}/package.json', { cwd: REPO }).map((path) => JSON.parse(readFileSync(join(REPO, path), 'utf8')))
-  for (const text of [pages.get('README.md'), pages.get('README.zh.md'), ...manifests.map(({ engines }) => engines.dsh)]) {
-    for (const version of [OLDEST_HOST, MIDDLE_HOST, NEWEST_HOST]) expect(text).toContain(version)
+  for (const page of ['README.md', 'README.zh.md', 'docs/architecture.md']) {
+    for (const version of [OLDEST_HOST, MIDDLE_HOST, NEWEST_HOST]) expect(pages.get(page)).toContain(version)
   }
+  // DSH enforces the range, so an upper bound would switch the plugins off on its next release.
+  expect(manifests.map(({ engines }) => engines.dsh)).toEqual([`>=${OLDEST_HOST}`, `>=${OLDEST_HOST}`])
 })

@@ -35,8 +35,6 @@ export function commandOf(name: string, args: Fields, value?: unknown): string |
   return typeof command === 'string' ? command : undefined
 }
 
-export { jobIdOf } from '@dsh-context/shared'
-
 /** Whether a call only fetches text back from spills or from the session's history, so that its output can be had again. */
 export function isReadback(name: string, args: Fields): boolean {
   if (/^(?:context|session)_/.test(name)) return true

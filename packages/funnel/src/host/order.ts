@@ -20,5 +20,3 @@ export function reorderHooks(ctx: Context): void {
   listenersOf(ctx, 'tools/execute').sort((a, b) => Number(isOurs(a)) - Number(isOurs(b)))
   listenersOf(ctx, 'tools/post-execute').sort((a, b) => rank(a) - rank(b))
 }
-
-export { hostCapOf } from '@dsh-context/shared'

@@ -24,7 +24,7 @@ export interface SpillFile {
   bytes: number
 }
 
-export interface Survey {
+export interface SpillSurvey {
   /** Longest idle first. */
   sessions: SessionSpills[]
   lapsedLeases: string[]
@@ -50,7 +50,7 @@ export async function workspaceFolders({ base, root, own }: SpillFolders): Promi
 }
 
 /** A lease in any of these workspace folders counts in all, since a session may have spills in 0.1.0's place too. */
-export async function survey(folders: readonly string[], options: SurveyOptions): Promise<Survey> {
+export async function survey(folders: readonly string[], options: SurveyOptions): Promise<SpillSurvey> {
   const inUse = new Set<string>()
   const lapsedLeases: string[] = []
   const listings = new Map<string, string[]>()

@@ -9,7 +9,7 @@ import type { Repeats } from './repeats.ts'
 import { distanceFromEnd, doublings, scoreBlocks } from './score.ts'
 
 /** An output that is being read, and all that its ranking depends on. */
-export interface Run {
+export interface Ranking {
   buffer: LineBuffer
   repeats: Repeats
   failures: Failures
@@ -42,7 +42,7 @@ const PLAIN_WORDS = /^\p{L}(?!.*(?:[=|]| {2}))/u
 const GAP_CHARS = 25
 
 /** Gives every line held its priority. `isFinal` tells whether the output has ended. */
-export function rank(run: Run, isFinal: boolean): void {
+export function rank(run: Ranking, isFinal: boolean): void {
   const { buffer, failures, failed } = run
   const { lines, keep } = buffer
   for (const line of lines) line.reset()
@@ -82,7 +82,7 @@ function failedExits(reports: readonly Line[]): Line[] {
 }
 
 /** Sorts the lines outside blocks into groups of one pattern, and returns all that have one. After a failure, parts that passed are let be. */
-function groupRest({ buffer, repeats, failed, budgetChars }: Run, exits: readonly Line[], blocks: readonly Block[]): Line[] {
+function groupRest({ buffer, repeats, failed, budgetChars }: Ranking, exits: readonly Line[], blocks: readonly Block[]): Line[] {
   const reportChars = blocks.flatMap(({ pattern, lines }) => (isStrong(pattern) ? lines : [])).reduce((chars, { body }) => chars + body.length, 0)
   const reach = !failed ? Infinity : reportChars > budgetChars / 2 ? REACH_LINES.explained : exits.length > 0 ? REACH_LINES.exited : Infinity
   const failedParts = new Set(exits.map(({ part }) => part))
@@ -136,7 +136,7 @@ function offerSummaries(lines: readonly Line[], reports: readonly Line[]): void 
 }
 
 /** Offers a stream's last line. After a failure the whole tail is searched for what stands out, and a short stderr too. */
-function offerEnding(stream: readonly Line[], exits: readonly Line[], { limits, failed }: Run): void {
+function offerEnding(stream: readonly Line[], exits: readonly Line[], { limits, failed }: Ranking): void {
   const tail = stream.slice(Math.max(0, stream.length - limits.keepTail)).toReversed()
   if (tail[0]?.body && tail[0].role !== 'noise') tail[0].offer(END_PRIORITIES.ending, 'tail')
   if (!failed) return
