@@ -9,6 +9,8 @@ import type { Question } from './question.ts'
 import { Scorer } from './scores.ts'
 
 const CLOSELY_READ = { most: 100, fewest: 20, chars: 1_000_000 }
+/** The rarest words of a question are often its own turns of phrase, so holding more of its words counts for more than in plain BM25. */
+const RARITY_POWER = 0.7
 const SORTED_AT_ONCE = 16_384
 
 export interface RankedEvent {
@@ -41,7 +43,7 @@ export async function rankEvents(call: ProxyCall, scope: HistoryEntry[], admits:
     holders.push(index)
     for (let word = 0; word < textsWithWord.length; word++) textsWithWord[word]! += Math.min(1, counts.of(index, word))
   })
-  const worth = question.words.map(({ weight }, word) => weight * rarity(textsWithWord[word]!, corpus.texts.length))
+  const worth = question.words.map(({ weight }, word) => weight * rarity(textsWithWord[word]!, corpus.texts.length) ** RARITY_POWER)
   const weighed = { question, worth }
 
   const scorer = new Scorer(corpus, counts, worth)
