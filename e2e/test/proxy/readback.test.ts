@@ -82,3 +82,14 @@ describe.runIf(host.since('0.2.0')).each([
     expect(seen.opened).toEqual(Array(2).fill(expect.stringContaining('early unit 5000 ok')))
   })
 })
+
+test('an empty search names a background job until its end has been read', async () => {
+  const { seen } = await play({ plugins: ['funnel', 'context-proxy'] }, function* () {
+    const job = (yield* text(bash('seq 7000 7002', { run_in_background: true }))).split(' ').at(-1)
+    const before = [yield* ask('grep', { pattern: '^7001$' }), yield* ask('query', { text: 'zebra' })]
+    yield call('job_output', { job_id: job, wait: true })
+    return { job, before, after: [yield* ask('grep', { pattern: '^7001$' }), yield* ask('grep', { pattern: 'zebra' })] }
+  })
+  for (const answer of seen.before) expect(answer).toMatchObject({ total: 0, note: expect.stringContaining(`job_output first: ${seen.job}.`) })
+  expect(seen.after).toMatchObject([{ total: 1 }, { total: 0, note: expect.not.stringContaining('job_output') }])
+})

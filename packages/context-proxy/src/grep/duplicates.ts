@@ -1,12 +1,10 @@
 // One output is kept in several places: a view, its spill, the host's files, a pruned copy. A line of it is one match.
-import { CLIP_MARK, HOST_CUT_LINE, jobMovedTo, noticeOf, OWN_ROW_MARK, parseGap, parseNotice, spillLayoutOf, splitMarkers } from '@dsh-context/shared'
+import { CLIP_MARK, HOST_CUT_LINE, noticeOf, OWN_ROW_MARK, parseGap, parseNotice, spillLayoutOf, splitMarkers } from '@dsh-context/shared'
 import { isCopiedFrom, mayRepeat } from '../history/copies.ts'
-import type { HistoryEntry } from '../history/entry.ts'
+import { jobOf } from '../history/unsearched.ts'
 import { pointersOf } from '../spills/pointers.ts'
 import { type GrepHit, LINE_CHARS } from './hits.ts'
 import type { GrepSource } from './sources.ts'
-
-const JOB_ARGUMENT = /"job_id": ?"([\w-]+)"/
 
 /** Tells which hits only repeat a hit in a more complete copy of the same output. Such a copy is searched first. */
 export class CopyFilter {
@@ -32,10 +30,6 @@ export class CopyFilter {
     const known = this.#jobLines.size
     return this.#job !== undefined && this.#jobLines.add(`${this.#job}:${hit.line}:${hit.text}`).size === known
   }
-}
-
-function jobOf({ text, arguments: own, exchange }: HistoryEntry): string | undefined {
-  return jobMovedTo(text) ?? JOB_ARGUMENT.exec(own ?? exchange?.arguments ?? '')?.[1]
 }
 
 function isFullerThan(earlier: GrepSource, { rank, origin }: GrepSource): boolean {

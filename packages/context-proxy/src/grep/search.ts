@@ -2,10 +2,11 @@
 import { forEachYielding } from '@dsh-context/shared'
 import type { ProxyCall } from '../call.ts'
 import { citationOf } from '../history/citations.ts'
+import { fileReadHint, jobHint, parentHint } from '../history/unsearched.ts'
 import { compare, type Cursor, type Position } from '../paging/cursor.ts'
 import type { Drafted } from '../paging/draft.ts'
 import { DEFAULT_RESULT_CHARS } from '../paging/limits.ts'
-import { fileReadHint, type Matches, parentHint } from '../paging/matches.ts'
+import type { Matches } from '../paging/matches.ts'
 import { hasUndecodedText, looksUndecoded } from '../spills/file.ts'
 import { pointersOf } from '../spills/pointers.ts'
 import { CopyFilter } from './duplicates.ts'
@@ -137,5 +138,5 @@ function nextSteps(call: ProxyCall, { path, session, caseSensitive }: GrepArgume
   const tips = `Try ${options.join(', or ')}.`
   if (path) return [tips]
   const spills = sources.some(({ spill }) => spill) ? [] : ['No spill files: only the conversation was searched.']
-  return [...fileReadHint(entries), ...parentHint(call, session), ...spills, tips]
+  return [...jobHint(call, entries), ...fileReadHint(entries), ...parentHint(call, session), ...spills, tips]
 }

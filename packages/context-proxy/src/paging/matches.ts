@@ -1,12 +1,7 @@
-// One page of a search. An empty one reads as proof of absence, so it says where the search did not look.
-import { noticeOf } from '@dsh-context/shared'
-import type { ProxyCall } from '../call.ts'
-import type { HistoryEntry } from '../history/entry.ts'
+// One page of a search.
 import { excerpt } from '../text.ts'
 import type { Draft } from './draft.ts'
 import { largestFitting, noRoom, type PageLimits } from './limits.ts'
-
-const MAX_FILES_NAMED = 3
 
 export interface Matches<Match> {
   matches: Match[]
@@ -57,16 +52,4 @@ export function pageOfMatches<Hit, Match extends object>(findings: Findings<Hit>
   const room = largestFitting(limits.maxChars, (size) => fits(shortened(size)))
   if (room === 0) throw noRoom()
   return pageOf(shortened(room))
-}
-
-export function parentHint({ caller }: ProxyCall, session: string | undefined): string[] {
-  return session === undefined && caller.parentSession ? ['For the session that started this one, add session "parent".'] : []
-}
-
-/** A shortened file read has no spill, since the file is the original. */
-export function fileReadHint(entries: HistoryEntry[]): string[] {
-  const results = entries.filter(({ role, retrieval }) => role === 'result' && !retrieval)
-  const paths = results.flatMap(({ text }) => noticeOf(text)?.filePath ?? [])
-  const latest = [...new Set(paths.toReversed())].slice(0, MAX_FILES_NAMED)
-  return latest.length > 0 ? [`What a shortened file read left out is only in the file, so search that: ${latest.join(', ')}.`] : []
 }

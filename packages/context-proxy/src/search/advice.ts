@@ -1,8 +1,8 @@
 // A search that finds nothing reads as proof of absence, so its note says what to try next.
 import type { ProxyCall } from '../call.ts'
-import { phrase } from '../text.ts'
 import type { Scope } from '../history/scope.ts'
-import { fileReadHint, parentHint } from '../paging/matches.ts'
+import { fileReadHint, jobHint, parentHint } from '../history/unsearched.ts'
+import { phrase } from '../text.ts'
 import { announcesThisSearch, filterOf, type Filters, findExact, hasFilter } from './exact.ts'
 import type { Ranking } from './ranked.ts'
 
@@ -26,8 +26,8 @@ export async function outsideFilters(call: ProxyCall, args: Narrowing, { entries
 }
 
 export function adviceOnRanking(call: ProxyCall, args: Narrowing, { entries }: Scope, { hits, absent }: Ranking): string[] {
-  if (hits.length === 0) return [...whereElse(call, args), ...fileReadHint(entries)]
+  if (hits.length === 0) return [...jobHint(call, entries), ...whereElse(call, args), ...fileReadHint(entries)]
   if (absent.length === 0) return []
   const elsewhere = args.session === undefined ? ['For earlier sessions, add session "workspace".'] : []
-  return [`No match has: ${absent.slice(0, MAX_ABSENT_WORDS).join(', ')}.`, ...parentHint(call, args.session), ...elsewhere]
+  return [`No match has: ${absent.slice(0, MAX_ABSENT_WORDS).join(', ')}.`, ...jobHint(call, entries), ...parentHint(call, args.session), ...elsewhere]
 }

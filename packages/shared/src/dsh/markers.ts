@@ -12,6 +12,7 @@ const FAILURE_LINE =
   /^\[(?:(?:exit code:|shell exited: code|Command finished with exit code) -?[1-9]|killed by|timed out|Command timed out|stopped: |shell killed|status: (?:failed|killed|\w+, exit code: -?[1-9]))/m
 const UNFINISHED_LINE = /^\[(?:still running|status: (?:running|stopping))/m
 const MOVED_TO_JOB = /^\[still running after [^\n]{0,40}; moved to background job ([\w-]{1,64})\]/m
+const STARTED_JOB = /^started background job ([\w-]{1,64})$/m
 const TIMEOUT_OPENING = /^Your command timed out after \d+ seconds[^\n]{0,200}\n/
 const LOST_BEGINNING = /^<response clipped><NOTE>The beginning [^<]{0,300}<\/NOTE>\n/
 const CLIPPED_END = /<response clipped><NOTE>To save on context [^<]{0,300}<\/NOTE>\n?$/
@@ -58,6 +59,11 @@ export function hostFilesNamedIn(result: string): string[] {
 /** The job that a command became when it outlived its timeout. The cap's notice may follow the marker that says so. */
 export function jobMovedTo(result: string): string | undefined {
   return MOVED_TO_JOB.exec(result.slice(-2 * MAX_MARKER_CHARS))?.[1]
+}
+
+/** The job that a command runs as, whether it was started or moved there. */
+export function jobStartedBy(result: string): string | undefined {
+  return jobMovedTo(result) ?? STARTED_JOB.exec(result.slice(-MAX_MARKER_CHARS))?.[1]
 }
 
 /** Of a result that the host's cap has cut: the file that has it whole, and a test of whether a text is that whole. */
