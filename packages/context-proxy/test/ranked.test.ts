@@ -151,3 +151,23 @@ test('the model gets the JSON of the value, with many spills on a page as with n
   expect(value.matches.length).toBeGreaterThan(4)
   expect(text).toBe(JSON.stringify(value))
 })
+
+function sayAndSearch(log, said: string, text: string): number {
+  const call = { name: 'context_query', arguments: JSON.stringify({ text }) }
+  const seq = log.assistant('', [{ type: 'text', text: said }, { type: 'tool-call', id: 'c', ...call }])
+  log.result('c', '{}')
+  return seq
+}
+
+test('a second try is still ranked, though the model said the phrase as it made the first', async () => {
+  const { host, log, query } = await setUp()
+  host.session().user('Commit messages must begin with PERF-812.')
+  sayAndSearch(log, 'Let me look up the commit message format.', 'commit message format')
+  expect(texts(await query({ text: 'commit message format', session: 'workspace' }))).toEqual(['Commit messages must begin with PERF-812.'])
+})
+
+test('what the model worked out in a message that also searched is found', async () => {
+  const { log, query } = await setUp()
+  const seq = sayAndSearch(log, `The leak comes from the session pool. ${'That took a while to see. '.repeat(15)}Now the port.`, 'port')
+  for (const text of ['session pool', 'what was leaking?']) expect((await query({ text })).matches).toMatchObject([{ seq }])
+})

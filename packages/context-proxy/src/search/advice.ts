@@ -3,7 +3,7 @@ import type { ProxyCall } from '../call.ts'
 import type { Scope } from '../history/scope.ts'
 import { fileReadHint, jobHint, parentHint } from '../history/unsearched.ts'
 import { phrase } from '../text.ts'
-import { announcesThisSearch, filterOf, type Filters, findExact, hasFilter } from './exact.ts'
+import { announcesSearch, filterOf, type Filters, findExact, hasFilter } from './exact.ts'
 import type { Ranking } from './ranked.ts'
 
 const MAX_ABSENT_WORDS = 5
@@ -21,8 +21,9 @@ export function whereElse(call: ProxyCall, args: Narrowing): string[] {
 
 /** For a phrase that has no exact match within the filters. */
 export async function outsideFilters(call: ProxyCall, args: Narrowing, { entries, asOf }: Scope, text: string): Promise<string[]> {
-  const hits = hasFilter(args) ? await findExact(call, entries, phrase(text), filterOf({}, asOf)) : []
-  return hits.some(({ entry }) => !announcesThisSearch(entry, asOf)) ? ['The text is there, but outside these filters.'] : []
+  const wanted = phrase(text)
+  const hits = hasFilter(args) ? await findExact(call, entries, wanted, filterOf({}, asOf)) : []
+  return hits.some(({ entry }) => !announcesSearch(entry, wanted, asOf)) ? ['The text is there, but outside these filters.'] : []
 }
 
 export function adviceOnRanking(call: ProxyCall, args: Narrowing, { entries }: Scope, { hits, absent }: Ranking): string[] {

@@ -9,6 +9,8 @@ import type { Credit, Question } from './question.ts'
 
 /** Counts are kept in tenths, a byte each. More than 25 of a word would add next to nothing to a score. */
 const TENTHS = 10
+/** A longer message says more than what its call is about to look for. */
+const MAX_ANNOUNCEMENT_CHARS = 300
 
 export interface Corpus {
   entries: HistoryEntry[]
@@ -23,8 +25,8 @@ export interface Corpus {
 
 /** What the model says as it searches repeats its question, and so does a program that searches. Either would rank first. */
 export function isSearchable(entry: HistoryEntry): boolean {
-  const { retrieval, role, exchange, requests } = entry
-  if (requests) return searchesOf(entry).length === 0
+  const { retrieval, role, exchange, requests, prose = '' } = entry
+  if (requests) return searchesOf(entry).length === 0 || prose.length > MAX_ANNOUNCEMENT_CHARS
   return !retrieval && (role === 'dispatch' || !exchange?.retrieved.length)
 }
 

@@ -1,7 +1,7 @@
 // A query's filters, and the events within them that hold a phrase as it is written.
 import { forEachYielding } from '@dsh-context/shared'
 import type { ProxyCall } from '../call.ts'
-import { type HistoryEntry, searchesOf, type Surface, surfaceAt, TEXT_TYPES } from '../history/entry.ts'
+import { type Exchange, type HistoryEntry, searchesOf, type Surface, surfaceAt, TEXT_TYPES, unescapeJson } from '../history/entry.ts'
 import { type Admits, type Found, matchEntry } from '../history/match.ts'
 
 export interface Filters {
@@ -51,9 +51,10 @@ export async function findExact({ yieldIfBusy }: ProxyCall, entries: HistoryEntr
   return hits
 }
 
-/** "Let me look for the commit format" holds the phrase that its own call, which has no result yet, is looking for. */
-export function announcesThisSearch(entry: HistoryEntry, asOf: number): boolean {
-  return searchesOf(entry).some(({ outputs }) => !outputs.some(({ role, tick }) => role === 'result' && tick <= asOf))
+/** "Let me look for the commit format" holds the phrase that its own call looks for: this one, which has no result yet, or an earlier try. */
+export function announcesSearch(entry: HistoryEntry, phrase: RegExp, asOf: number): boolean {
+  const isOpen = ({ outputs }: Exchange): boolean => !outputs.some(({ role, tick }) => role === 'result' && tick <= asOf)
+  return searchesOf(entry).some((search) => isOpen(search) || unescapeJson(search.arguments).search(phrase) >= 0)
 }
 
 /** Whether a hit is in a question of the user's, or in what the model said as it searched. Neither is likely to be the fact. */

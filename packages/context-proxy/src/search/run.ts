@@ -11,7 +11,7 @@ import { hasRoomForOrigins, PageLimits } from '../paging/limits.ts'
 import { type Findings, type Matches, pageOfMatches } from '../paging/matches.ts'
 import { countBreaks, phrase, type Span, spanAround, withoutNotice } from '../text.ts'
 import { adviceOnRanking, outsideFilters, whereElse } from './advice.ts'
-import { announcesThisSearch, type ExactHit, filterOf, type Filters, findExact, onlyAsks } from './exact.ts'
+import { announcesSearch, type ExactHit, filterOf, type Filters, findExact, onlyAsks } from './exact.ts'
 import { Passages } from './guards.ts'
 import { bestPassage, spanToShow } from './passage.ts'
 import { rank, type RankedHit } from './ranked.ts'
@@ -77,8 +77,9 @@ export async function runQuery(call: ProxyCall, args: QueryArguments, cursor: Cu
   const query = { call, args, scope, cursor, limits, limit }
   const text = args.text?.trim()
   if (text && args.order === 'best') return rankedPage(query, text)
-  const hits = await findExact(call, scope.entries, text ? phrase(text) : undefined, filterOf(args, scope.asOf))
-  return text && hits.every(({ entry }) => announcesThisSearch(entry, scope.asOf)) ? rankedPage(query, text) : exactPage(query, hits)
+  const wanted = text ? phrase(text) : undefined
+  const hits = await findExact(call, scope.entries, wanted, filterOf(args, scope.asOf))
+  return text && hits.every(({ entry }) => announcesSearch(entry, wanted!, scope.asOf)) ? rankedPage(query, text) : exactPage(query, hits)
 }
 
 function exactPage(query: Query, all: ExactHit[]): Drafted<QueryAnswer> {
