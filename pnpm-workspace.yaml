@@ -11,8 +11,6 @@ overrides:
   '@deepseek-ai/cordis-plugin-include': 1.0.6
   '@deepseek-ai/cordis-plugin-loader': 1.0.2
   '@deepseek-ai/cordis-plugin-timer': 1.1.3
-  # The copy that the plugins bundle, for DSH 0.2's settings form.
-  '@deepseek-ai/schemastery@3.18.4>@deepseek-ai/cosmokit': 1.8.5
 
 allowBuilds:
   '@deepseek-ai/dsh-subprocess-local': true

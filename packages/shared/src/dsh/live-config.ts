@@ -1,22 +1,36 @@
-// DSH 0.2 offers a settings form only for the "volatile" fields of a schemastery schema. It saves those into the running
-// plugin, with no reload. Older hosts only validate, and reload on any change.
-import Schema from 'schemastery'
+// DSH 0.2 offers a settings form only for the "volatile" fields of a schemastery schema, and saves those into the running
+// plugin with no reload. It reads that schema as data, so the data is written out here: the library itself would add a sixth
+// to what the plugins cost the host's start. Older hosts only validate, and reload on any change.
 import type * as z from 'zod/mini'
 import type { ConfigFields } from '../config/fields.ts'
 
+/** The host knows a volatile value by this key, and saves through it. */
+const WRITE = Symbol.for('cosmokit.volatile.write')
+
 interface VolatileValue {
   get(): unknown
+  [WRITE](value: unknown): void
 }
 
-/** What a plugin exports as `Config`: `schema` validates, and schemastery describes `fields` to the host. */
-export function configForHost(schema: z.ZodMiniType<object>, fields: ConfigFields): object {
-  const volatile = Object.entries(fields).map(([key, field]) => [key, ('isSwitch' in field ? Schema.boolean() : Schema.number()).volatile()])
-  const described = Schema.object(Object.fromEntries(volatile))
+function volatileValue(first: unknown): VolatileValue {
+  let value = first
+  return { get: () => value, [WRITE]: (saved) => void (value = saved) }
+}
+
+/** The host changes what `toJSON` gives it, so that is a copy. */
+function schemaNode(node: { type: string; meta: object; dict?: object }): object {
+  return { ...node, toJSON: (): unknown => JSON.parse(JSON.stringify(node)) }
+}
+
+/** What a plugin exports as `Config`: `schema` validates, and `fields` are described to the host. */
+export function configForHost(schema: z.ZodMiniType<Record<string, unknown>>, fields: ConfigFields): object {
+  const eachField = (make: (key: string) => unknown): object => Object.fromEntries(Object.keys(fields).map((key) => [key, make(key)]))
   function validate(given: unknown): object {
     const { data, error } = schema.safeParse(given)
-    return error ? { issues: error.issues } : { value: described(data) }
+    return error ? { issues: error.issues } : { value: { ...data, ...eachField((key) => volatileValue(data[key])) } }
   }
-  return Object.defineProperty(described, '~standard', { value: { ...described['~standard'], validate } })
+  const dict = eachField((key) => schemaNode({ type: 'isSwitch' in fields[key]! ? 'boolean' : 'number', meta: { volatile: true } }))
+  return { ...schemaNode({ type: 'object', meta: { default: {} }, dict }), '~standard': { version: 1, vendor: 'schemastery', validate } }
 }
 
 /** The config that the host gave to `apply`, with each volatile value as a getter of its latest value. Read them when you use them. */
