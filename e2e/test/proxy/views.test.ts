@@ -23,7 +23,7 @@ const LOGS = {
 
 const DOCUMENTS = {
   lateFunction: many(800, (n) => `export function ${n === 700 ? 'lateFunction' : `step${n}`}(): number {\n  return ${n}\n}\n`).join('\n'),
-  lateHeading: many(900, (n) => `## ${n === 200 ? 'lateHeading' : `Part ${n}`}\n\nSome prose about the topic goes here, and it goes on.\n`).join('\n'),
+  lateHeading: many(90, (n) => `## ${n === 70 ? 'lateHeading' : `Part ${n}`}\n\n${'Some prose about the topic goes here, and it goes on.\n'.repeat(12)}`).join('\n'),
   lateItem: JSON.stringify(many(900, (id) => ({ id, state: id === 500 ? 'error: lateItem' : 'fine' })), null, 2),
   lateLine: JSON.stringify({ code: 1, log: [...amidNoise(), ...amidNoise('error: lateLine')].join('\n') }),
 }
