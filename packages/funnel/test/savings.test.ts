@@ -50,6 +50,11 @@ test('a name of 0.1.0 counts once, and never after a later version has shortened
   expect(entriesOf(make(spilled), make(oldSpill('session-1')))).toHaveLength(1)
 })
 
+test('a spill that lacks a part of the output is known as such', () => {
+  const entries = entriesOf(make(spilled), make((callId) => spilled(callId).replace('Full text', 'The end is missing. Saved text')))
+  expect(entries.map(({ isPartial }) => isPartial)).toEqual([undefined, true])
+})
+
 test('a ranged read is a read-back only of a file that was shortened', () => {
   const ranged = (path) => ['read', { file_path: path, offset: 5 }, () => 'five']
   const entries = entriesOf(ranged('a.ts'), ['read', { file_path: '/app/a.ts' }, fileView], ranged('./a.ts'), ranged('b.ts'))

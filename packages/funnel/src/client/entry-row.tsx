@@ -57,7 +57,7 @@ function EntryText({ entry, files, resultText, t }: EntryProps): ReactNode {
         <ExpiredTag file={file} t={t} />
         {file.open && (
           <FileLink file={file} line={1} title={path} className="fnl-open">
-            {t('fullOutput')}
+            {t(entry.isPartial ? 'savedOutput' : 'fullOutput')}
             <IconRightUpOutlineRegular size={10} />
           </FileLink>
         )}

@@ -32,6 +32,7 @@ const en = {
   'view.loading': 'Loading…',
   'view.failed': 'This result could not be loaded.',
   fullOutput: 'Full output',
+  savedOutput: 'Saved part',
   moreLinks: '{count} more',
 }
 
@@ -89,6 +90,7 @@ const zh: Record<FunnelKey, string> = {
   'view.loading': '加载中…',
   'view.failed': '无法加载这条结果。',
   fullOutput: '完整输出',
+  savedOutput: '已保存的部分',
   moreLinks: '还有 {count} 条',
 
   maxChars: '原样保留的结果长度上限',

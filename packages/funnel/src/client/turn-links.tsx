@@ -33,7 +33,7 @@ function TurnLink({ entry, files, t }: Pick<SessionProps, 'files' | 't'> & { ent
   return (
     <FileLink file={file} line={1} title={entry.path} className="fnl-chip">
       <FunnelIcon size={14} />
-      <span>{t('fullOutput')}</span>
+      <span>{t(entry.isPartial ? 'savedOutput' : 'fullOutput')}</span>
       <code className="dcx-clip">{entry.subject || entry.tool}</code>
       <ExpiredTag file={file} t={t} />
     </FileLink>

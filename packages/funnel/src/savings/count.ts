@@ -5,6 +5,7 @@ import {
   dispatchOf,
   hostSessionFolderName,
   noticeOf,
+  type ParsedNotice,
   parseSpillFileName,
   type RawEvent,
   sessionFolderName,
@@ -82,17 +83,18 @@ function countResult(count: SavingsCount, { callId, text, turn }: ToolResult, se
   const call = count.running.find((each) => each.callId === callId)
   if (!call) return count
   const running = count.running.filter((each) => each !== call)
-  const shortening = call.readsBack ? undefined : shorteningIn(text, call, count)
+  const notice = call.readsBack ? undefined : noticeOf(text)
+  const shortening = notice && shorteningIn(notice, call, count)
   if (!call.readsBack && !shortening) return { ...count, running }
   const entry: LedgerEntry = { seq, turn, tool: call.tool, subject: labelOf(call.subject, count.workspace), sentChars: text.length }
   if (shortening) entry.stockChars = shortening.stockChars
   if (shortening?.path && isAbsolute(shortening.path)) entry.path = shortening.path
+  if (notice?.isPartial) entry.isPartial = true
   return { ...count, ...shortening?.learnt, running, ledger: withEntry(count.ledger, entry) }
 }
 
 /** Any command can print a notice, so one is believed only by something that its output could not have known or reached. */
-function shorteningIn(text: string, call: OpenCall, count: SavingsCount): Shortening | undefined {
-  const { spillPath, filePath, stockChars, check } = noticeOf(text) ?? {}
+function shorteningIn({ spillPath, filePath, stockChars, check }: ParsedNotice, call: OpenCall, count: SavingsCount): Shortening | undefined {
   if (spillPath !== undefined) return spilledIn(spillPath, call, count)
   if (stockChars === undefined) return undefined
   // A read numbers the file's lines, so none of them can stand where the notice does.

@@ -17,6 +17,8 @@ export interface LedgerEntry {
   stockChars?: number
   /** The spill, or the file that was read. */
   path?: string
+  /** The host had cut a part of the output before funnel saw it. */
+  isPartial?: boolean
 }
 
 /** In pages, so that adding an entry copies one page and not the whole list. */

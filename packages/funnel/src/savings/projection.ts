@@ -6,7 +6,8 @@ import { type Ledger, LEDGER_KEY } from './ledger.ts'
 
 export function savingsProjection(): Projection<SavingsCount, Ledger> {
   const [text, number, flag] = [z.string(), z.number(), z.boolean()]
-  const entry = z.object({ seq: number, turn: number, tool: text, subject: text, sentChars: number, stockChars: z.optional(number), path: z.optional(text) })
+  const ofShortened = { stockChars: z.optional(number), path: z.optional(text), isPartial: z.optional(flag) }
+  const entry = z.object({ seq: number, turn: number, tool: text, subject: text, sentChars: number, ...ofShortened })
   const ledger = z.array(z.array(entry))
   const running = z.array(z.object({ callId: text, tool: text, subject: text, readsBack: flag, readsFile: flag }))
   const texts = z.array(text)
