@@ -17,49 +17,61 @@ const CLUES: Record<Passage['from'], { weight: number; halfLife: number }> = {
   call: { weight: 1, halfLife: 4 },
   result: { weight: 0.5, halfLife: 4 },
 }
+/** The user's latest message stays in force however long the work takes, and the first still counts. */
+const REQUEST_WEIGHT = 0.6
 const TASK_WEIGHT = 0.3
 const MIN_CLUE_WEIGHT = 0.05
-const MAX_CLUE_CHARS = 100_000
+const CLUE_CHARS = 80_000
 
 /** The conversation as it stands when one call's result comes in. */
 export class Conversation {
   readonly #call: Call
   readonly #passages: Passage[]
   readonly #task: string | undefined
+  /** The latest result of the same call. */
+  readonly #previous: Passage | undefined
 
   constructor(messages: readonly HostMessage[], call: Call) {
     this.#call = call
     this.#passages = recentPassages(messages)
     this.#task = taskOf(messages)
-  }
-
-  /** The latest result of the same call. */
-  get previous(): Passage | undefined {
-    return this.#passages.find(({ from, call }) => from === 'result' && isSameCall(call!, this.#call))
+    this.#previous = this.#passages.find((passage) => passage.from === 'result' && isSameCall(passage.call!, call))
   }
 
   /** The model was just referred to earlier text and asks again, so it wants the text itself. */
   get isAskedAgain(): boolean {
-    const { previous } = this
+    const previous = this.#previous
     return previous !== undefined && previous.age <= 1 && hasRepeats(previous.text)
   }
 
+  /** The output with what it repeats, the clues to what matters in it, and what failed when its command last ran. */
   async inform(output: Output, limits: Limits, curator: typeof curate): Promise<Output> {
     const { layout, verbatim } = classify(output)
-    const isCompared = output.text.length <= MAX_COMPARED_CHARS && !this.isAskedAgain && !verbatim
-    const lines = isCompared ? await allLines({ text: output.text }) : []
+    const isCompared = output.text.length <= MAX_COMPARED_CHARS && !verbatim && !this.isAskedAgain
     // What a call prints of its own arguments is its answer.
     const earlier = this.#passages.filter(({ call, age }) => call?.id !== this.#call.id || age > 0)
-    const { previous } = this
-    const previousFailures = previous && layout === 'log' && 'command' in this.#call.args ? await failuresIn(previous, output, limits, curator) : undefined
-    return { ...output, seen: repeatsIn(lines, earlier, layout === 'diff'), clues: this.#clues(), previousFailures }
+    const seen = isCompared ? await repeatsIn(await allLines({ text: output.text }), earlier, layout === 'diff') : []
+    const lastRun = layout === 'log' && 'command' in this.#call.args ? this.#previous : undefined
+    return { ...output, seen, clues: this.#clues(), previousFailures: lastRun && (await failuresIn(lastRun, output, limits, curator)) }
   }
 
+  /** The heaviest first. Long results do not crowd out what was said. */
   #clues(): Clue[] {
-    const clues = this.#passages.map(({ from, text, age }) => ({ text, weight: CLUES[from].weight / (1 + age / CLUES[from].halfLife), isOutput: from === 'result' }))
-    if (this.#task !== undefined && !clues.some(({ text }) => text === this.#task)) clues.push({ text: this.#task, weight: TASK_WEIGHT, isOutput: false })
-    let room = MAX_CLUE_CHARS
-    return clues.toSorted((a, b) => b.weight - a.weight).filter(({ text, weight }) => weight >= MIN_CLUE_WEIGHT && (room -= text.length) + text.length > 0)
+    const request = this.#passages.find(({ from }) => from === 'user')
+    const clues = this.#passages.map((passage) => {
+      const { weight, halfLife } = CLUES[passage.from]
+      const faded = weight / (1 + passage.age / halfLife)
+      return { text: passage.text, weight: Math.max(faded, passage === request ? REQUEST_WEIGHT : 0), isOutput: passage.from === 'result' }
+    })
+    const isTaskRecent = clues.some(({ text }) => text === this.#task)
+    if (this.#task && !isTaskRecent) clues.push({ text: this.#task, weight: request ? TASK_WEIGHT : REQUEST_WEIGHT, isOutput: false })
+    const room = { said: CLUE_CHARS, printed: CLUE_CHARS }
+    return clues.toSorted((a, b) => b.weight - a.weight).flatMap((clue) => {
+      const side = clue.isOutput ? 'printed' : 'said'
+      const text = clue.text.slice(0, room[side])
+      room[side] -= text.length
+      return text === '' || clue.weight < MIN_CLUE_WEIGHT ? [] : { ...clue, text }
+    })
   }
 }
 

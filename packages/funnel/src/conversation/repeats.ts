@@ -1,5 +1,5 @@
 // Finds the runs of an output's lines that stand, word for word and in the same order, in a recent passage.
-import { type Gap, parseGap } from '@dsh-context/shared'
+import { forEachYielding, type Gap, parseGap, yielder } from '@dsh-context/shared'
 import { counted } from '../text/notes.ts'
 import type { Passage } from './recent.ts'
 
@@ -14,24 +14,29 @@ interface Match {
 
 /** Shown at each end of a repeat, so that the model can tell where it lies, and sees a change in its setting. */
 const EDGE_LINES = 2
-const MIN_GAP_LINES = 6
-const MIN_GAP_CHARS = 300
+const MIN_GAP_LINES = 4
+const MIN_GAP_CHARS = 200
 /** A line that an output has more often than this is no place to start comparing. That keeps the work linear. */
 const MAX_COPIES = 3
 const DIFF_SIGNS = { '': '', '+': 'all added, ', '-': 'all removed, ' }
 const SAME = 'same as'
-/** The numbers that `read`, the editor, `cat -n` and `nl` put before a line. */
-const GUTTER = /^(?:\d+: | *\d+(?:\t| {2}))/
-const READERS = /^(?:read|str_replace_editor)$/
+/** The numbers that `read`, `grep` and the editor put before a line. */
+const GUTTER = /^(?:(?:Line )?\d+: | *\d+(?:\t| {2}))/
+const READERS = /^(?:read|grep|str_replace_editor)$/
 
 /** In order. Where runs overlap, the longest wins, and then the newest. */
-export function repeatsIn(lines: readonly string[], passages: readonly Passage[], isDiff: boolean): Gap[] {
-  const sources = passages.filter(({ from, text }) => from !== 'model' && text.length >= MIN_GAP_CHARS).map((passage) => ({ passage, earlier: linesOf(passage) }))
-  const matches = Object.entries(isDiff ? DIFF_SIGNS : { '': '' }).flatMap(([sign, label]) => {
+export async function repeatsIn(lines: readonly string[], passages: readonly Passage[], isDiff: boolean): Promise<Gap[]> {
+  const readings = Object.entries(isDiff ? DIFF_SIGNS : { '': '' }).map(([sign, label]) => {
     // No line equals a line break.
     const unsigned = lines.map((line) => (line.startsWith(sign) ? line.slice(sign.length) : '\n'))
-    const places = Map.groupBy(unsigned.keys(), (at) => unsigned[at]!)
-    return sources.flatMap(({ passage, earlier }) => commonRuns(earlier, unsigned, places).map(([start, end]): Match => ({ start, end, passage, label })))
+    return { label, unsigned, places: Map.groupBy(unsigned.keys(), (at) => unsigned[at]!) }
+  })
+  const matches: Match[] = []
+  await forEachYielding(passages.filter(({ from, text }) => from !== 'model' && text.length >= MIN_GAP_CHARS), yielder(), (passage) => {
+    const earlier = linesOf(passage)
+    for (const { label, unsigned, places } of readings) {
+      for (const [start, end] of commonRuns(earlier, unsigned, places)) matches.push({ start, end, passage, label })
+    }
   })
   const isTaken = new Uint8Array(lines.length)
   const gaps: Gap[] = []
@@ -65,7 +70,7 @@ function commonRuns(earlier: readonly string[], lines: readonly string[], places
       while (start > 0 && lines[start - 1] === earlier[start - 1 + shift]) start--
       while (end < lines.length && lines[end] === earlier[end + shift]) end++
       compared.set(shift, end)
-      if (end - start >= MIN_GAP_LINES) runs.push([start, end])
+      if (end - start >= MIN_GAP_LINES + 2 * EDGE_LINES) runs.push([start, end])
     }
   }
   return runs
@@ -75,7 +80,10 @@ function commonRuns(earlier: readonly string[], lines: readonly string[], places
 function linesOf({ from, text, call }: Passage): string[] {
   // To be told that a file holds the old text of an edit, as it was written there, would read as if the edit had worked.
   const lines = (from === 'call' ? text.replace(String(call!.args.old_string ?? call!.args.old_str ?? ''), '') : text).split('\n')
-  return from === 'result' && READERS.test(call!.name) ? lines.map((line) => line.replace(GUTTER, '')) : lines
+  if (from !== 'result') return lines
+  if (READERS.test(call!.name)) return lines.map((line) => line.replace(GUTTER, ''))
+  // A diff also shows the new text of each hunk.
+  return /^@@ /m.test(text) ? [...lines, '\n\n', ...lines.filter((line) => !line.startsWith('-')).map((line) => line.replace(/^[+ ]/, ''))] : lines
 }
 
 function describe({ from, call, age }: Passage): string {

@@ -1,4 +1,4 @@
-// A threshold counts only the text that is new to the model.
+// The view of an output that the model has mostly seen.
 import type { Gap } from '@dsh-context/shared'
 import { reportsTrouble } from '../views/file/landmarks.ts'
 import { readLines } from '../text/lines.ts'
@@ -7,9 +7,9 @@ import type { curate } from '../views/index.ts'
 import type { Curation, Frame, Limits, Output, Row } from '../views/types.ts'
 
 /** A smaller saving is not worth a notice and a broken text. */
-const MIN_SAVED_CHARS = 1000
+const MIN_SAVED_CHARS = 500
 
-/** As `curator`, but an output whose new text is within its threshold shows all of that text, around the repeats. */
+/** As `curator`, but an output that would pass whole, or whose new text fits a view, shows all of that text around the repeats. */
 export async function curateUnseen(output: Output, limits: Limits, frame: Frame, curator: typeof curate): Promise<Curation> {
   const { seen = [], stderr } = output
   if (seen.length === 0 || (stderr && stderr.length > limits.sourceMaxChars)) return curator(output, limits, frame)
@@ -19,9 +19,9 @@ export async function curateUnseen(output: Output, limits: Limits, frame: Frame,
   const lines = await allLines(output)
   // A failure that is still there is news.
   const rows = aroundRepeats(lines, kind === 'source' ? seen : seen.filter(({ first, last }) => !lines.slice(first - 1, last).some(reportsTrouble)))
-  const newChars = renderRows(rows).length
-  const isWorthIt = frame.resultChars > thresholdChars || newChars + frame.reservedChars + MIN_SAVED_CHARS <= frame.resultChars
-  if (newChars > thresholdChars * (frame.resultChars > thresholdChars ? 1 : 1) || !isWorthIt) return curator(output, limits, frame)
+  const viewChars = renderRows(rows, frame.resultChars > thresholdChars ? output.gutter : undefined).length + frame.reservedChars
+  const maxChars = frame.resultChars > thresholdChars ? thresholdChars / 2 : frame.resultChars - MIN_SAVED_CHARS
+  if (rows.length === lines.length || viewChars > maxChars) return curator(output, limits, frame)
   return { kind: kind === 'json' ? 'document' : kind, why, thresholdChars, view: { rows, totalLines: lines.length } }
 }
 

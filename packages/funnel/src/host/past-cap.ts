@@ -36,7 +36,7 @@ export async function readPastCap(
   const whole = framedRead(part.opening!, value.path, lines, value.totalLines)
   const curation = await plan(whole)
   if (curation?.kind !== 'source' || !curation.view) return undefined
-  const numbers = new Set(curation.view.rows.flatMap((row) => lineQuotedBy(row) ?? []).filter((number) => number > value.lines.length))
+  const numbers = new Set(curation.view.rows.flatMap(linesQuotedBy).filter((number) => number > value.lines.length))
   const added = [...numbers].toSorted((a, b) => a - b).map((number) => ({ number, text: lines[number - 1]! }))
   return { whole, curation, value: { ...value, lines: [...value.lines, ...added] } }
 }
@@ -48,9 +48,8 @@ export function vettedView(planned: Curation, offered: object, { text }: Receive
   if (vetted?.length !== lines.length || vetted.some(({ number }, at) => number !== lines[at]!.number)) return undefined
   const changed = new Map(vetted.filter((line, at) => line.text !== lines[at]!.text).map((line) => [line.number, line.text]))
   const rows = planned.view!.rows.flatMap((row): Row[] => {
-    const changedText = changed.get(lineQuotedBy(row) ?? 0)
-    if (changedText === undefined) return [row]
-    return row.type === 'line' ? [{ ...row, text: changedText }] : []
+    if (!linesQuotedBy(row).some((number) => changed.has(number))) return [row]
+    return row.type === 'line' ? [{ ...row, text: changed.get(row.number)! }] : []
   })
   return { ...planned, view: { ...planned.view!, rows } }
 }
@@ -71,8 +70,8 @@ function lastLineOf({ value }: Received): number {
   return (value as ReadValue).lines.length
 }
 
-function lineQuotedBy(row: Row): number | undefined {
-  return row.type === 'line' ? row.number : row.type === 'note' ? row.quotes : undefined
+function linesQuotedBy(row: Row): number[] {
+  return row.type === 'line' ? [row.number] : (row.type === 'note' && row.quotes) || []
 }
 
 function asReadShows(line: string): string {

@@ -12,7 +12,7 @@ const SLACK_CHARS = 40
 /** The view of one part of a result, such as a stream or a string in JSON, by that part's own kind. */
 export function selectPart(part: Output, { kind, layout, wantsEnd }: Classification, limits: Limits, budgetChars: number, offset: number): Promise<Selection> {
   if (layout === 'log') return selectRun(part, limits, budgetChars, offset, kind === 'log' ? undefined : wantsEnd ? 'ending' : 'beginning')
-  if (layout !== 'search' && layout !== 'listing') return selectDocument(part, layout, limits, budgetChars, offset)
+  if (layout !== 'search' && layout !== 'listing') return selectDocument(part, layout, budgetChars, offset)
   // A file that is read keeps its lines as they are, each behind its number.
   if (part.gutter) return selectRun(part, limits, budgetChars, offset, 'beginning')
   return selectData(part, layout, limits, budgetChars, offset)

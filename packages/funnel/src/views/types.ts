@@ -77,8 +77,8 @@ export interface GapRow extends Gap {
 export interface NoteRow {
   type: 'note'
   text: string
-  /** The line that it quotes a part of. */
-  quotes?: number
+  /** The lines that it quotes parts of. */
+  quotes?: number[]
 }
 
 export type Row = LineRow | GapRow | NoteRow

@@ -21,7 +21,7 @@ const METHOD = new RegExp(`${METHOD_OPENING.source}${METHOD_ENDING.source}|^(?:p
 const TEST = /^(?:describe|it|test|context)(?:\.\w+)?[( ]['"`]/
 const KEY = /^(?:- )?"?[\w@./-]+"?:(?: [[{])?$/
 const CONTROL = /^(?:if|else|elif|for|foreach|while|switch|catch|try|except|finally|do|with|return|match|await|new|throw|using|lock)\b(?! =|: \w)/
-const NO_DECLARATION = /^(?:[\])}{*='"`]|\/[/*]|#(?!define)|--|;|@[\w.]+(?:\(|$)|<\/|(?:import|from|package|use|require|end|fi|done|esac|where)\b(?! =)|template ?<.*>$)/
+const NO_DECLARATION = /^(?:[\])}{*='"`]|\/[/*]|#(?!define)|--|;|<{7}|\|{7}|>{7}|@[\w.]+(?:\(|$)|<\/|(?:import|from|package|use|require|end|fi|done|esac|where)\b(?! =)|template ?<.*>$)/
 const DECLARATION_SIGN = /[({[=:;<]/
 
 const SIGNATURE_END = /^[^=]*\)(?: const| override| noexcept)*$/
@@ -49,8 +49,9 @@ export function declarations(): Finder {
     const wasInDocstring = isInDocstring
     const candidate = join({ line, number, text })
     unclaimed = undefined
+    if (opensOrClosesText(text)) isInDocstring = !isInDocstring
+    else if (isInDocstring && /\)[^()]*[{:]$/.test(text) && /^[a-z]/.test(line) && BLOCK.test(line)) isInDocstring = false
     if (text === '' || CONTROL.test(text)) return undefined
-    if (text.includes('"""') && text.split('"""').length % 2 === 0) isInDocstring = !isInDocstring
     const documentation = DOCUMENTATION.exec(line)
     if (documentation) isInDocstring = !documentation[1]
     // A brace on a line of its own shows that the line above was a signature.
@@ -61,6 +62,12 @@ export function declarations(): Finder {
     unclaimed = candidate
     return undefined
   }
+}
+
+/** Python's triple quotes, Go's raw strings and JavaScript's templates can hold lines that start in the first column. */
+function opensOrClosesText(text: string): boolean {
+  const quote = text.includes('"""') ? '"""' : '`'
+  return text.includes(quote) && text.split(quote).length % 2 === 0 && (quote !== '`' || !/^(?:\/[/*]|[#*])|['"\\]`|`['"]/.test(text))
 }
 
 /** Passes lines through, but for one that closes a list of parameters: for that it gives the whole signature. */
@@ -102,4 +109,12 @@ function nameIn(text: string): string | undefined {
   if (TEST.test(text) || text.startsWith('typedef')) return undefined
   const declared = RETURNS_STRUCT.test(text) ? null : (BLOCK.exec(text) ?? VALUE.exec(text))
   return (declared ?? CALLABLE.exec(text))?.[1]
+}
+
+export const ANY_NAME = /[\p{L}_$][\p{L}\p{N}_$]{2,}/gu
+/** `parseArgs` can only be a name. `parse` may be just a word. */
+export const COMPOUND = /\p{Ll}\p{Lu}|\p{L}_\p{L}/u
+
+export function namesIn(text: string): string[] {
+  return text.match(ANY_NAME) ?? []
 }

@@ -4,10 +4,10 @@ import { cleanLine } from '../../text/clean.ts'
 import { clip } from '../../text/clip.ts'
 import { readLines } from '../../text/lines.ts'
 import type { Layout } from '../kind/index.ts'
-import type { Limits, Output, Selection } from '../types.ts'
+import type { Output, Selection } from '../types.ts'
 import { rankSections } from './interest.ts'
 import { finderFor } from './landmarks.ts'
-import { Outline, type OutlineRows } from './outline.ts'
+import { Outline, type OutlineRows, withUsedNames } from './outline.ts'
 import { Page } from './page.ts'
 import { type Placed, sectionsOf } from './sections.ts'
 
@@ -15,14 +15,22 @@ import { type Placed, sectionsOf } from './sections.ts'
 const HELD_CHARS = 2 ** 20
 /** No more of a line is read for the outline, which bounds the cost of its patterns. */
 const SCANNED_LINE_CHARS = 400
-/** Shares of the room: for the beginning at least, for the outline as a rule and to be complete, and for a section that is not divided. */
-const BEGINNING_SHARE = 0.08
-const OUTLINE_SHARE = 0.3
+/** Shares of the room: for the beginning, for the outline as a rule and to be complete, and for the names in it. */
+const BEGINNING_SHARE = 0.04
+const OUTLINE_SHARE = 0.1
 const MAX_OUTLINE_SHARE = 0.9
-const SECTION_SHARE = 0.4
+const NAMES_SHARE = 0.14
+/** With nothing in question, the outline is all that the model has to go by. */
+const BLIND_OUTLINE_SHARE = 0.4
+/** A larger section is divided. */
+const SECTION_SHARE = 0.25
+/** Sections that only share words with the conversation fill a view up to this. Beyond it, they were seldom used. */
+const FILLED_SHARE = 0.3
 /** Totals and conclusions come last in a text, and so does the complaint of a command that failed. */
 const ENDING_LINES = 3
 const FAILED_ENDING_LINES = 15
+
+const IN_QUESTION = 'the conversation points at it'
 
 interface Scanned {
   /** The first lines, up to `HELD_CHARS`, and their landmarks. */
@@ -33,32 +41,48 @@ interface Scanned {
 }
 
 /** Lines are numbered from `offset + 1`. */
-export async function selectDocument(output: Output, layout: Layout, _limits: Limits, budgetChars: number, offset: number): Promise<Selection> {
+export async function selectDocument(output: Output, layout: Layout, budgetChars: number, offset: number): Promise<Selection> {
   const { lines, landmarks, outline, totalLines } = await scan(output, layout, offset, Math.max(HELD_CHARS, budgetChars))
   const page = new Page(lines, totalLines, offset, output, budgetChars)
-  if (lines.length === totalLines && page.show({ start: 0, end: totalLines }, 'it fits', 0)) return page.finish()
+  if (lines.length === totalLines && page.show({ start: 0, end: totalLines }, 'it fits', 0)) return page.finish('', [])
 
-  const outlineWithin = (maxChars: number): OutlineRows => outline.rows((line) => page.hides(line), budgetChars * OUTLINE_SHARE, Math.min(maxChars, page.room))
-  page.showBeginning(page.room * (1 - BEGINNING_SHARE))
+  const { clues = [] } = output
   const sections = sectionsOf(lines, landmarks, layout === 'source', budgetChars * SECTION_SHARE)
-  const wanted = await rankSections(sections, lines, output.clues ?? [], pathsOf(output), budgetChars)
-  // What is shown leaves the outline, which makes room for more.
-  let outlineChars = budgetChars * MAX_OUTLINE_SHARE
-  for (let round = 0; round < 2; round++) {
-    outlineChars = outlineWithin(outlineChars).chars
-    for (const section of wanted) page.show(section, 'the conversation points at it', outlineChars)
+  const { inQuestion, related } = await rankSections(sections, lines, clues, pathOf(output), budgetChars)
+  const outlineShare = inQuestion.length > 0 ? OUTLINE_SHARE : BLIND_OUTLINE_SHARE
+  const outlineWithin = (maxChars: number): OutlineRows => outline.rows((line) => page.hides(line), budgetChars * outlineShare, Math.min(maxChars, page.room))
+  const namesChars = layout === 'source' && inQuestion.length > 0 ? budgetChars * NAMES_SHARE : 0
+
+  page.showBeginning(page.room * (1 - BEGINNING_SHARE))
+  // A complete outline gives way to the first part in question, and to no other.
+  page.show(inQuestion[0] ?? { start: 0, end: 0 }, IN_QUESTION, budgetChars * OUTLINE_SHARE)
+  let outlineChars = outlineWithin(budgetChars * MAX_OUTLINE_SHARE).chars
+  for (const section of inQuestion) page.show(section, IN_QUESTION, Math.min(outlineChars, budgetChars / 2) + namesChars)
+  outlineChars = outlineWithin(outlineChars).chars
+  // New code is put in before the line that opens the next declaration.
+  const nextLines = inQuestion.filter(({ end }) => end < lines.length && !page.hides(offset + end)).map(({ end }) => ({ start: end, end: end + 1 }))
+  for (const line of nextLines) page.show(line, 'it follows a part in question', outlineChars + namesChars)
+  for (const section of related) page.show(section, 'it has words of the conversation', outlineChars + namesChars + budgetChars * (1 - FILLED_SHARE))
+  if (inQuestion.length === 0) {
+    // What is shown leaves the outline, which makes room for more.
+    page.showBeginning(outlineChars)
+    page.fill(outlineWithin(outlineChars).chars)
   }
-  page.fill(outlineWithin(outlineChars).chars)
-  return page.finish(outlineWithin(Infinity))
+
+  const { heading, entries, chars } = outlineWithin(Infinity)
+  const hiddenLines = lines.map((line, at) => (page.hides(offset + at + 1) ? line : undefined))
+  const known = [...clues.map(({ text }) => text), ...lines.filter((_, at) => hiddenLines[at] === undefined)]
+  return page.finish(heading, await withUsedNames(entries, hiddenLines, offset, known, Math.min(namesChars, page.room - chars)))
 }
 
 /** The file whose line numbers are the output's: the one that is read, or that a plain `cat` prints. */
-function pathsOf({ path, command = '' }: Output): string[] {
-  return [path ?? /\bcat (?:-n )?['"]?([^\s'"|;&]+)['"]?$/.exec(command)?.[1] ?? []].flat()
+function pathOf({ path, command = '' }: Output): string | undefined {
+  return path ?? /\bcat (?:-n )?['"]?([^\s'"|;&]+)['"]?$/.exec(command)?.[1]
 }
 
-async function scan({ text, command, failed, lastQuotableLine = Infinity }: Output, layout: Layout, offset: number, maxHeldChars: number): Promise<Scanned> {
-  const find = finderFor(layout, text.head, command !== undefined)
+async function scan(output: Output, layout: Layout, offset: number, maxHeldChars: number): Promise<Scanned> {
+  const { text, command, failed, lastQuotableLine = Infinity } = output
+  const find = finderFor(layout, text.head, pathOf(output), command !== undefined)
   const outline = new Outline(failed ? FAILED_ENDING_LINES : layout === 'text' ? ENDING_LINES : 0)
   const scanned: Scanned = { lines: [], landmarks: [], outline, totalLines: 0 }
   const yieldIfBusy = yielder()

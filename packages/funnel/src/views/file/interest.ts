@@ -1,7 +1,13 @@
 // Which sections of a file the conversation points at.
-import { scoreTexts, wordsOf, yielder } from '@dsh-context/shared'
+import { forEachYielding, scoreTexts, wordsOf, yielder } from '@dsh-context/shared'
 import type { Clue } from '../types.ts'
+import { COMPOUND, namesIn } from './declarations.ts'
 import type { Section } from './sections.ts'
+
+export interface Ranking {
+  inQuestion: Section[]
+  related: Section[]
+}
 
 /** What the clues hold, each with its weight. */
 interface Interest {
@@ -13,63 +19,94 @@ interface Interest {
   lineNumbers: Map<number, number>
 }
 
-const NAME = /[\p{L}_$][\p{L}\p{N}_$]{2,}/gu
-/** `parseArgs` can only be a name. `parse` may be just a word. */
-const COMPOUND = /\p{Ll}\p{Lu}|\p{L}_\p{L}/u
-const HIT = /^(?:Line |\S{1,300}?:)?\d+:(.*)/
-const LINE_AFTER_PATH = /^(?::|", line |\(|#L|`? \(?lines? ~?)(\d+)/
-const MIN_QUOTE_CHARS = 16
-/** What each sign adds to the log of the odds that a section is needed. Fitted to what recorded agents went on to use. */
-const WORTH = { pointedAt: 2.5, hit: 1, words: 1.6, saidNames: 0.8, printedNames: 0.3, ownNames: 0.45, follows: 0.2, isLast: 0.3, size: -0.7 }
-
-/** The sections that any clue touches, those most worth their room first. */
-export async function rankSections(sections: Section[], lines: string[], clues: Clue[], paths: string[], roomChars: number): Promise<Section[]> {
-  if (clues.length === 0) return []
-  const interest = await interestIn(clues, paths)
-  const yieldIfBusy = yielder()
-  const read: { chars: number; words: string[]; names: string[] }[] = []
-  for (const { start, end } of sections) {
-    const text = lines.slice(start, end).join('\n')
-    read.push({ chars: text.length + 1, words: wordsOf(text), names: [...new Set(text.match(NAME))].filter((name) => COMPOUND.test(name)) })
-    await yieldIfBusy()
-  }
-  const holders = Map.groupBy(read.flatMap(({ names }) => names), (name) => name)
-  const copies = Map.groupBy(lines, (line) => line.trim())
-  const wordScores = scoreTexts(read.map(({ words }) => words), interest.words)
-  const bestWordScore = wordScores.reduce((best, score) => Math.max(best, score), Number.EPSILON)
-
-  const evidence = sections.map(({ start, end, titles }, at) => {
-    // A class that is named comes with its members, if it could fit.
-    const named = titles.filter(({ chars }) => chars <= roomChars).map(({ name = '' }) => name.split(/[.:]/).at(-1)!)
-    let pointedAt = Math.max(0, ...named.map((name) => (interest.saidNames.get(name) ?? 0) / (COMPOUND.test(name) ? 1 : 2)))
-    let hit = 0
-    for (const [index, line] of lines.slice(start, end).map((each) => each.trim()).entries()) {
-      pointedAt = Math.max(pointedAt, interest.lineNumbers.get(start + index + 1) ?? 0)
-      hit = Math.max(hit, (interest.quotes.get(line) ?? 0) / copies.get(line)!.length)
-    }
-    const shared = (weights: Map<string, number>): number => Math.log1p(read[at]!.names.reduce((sum, name) => sum + (weights.get(name) ?? 0) / holders.get(name)!.length, 0))
-    const byNames = WORTH.saidNames * shared(interest.saidNames) + WORTH.printedNames * shared(interest.printedNames)
-    return WORTH.pointedAt * Math.sqrt(pointedAt) + WORTH.hit * Math.sqrt(hit) + (WORTH.words * wordScores[at]!) / bestWordScore + byNames
-  })
-  const worth = read.map(({ chars, names }, at) => {
-    // New code goes in after the code in question or at the end, and what stands in one place only cannot be guessed from the rest.
-    const ownNames = (100 * names.filter((name) => holders.get(name)!.length === 1).length) / (chars + 100)
-    const byPlace = WORTH.follows * (evidence[at - 1] ?? 0) + (at === read.length - 1 ? WORTH.isLast : 0)
-    return evidence[at]! + byPlace + WORTH.ownNames * Math.min(ownNames, 2) + WORTH.size * Math.log(chars + 300)
-  })
-  return [...sections.keys()].filter((at) => evidence[at]! > 0).toSorted((a, b) => worth[b]! - worth[a]!).map((at) => sections[at]!)
+/** A section, and what speaks for it. */
+interface Candidate {
+  section: Section
+  chars: number
+  words: string[]
+  /** Its compound names, each once. */
+  names: string[]
+  /** The weight of the best clue that names it or cites one of its lines, and of the best that quotes one. */
+  named: number
+  quoted: number
 }
 
-async function interestIn(clues: Clue[], paths: string[]): Promise<Interest> {
+const HIT = /^(?:Line |\S{1,300}?:)?\d+:(.*)/
+const LINE_AFTER_PATH = /^(?::|", line |\(|#L|`? \(?lines? ~?)(\d+)/
+const AS_CODE = /(?<=`)\w+(?=`)|\b\w+(?=\(\))|(?<=\b(?:function|method|class) )\w+|\b\w+(?= (?:function|method|class)\b)/g
+const CONFLICT = /^(?:<{7}|>{7}) /
+const MIN_QUOTE_CHARS = 16
+/** What each sign adds to the log of the odds that a section is needed. They started from a fit to what recorded agents went on to use. */
+const WORTH = { named: 2.5, quoted: 1, words: 1.6, saidNames: 0.8, printedNames: 0.3, ownNames: 0.45, follows: 0.2, isLast: 0.3, size: -0.7 }
+/** A file's best score for words counts in full from here on. A word or two in common give less. */
+const FULL_WORD_SCORE = 5
+/** A section is in question if a fresh clue names it, if it is one of a few that are quoted, or if its evidence is strong or the best. */
+const FRESH_NAME = 0.6
+const FRESH_QUOTE = 0.3
+const FEW_QUOTED = 3
+const STRONG_EVIDENCE = 3
+const SOME_EVIDENCE = 1
+
+/** Both lists have first what is most worth its room. With nothing in question, nothing is related. */
+export async function rankSections(sections: Section[], lines: string[], clues: Clue[], path: string | undefined, roomChars: number): Promise<Ranking> {
+  if (clues.length === 0) return { inQuestion: [], related: [] }
+  const interest = await interestIn(clues, path)
+  const copies = Map.groupBy(lines, (line) => line.trim())
+  const candidates: Candidate[] = []
+  await forEachYielding(sections, yielder(), (section) => candidates.push(candidateOf(section, lines, copies, interest, roomChars)))
+  const holders = Map.groupBy(candidates.flatMap(({ names }) => names), (name) => name)
+  const wordScores = scoreTexts(candidates.map(({ words }) => words), interest.words)
+  const fullWordScore = wordScores.reduce((best, score) => Math.max(best, score), FULL_WORD_SCORE)
+
+  const evidence = candidates.map(({ names, named, quoted }, at) => {
+    const shared = (weights: Map<string, number>): number => Math.log1p(names.reduce((sum, name) => sum + (weights.get(name) ?? 0) / holders.get(name)!.length, 0))
+    const byNames = WORTH.saidNames * shared(interest.saidNames) + WORTH.printedNames * shared(interest.printedNames)
+    return WORTH.named * Math.sqrt(named) + WORTH.quoted * Math.sqrt(quoted) + (WORTH.words * wordScores[at]!) / fullWordScore + byNames
+  })
+  const bar = evidence.reduce((best, each) => Math.min(STRONG_EVIDENCE, Math.max(best, each)), SOME_EVIDENCE)
+  const fewAreQuoted = candidates.filter(({ quoted }) => quoted >= FRESH_QUOTE).length <= FEW_QUOTED
+  const ranked = candidates.map(({ section, chars, names, named, quoted }, at) => {
+    // New code goes in after the code in question or at the end, and what stands in one place only cannot be guessed from the rest.
+    const byPlace = WORTH.follows * (evidence[at - 1] ?? 0) + (at === candidates.length - 1 ? WORTH.isLast : 0)
+    const ownNames = Math.min(2, (100 * names.filter((name) => holders.get(name)!.length === 1).length) / (chars + 100))
+    const worth = evidence[at]! + byPlace + WORTH.ownNames * ownNames + WORTH.size * Math.log(chars + 300)
+    const isInQuestion = named >= FRESH_NAME || (fewAreQuoted && quoted >= FRESH_QUOTE) || evidence[at]! >= bar
+    return { section, worth, list: isInQuestion ? 'inQuestion' : evidence[at]! >= SOME_EVIDENCE ? 'related' : undefined }
+  })
+  ranked.sort((a, b) => b.worth - a.worth)
+  const listed = (name: keyof Ranking): Section[] => ranked.filter(({ list }) => list === name).map(({ section }) => section)
+  return { inQuestion: listed('inQuestion'), related: listed('related') }
+}
+
+function candidateOf(section: Section, lines: string[], copies: Map<string, string[]>, interest: Interest, roomChars: number): Candidate {
+  const own = lines.slice(section.start, section.end)
+  const text = own.join('\n')
+  // A class that is named comes with its members, if it could fit.
+  const titles = section.titles.filter(({ chars }) => chars <= roomChars).map(({ name = '' }) => name.split(/[.:]/).at(-1)!)
+  let named = Math.max(0, ...titles.map((name) => (interest.saidNames.get(name) ?? 0) / (COMPOUND.test(name) ? 1 : 2)))
+  let quoted = 0
+  for (const [at, line] of own.entries()) {
+    // A merge conflict is in question whatever was said.
+    named = Math.max(named, CONFLICT.test(line) ? 2 : (interest.lineNumbers.get(section.start + at + 1) ?? 0))
+    quoted = Math.max(quoted, (interest.quotes.get(line.trim()) ?? 0) / copies.get(line.trim())!.length)
+  }
+  return { section, chars: text.length, words: wordsOf(text), names: [...new Set(namesIn(text))].filter((name) => COMPOUND.test(name)), named, quoted }
+}
+
+async function interestIn(clues: Clue[], path: string | undefined): Promise<Interest> {
   const interest: Interest = { words: new Map(), saidNames: new Map(), printedNames: new Map(), quotes: new Map(), lineNumbers: new Map() }
   const yieldIfBusy = yielder()
+  const fileName = path?.split(/[\\/]/).at(-1)
   for (const { text, weight, isOutput } of clues) {
-    const raise = <Key>(weights: Map<Key, number>, keys: Key[]): void => keys.forEach((key) => weights.set(key, Math.max(weight, weights.get(key) ?? 0)))
-    raise(isOutput ? interest.printedNames : interest.saidNames, text.match(NAME) ?? [])
+    const raise = <Key>(weights: Map<Key, number>, keys: Key[], to = weight): void => keys.forEach((key) => weights.set(key, Math.max(to, weights.get(key) ?? 0)))
+    raise(isOutput ? interest.printedNames : interest.saidNames, namesIn(text))
+    // A word that is written as code is a name.
+    if (!isOutput) raise(interest.saidNames, (text.match(AS_CODE) ?? []).filter((name) => !COMPOUND.test(name)), 2 * weight)
     const quotes = text.split('\n').map((line) => (HIT.exec(line)?.[1] ?? line).trim())
     raise(interest.quotes, quotes.filter((line) => line.length >= MIN_QUOTE_CHARS))
-    const afterPaths = paths.flatMap((path) => text.split(path.split(/[\\/]/).at(-1) || path).slice(1))
-    raise(interest.lineNumbers, afterPaths.map((after) => Number(LINE_AFTER_PATH.exec(after)?.[1] ?? 0)))
+    // A stack trace is as good as the model's own word.
+    const afterPaths = fileName ? text.split(fileName).slice(1) : []
+    raise(interest.lineNumbers, afterPaths.map((after) => Number(LINE_AFTER_PATH.exec(after)?.[1] ?? 0)), isOutput ? 2 * weight : weight)
     // The more words a clue has, the less each of them says.
     const words = Map.groupBy(isOutput ? [] : wordsOf(text), (word) => word)
     const share = weight / Math.sqrt(1 + words.size / 30)

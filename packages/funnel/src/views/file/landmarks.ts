@@ -18,6 +18,7 @@ export interface Landmark {
 export type Finder = (line: string, number: number) => Landmark | undefined
 
 export const RANKS = 3
+const CONFIG_FILE = /\.(?:conf|cnf|cfg|ini|toml|properties)$/i
 const CONFIG_COMMENT_SHARE = 0.25
 const MAX_COMMIT_HEADER_LINES = 12
 
@@ -93,7 +94,7 @@ function withBanners(find: Finder): Finder {
 
 /** In a config file `#` opens a comment, not a heading. */
 function settings(line: string): Landmark | undefined {
-  if (/^\[.+\]$/.test(line)) return { rank: 0, text: line }
+  if (/^\[.+\](?:\s+[#;].*)?$/.test(line)) return { rank: 0, text: line }
   return /^[\w<]/.test(line) ? { rank: 1, text: ` ${line}` } : undefined
 }
 
@@ -118,8 +119,9 @@ export function reportsTrouble(line: string): boolean {
 }
 
 /** `head` is the text's beginning. In what a program printed, as opposed to a file, a failure or a warning is a landmark too. */
-export function finderFor(layout: Layout, head: string, isPrinted: boolean): Finder {
+export function finderFor(layout: Layout, head: string, path: string | undefined, isPrinted: boolean): Finder {
   if (BLAMED.test(head)) return blamedRuns()
+  if (CONFIG_FILE.test(path ?? '')) return withBanners(settings)
   if (layout === 'source') return withBanners(declarations())
   if (layout === 'diff') return withCommits(diffParts())
   const commentsInARow = head.match(/^[#;].*\r?\n(?=[#;])/gm)?.length ?? 0

@@ -1,15 +1,16 @@
 // Says what starts where among the lines that a view leaves out.
-import { OWN_ROW_MARK } from '@dsh-context/shared'
+import { OWN_ROW_MARK, yielder } from '@dsh-context/shared'
 import { clip } from '../../text/clip.ts'
 import { detach } from '../../text/lines.ts'
 import { charsOf } from '../../text/notes.ts'
+import { ANY_NAME, COMPOUND, namesIn } from './declarations.ts'
 import { type Landmark, RANKS } from './landmarks.ts'
 
 export interface OutlineEntry {
   /** The line that it stands for. */
   number: number
-  /** The line that it quotes, which may be a later one. */
-  quoted: number
+  /** The lines that it quotes parts of. */
+  quotes: number[]
   text: string
   name?: string
 }
@@ -30,6 +31,10 @@ const SHORT_TEXT_CHARS = 48
 const ENDING_CHARS = 200
 /** Text with no landmarks gets about this many evenly spaced lines. */
 const MILESTONES = 8
+const USES = ' … uses '
+const MIN_NAME_CHARS = 6
+const MAX_NAME_CHARS = 60
+const LOCAL_WORTH = 0.3
 
 /** An evenly spaced part of any number of entries. */
 class Thinned {
@@ -44,7 +49,7 @@ class Thinned {
 
   offer(line: number, { text, name, above = 0, quotedAbove = 0 }: Omit<Landmark, 'rank'>): void {
     if (this.#seen++ % this.stride !== 0) return
-    this.entries.push({ number: line - above, quoted: line - quotedAbove, text: detach(clip(text, TEXT_CHARS)), name: name && detach(name) })
+    this.entries.push({ number: line - above, quotes: [line - quotedAbove], text: detach(clip(text, TEXT_CHARS)), name: name && detach(name) })
     if (this.entries.length < this.#capacity) return
     this.entries = everyNth(this.entries, 2)
     this.stride *= 2
@@ -65,7 +70,7 @@ export class Outline {
   add(number: number, text: string, landmark: Landmark | undefined): void {
     if (landmark) this.#ranks[landmark.rank]!.offer(number, landmark)
     this.#milestones.offer(number, { text })
-    if (this.#ending.push({ number, quoted: number, text }) > this.#endingLines) this.#ending.shift()
+    if (this.#ending.push({ number, quotes: [number], text }) > this.#endingLines) this.#ending.shift()
   }
 
   /** The rows never exceed `maxChars`, and `wantedChars` only for what must not be left out. */
@@ -86,6 +91,39 @@ export class Outline {
     const heading = isThinned || found[0]?.stride !== 1 ? THINNED_HEADING : HEADING
     return { heading, entries, chars: entries.length === 0 ? 0 : headingChars + roomOf(entries) }
   }
+}
+
+/**
+ * A signature says little of what a function does, and the names in its body give the model something to search for.
+ * Each entry gets those that are first used in the hidden lines below it, but for any in `knownTexts`.
+ */
+export async function withUsedNames(entries: OutlineEntry[], hiddenLines: (string | undefined)[], offset: number, knownTexts: string[], maxChars: number): Promise<OutlineEntry[]> {
+  if (maxChars <= 0) return entries
+  const known = new Set(namesIn([...entries.map(({ text }) => text), ...knownTexts].join('\n')))
+  const uses = new Map<string, { entry: OutlineEntry; line: number; worth: number }>()
+  const yieldIfBusy = yielder()
+  for (const [index, entry] of entries.entries()) {
+    await yieldIfBusy()
+    const end = Math.min(offset + hiddenLines.length + 1, entries[index + 1]?.number ?? Infinity)
+    for (let line = entry.number; line < end; line++) {
+      for (const { 0: name, index: column, input } of hiddenLines[line - offset - 1]?.matchAll(ANY_NAME) ?? []) {
+        if (known.has(name) || !COMPOUND.test(name) || name.length < MIN_NAME_CHARS || name.length > MAX_NAME_CHARS) continue
+        if (!uses.has(name)) uses.set(name, { entry, line, worth: 0 })
+        // A call or a member leads somewhere else, as a local variable does not.
+        uses.get(name)!.worth += input[column - 1] === '.' || input[column + name.length] === '(' ? 1 : LOCAL_WORTH
+      }
+    }
+  }
+  const chosen = new Map(entries.map((entry) => [entry, { ...entry }]))
+  let room = maxChars
+  for (const [name, { entry, line }] of [...uses].toSorted(([a, x], [b, y]) => y.worth / (b.length + 10) - x.worth / (a.length + 10))) {
+    const row = chosen.get(entry)!
+    const addition = (row.text === entry.text ? USES : ', ') + name
+    if ((room -= addition.length) < 0) break
+    row.text += addition
+    row.quotes = [...row.quotes, line]
+  }
+  return [...chosen.values()]
 }
 
 type Wording = (entry: OutlineEntry) => string

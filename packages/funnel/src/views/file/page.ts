@@ -3,7 +3,7 @@ import { clip } from '../../text/clip.ts'
 import { note } from '../../text/notes.ts'
 import { renderRow } from '../../text/rows.ts'
 import type { LineRow, Output, Row, Selection } from '../types.ts'
-import type { OutlineRows } from './outline.ts'
+import type { OutlineEntry } from './outline.ts'
 import type { Span } from './sections.ts'
 
 const BEGINNING = 'the beginning'
@@ -71,16 +71,15 @@ export class Page {
     this.room = room - this.#costOf(clipped)
   }
 
-  finish(outline?: OutlineRows): Selection {
+  finish(heading: string, entries: OutlineEntry[]): Selection {
     const rows: Row[] = []
-    const entries = outline?.entries ?? []
     let listed = 0
     let next = this.#offset + 1
     const skipTo = (line: number): void => {
       if (line > next) rows.push({ type: 'gap', first: next, last: line - 1 })
       for (; listed < entries.length && entries[listed]!.number < line; listed++) {
-        const { text, quoted } = entries[listed]!
-        rows.push(...(listed === 0 ? [note(outline!.heading)] : []), { type: 'note', text, quotes: quoted })
+        const { text, quotes } = entries[listed]!
+        rows.push(...(listed === 0 ? [note(heading)] : []), { type: 'note', text, quotes })
       }
     }
     for (const [at, row] of [...this.#rows].toSorted(([a], [b]) => a - b)) {

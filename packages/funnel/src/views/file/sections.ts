@@ -24,7 +24,7 @@ export type Placed = Landmark & { at: number }
 /** A comment or decorator belongs to the declaration below it. */
 const PREAMBLE = /^\s*(?:\/[/*]|\*|#|--|@\w|\[[A-Z]|template ?<)/
 
-/** Sections that cover all of `lines`. One of over `maxChars` is divided into its members, or else at blank lines. */
+/** Sections that cover all of `lines`. One of over half `maxChars` is divided into its members, and one of over `maxChars` that has none at blank lines. */
 export function sectionsOf(lines: readonly string[], landmarks: readonly Placed[], isSource: boolean, maxChars: number): Section[] {
   const offsets = [0]
   for (const line of lines) offsets.push(offsets.at(-1)! + line.length + 1)
@@ -32,7 +32,7 @@ export function sectionsOf(lines: readonly string[], landmarks: readonly Placed[
 
   function divide({ start, end }: Span, inside: readonly Placed[], titles: Title[]): Section[] {
     if (start >= end) return []
-    if (titles.length > 0 && charsIn(start, end) <= (inside.length ? maxChars * 0.5 : maxChars)) return [{ start, end, titles }]
+    if (titles.length > 0 && charsIn(start, end) <= (inside.length > 0 ? maxChars / 2 : maxChars)) return [{ start, end, titles }]
     // A landmark is a member of the last one before it that has a higher rank.
     const members: (Span & { landmark: Placed; inside: Placed[] })[] = []
     let floor = start

@@ -42,7 +42,7 @@ export async function selectJson(output: Output, json: Json, limits: Limits, bud
   const texts = new Map(json.texts.map(({ node, value }) => [node, `text of ${value.length} chars, below`]))
   const shapeChars = Math.max(budgetChars * MIN_SHAPE_SHARE, budgetChars - needed) - charsOf(label)
   const shape = [...label, ...shapeOf({ ...json, lineAt, texts }, shapeChars)]
-  const views = await selectPassages(passages, limits, budgetChars - charsOf(shape))
+  const views = await selectPassages(passages, output.clues, limits, budgetChars - charsOf(shape))
   const rows = [...views.slice(0, before.length).flat(), ...shape.map(note), ...views.slice(before.length).flat()]
   return { rows, totalLines: await countLines(rewritten), spillText: blocks.length > 0 ? rewritten : undefined }
 }
@@ -70,7 +70,7 @@ function needOf({ part, heading = '' }: Passage): number {
 }
 
 /** The shortest goes first and leaves what it does not need to the others. The text of a failure gets the largest share. */
-async function selectPassages(passages: Passage[], limits: Limits, budgetChars: number): Promise<Row[][]> {
+async function selectPassages(passages: Passage[], clues: Output['clues'], limits: Limits, budgetChars: number): Promise<Row[][]> {
   const weightOf = ({ part }: Passage): number => (part.failed ? FAILURE_WEIGHT : 1)
   const views = new Map<Passage, Row[]>()
   let weights = passages.reduce((sum, passage) => sum + weightOf(passage), 0)
@@ -79,7 +79,7 @@ async function selectPassages(passages: Passage[], limits: Limits, budgetChars: 
     const { part, classification, offset, heading } = passage
     const headings = heading === undefined ? [] : [heading]
     const share = Math.floor((left * weightOf(passage)) / weights)
-    const { rows } = await selectPart(part, classification, limits, share - charsOf(headings) - 1, offset)
+    const { rows } = await selectPart({ ...part, clues }, classification, limits, share - charsOf(headings) - 1, offset)
     const view = [...headings.map(note), ...rows]
     const chars = renderRows(view, part.gutter).length + 1
     weights -= weightOf(passage)

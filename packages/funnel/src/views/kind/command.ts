@@ -88,7 +88,7 @@ export type FileSort = 'source' | 'prose' | 'text' | 'log'
 const SOURCE_EXTENSIONS =
   'c cc cpp cxx h hh hpp m mm cu cs java kt kts scala groovy gradle go rs swift zig dart js jsx mjs cjs ts tsx mts cts vue svelte astro ' +
   'py pyi pyx rb php pl pm lua r jl ex exs erl hs ml fs clj el sh bash zsh ps1 bat sql proto graphql tf cmake mk nix sol ' +
-  'css scss less html htm xml yml yaml toml ini cfg diff patch'
+  'css scss less html htm xml yml yaml toml ini cfg conf cnf properties diff patch'
 
 const SORTS: readonly [FileSort, RegExp][] = [
   ['source', new RegExp(`(?:\\.(?:${SOURCE_EXTENSIONS.replaceAll(' ', '|')})|(?:^|[\\\\/])(?:makefile|dockerfile|gemfile|rakefile))$`, 'i')],
