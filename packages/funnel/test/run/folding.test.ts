@@ -99,3 +99,10 @@ test('the summary shows though more distinct causes than fit stand just above it
   const failure = (n) => [`FAIL cart > ${word(n)}`, `TypeError: ${word(n * 7919)} ${word(n * 31)}`, `    at run (${'deep/'.repeat(40)}cart.test.js:${n}:1)`]
   expect(await view([...numbered(60, failure).flat(), '60 failed, 3 passed', 'make: *** [test] Error 1'])).toMatch(/^60 failed, 3 passed\nmake: /m)
 })
+
+test('labels over nothing but routine fold above a count of failures too', async () => {
+  const tasks = numbered(200, (n) => [`TASK [step ${n}] ****`, n === 77 ? 'fatal: [web]: FAILED! => no such package' : 'ok: [web]']).flat()
+  const shown = await passed([...tasks, 'web : ok=199 failed=1'])
+  expect(shown).toContain('TASK [step 77] ****\nfatal: [web]: FAILED! => no such package')
+  expect(shown.match(/^TASK/gm).length).toBeLessThanOrEqual(3)
+})

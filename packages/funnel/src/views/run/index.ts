@@ -11,7 +11,7 @@ import { Failures } from './failures.ts'
 import type { Line } from './line.ts'
 import { type Choice, Pack } from './pack.ts'
 import { rank, type Ranking } from './rank.ts'
-import { isRepeat, Repeats } from './repeats.ts'
+import { isEmptyLabel, isRepeat, Repeats } from './repeats.ts'
 
 /** A long line first gets this much room, and competes for the rest at a fraction of its priority. */
 const FIRST_WIDTH = 320
@@ -79,9 +79,7 @@ function rowsUnder(notes: string[], run: Ranking, output: Output): Row[] {
 function fillRun(pack: Pack, run: Ranking, unseen: readonly Line[], budgetChars: number): void {
   const { buffer, failed, limits } = run
   if (!takeByRank(pack, buffer.lines, budgetChars)) return
-  // One of many labels says nothing if all under it is routine.
-  const isEmptyLabel = (line: Line): boolean => line.role === 'heading' && isRepeat(line) && buffer.lines[line.index + 1]?.isRoutine === true
-  const told = unseen.filter((line) => line.body && !line.alwaysFolds && !isEmptyLabel(line))
+  const told = unseen.filter((line) => line.body && !line.alwaysFolds && !isEmptyLabel(buffer.lines, line))
   const showsAll = buffer.isComplete && pack.take([{ lines: told, why: 'all but routine lines fit' }], budgetChars) > 0
   if (!showsAll) unfold(pack, told, budgetChars)
   // A view with news in it needs no routine head and tail, unless the user said how much of them to keep.

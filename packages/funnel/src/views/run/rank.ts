@@ -5,7 +5,7 @@ import type { Failures } from './failures.ts'
 import type { Line } from './line.ts'
 import { bulk, offerBlocks } from './offer-blocks.ts'
 import { offerRest } from './offer-rest.ts'
-import type { Repeats } from './repeats.ts'
+import { isEmptyLabel, type Repeats } from './repeats.ts'
 import { distanceFromEnd, doublings, scoreBlocks } from './score.ts'
 
 /** An output that is being read, and all that its ranking depends on. */
@@ -117,7 +117,7 @@ function offerAbove(lines: readonly Line[], below: Line, priority: number, why: 
   for (const line of neighbours(lines, below, -1, MAX_LINES_ABOVE)) {
     if (priority <= 0 || line.role === 'exit') return
     priority -= line.isRoutine ? LOSSES.routine : bulk(line) * loss
-    if (!line.isRoutine && line.role !== 'runtime') line.offer(priority - dullness(line), why)
+    if (!line.isRoutine && line.role !== 'runtime' && !isEmptyLabel(lines, line)) line.offer(priority - dullness(line), why)
     if (line.role === 'command') return
     if (line.report?.role === 'error' && isDefinite(line.report)) loss = LOSSES.explained
   }

@@ -26,6 +26,9 @@ const ODDNESS = { first: 1, later: 0.55, extreme: 0.3 }
 
 export const isRepeat = ({ group }: Line): boolean => group !== undefined && group.size >= MIN_REPEATS
 
+/** One of many labels says nothing if all under it is routine. */
+export const isEmptyLabel = (lines: readonly Line[], line: Line): boolean => line.role === 'heading' && isRepeat(line) && lines[line.index + 1]?.isRoutine === true
+
 const wordsOf = (line: Line): string[] => line.body.match(WORD)?.slice(0, MAX_WORDS) ?? []
 
 /** A hash of a text without the words that hold a digit, which lines that differ only in numbers and ids share. */
