@@ -128,7 +128,8 @@ function describe(lines: readonly Line[], block: Block): Failure {
   const name = `${first.body} ${isTest ? (heading?.body ?? '') : ''}`.replace(UNSTABLE, '').trim()
   const where = (isTest ? ownFrame(block) : LOCATION.test(first.body) ? first : (heading ?? parentLine(lines, block)))?.body ?? first.body
   const [, located, place = /^\d+(?=:\d)/.exec(first.body)?.[0] ?? ''] = LOCATION.exec(where) ?? []
-  const file = located ?? PATH.exec(where)?.[0] ?? ''
+  // Of a `file:///` URL, the match has the slashes.
+  const file = located?.replace(/^\/\/(?=\/)/, '') ?? PATH.exec(where)?.[0] ?? ''
   const rule = ruleOf(block)
   const short = (text: string): string => detach(text.replace(/ {2,}/g, ' ').slice(0, TEXT_CHARS))
   const message = short(isTest ? messageOfTest(block) : first.body.replace(BEFORE_MESSAGE, '').replace(rule && RULE, '').replace(AROUND_RULE, ''))
