@@ -43,8 +43,9 @@ export async function measure(host: InsideHost): Promise<object> {
     if (!content[0].text.includes(RESULTS[what]![1])) throw new Error(`${what}: ${content[0].text.slice(0, 500)}`)
   }
 
-  // The first long result loads the views.
-  await print(logs[0]!, 'new source under its threshold')
+  // The first long result loads the views. These sessions were never announced, so it also takes the lease that a session gets at its start.
+  for (const log of logs) await print(log, 'new source under its threshold')
+  await setTimeout(3000)
   const rows: Record<string, object> = {}
   for (const what of Object.keys(RESULTS)) {
     let fileRequests = 0

@@ -3,7 +3,7 @@ import type { HostMessage } from '@dsh-context/shared'
 import type { curate } from '../views/index.ts'
 import { classify } from '../views/kind/index.ts'
 import type { Clue, Limits, Output } from '../views/types.ts'
-import { type Call, type Passage, recentPassages, taskOf } from './recent.ts'
+import { type RecentCall, type RecentText, recentPassages, taskOf } from './recent.ts'
 import { hasRepeats, repeatsIn } from './repeats.ts'
 import { failuresIn } from './reruns.ts'
 import { allLines } from './unseen.ts'
@@ -11,7 +11,7 @@ import { allLines } from './unseen.ts'
 /** A longer output is not compared with earlier text: too little of it can have been shown. */
 const MAX_COMPARED_CHARS = 2 ** 19
 /** What a clue is worth when it is new, and after how many replies it is worth half. */
-const CLUES: Record<Passage['from'], { weight: number; halfLife: number }> = {
+const CLUES: Record<RecentText['from'], { weight: number; halfLife: number }> = {
   user: { weight: 1, halfLife: 20 },
   model: { weight: 1, halfLife: 4 },
   call: { weight: 1, halfLife: 4 },
@@ -24,14 +24,14 @@ const MIN_CLUE_WEIGHT = 0.05
 const CLUE_CHARS = 80_000
 
 /** The conversation as it stands when one call's result comes in. */
-export class Conversation {
-  readonly #call: Call
-  readonly #passages: Passage[]
+export class RecentConversation {
+  readonly #call: RecentCall
+  readonly #passages: RecentText[]
   readonly #task: string | undefined
   /** The latest result of the same call. */
-  readonly #previous: Passage | undefined
+  readonly #previous: RecentText | undefined
 
-  constructor(messages: readonly HostMessage[], call: Call) {
+  constructor(messages: readonly HostMessage[], call: RecentCall) {
     this.#call = call
     this.#passages = recentPassages(messages)
     this.#task = taskOf(messages)
@@ -46,12 +46,13 @@ export class Conversation {
 
   /** The output with what it repeats, the clues to what matters in it, and what failed when its command last ran. */
   async inform(output: Output, limits: Limits, curator: typeof curate): Promise<Output> {
-    const { layout, verbatim } = classify(output)
+    const { kind, layout, verbatim } = classify(output)
     const isCompared = output.text.length <= MAX_COMPARED_CHARS && !verbatim && !this.isAskedAgain
     // What a call prints of its own arguments is its answer.
     const earlier = this.#passages.filter(({ call, age }) => call?.id !== this.#call.id || age > 0)
     const seen = isCompared ? await repeatsIn(await allLines({ text: output.text }), earlier, layout === 'diff') : []
-    const lastRun = layout === 'log' && 'command' in this.#call.args ? this.#previous : undefined
+    const getsRunView = layout === 'log' && (kind === 'log' || output.text.length > limits.documentMaxChars)
+    const lastRun = getsRunView && 'command' in this.#call.args ? this.#previous : undefined
     return { ...output, seen, clues: this.#clues(), previousFailures: lastRun && (await failuresIn(lastRun, output, limits, curator)) }
   }
 
@@ -76,7 +77,7 @@ export class Conversation {
 }
 
 /** A shell call also has a description and a timeout, which may differ. */
-function isSameCall(a: Call, b: Call): boolean {
-  const keyOf = ({ name, args }: Call): string => JSON.stringify([name, 'description' in args && 'command' in args ? [args.command, args.workdir] : args])
+function isSameCall(a: RecentCall, b: RecentCall): boolean {
+  const keyOf = ({ name, args }: RecentCall): string => JSON.stringify([name, 'description' in args && 'command' in args ? [args.command, args.workdir] : args])
   return keyOf(a) === keyOf(b)
 }

@@ -2,17 +2,17 @@
 import { asEvent, assistantMessageOf, type HostMessage, isFromUser, plainTextOf, PRUNED_MARK, type ToolCall, toolResultOf } from '@dsh-context/shared'
 import { parseCallArguments } from '@dsh-context/shared/call-arguments'
 
-export interface Call {
+export interface RecentCall {
   id: string
   name: string
   args: Record<string, unknown>
 }
 
 /** A user's message, the model's prose or reasoning, the arguments of a call, or its result. */
-export interface Passage {
+export interface RecentText {
   from: 'user' | 'model' | 'call' | 'result'
   text: string
-  call?: Call
+  call?: RecentCall
   /** How many of the model's replies came after it. The reply that made the present call has 0, and so has what prompted it. */
   age: number
 }
@@ -24,9 +24,9 @@ const RECENT_MESSAGES = 600
 const OPENING_MESSAGES = 8
 
 /** Newest first. */
-export function recentPassages(messages: readonly HostMessage[]): Passage[] {
-  const passages: Passage[] = []
-  const awaitingCall = new Map<string, Passage>()
+export function recentPassages(messages: readonly HostMessage[]): RecentText[] {
+  const passages: RecentText[] = []
+  const awaitingCall = new Map<string, RecentText>()
   let chars = 0
   let replies = 0
   for (const event of messages.slice(-RECENT_MESSAGES).toReversed().map(asEvent)) {
@@ -56,10 +56,10 @@ export function taskOf(messages: readonly HostMessage[]): string | undefined {
   return first && plainTextOf(first)
 }
 
-function parseCall({ callId: id, name, arguments: json }: ToolCall): Call {
+function parseCall({ callId: id, name, arguments: json }: ToolCall): RecentCall {
   return { id, name, args: parseCallArguments(json) }
 }
 
-function stringsIn(args: Call['args']): string[] {
+function stringsIn(args: RecentCall['args']): string[] {
   return Object.values(args).filter((value) => typeof value === 'string')
 }

@@ -1,13 +1,13 @@
 // Finds the runs of an output's lines that stand, word for word and in the same order, in a recent passage.
 import { forEachYielding, type Gap, parseGap, yielder } from '@dsh-context/shared'
 import { counted } from '../text/notes.ts'
-import type { Passage } from './recent.ts'
+import type { RecentText } from './recent.ts'
 
 /** Lines `start` up to `end`, counted from 0. */
-interface Match {
+interface Repeat {
   start: number
   end: number
-  passage: Passage
+  passage: RecentText
   /** What the lines are in a diff, if they are matched without their sign. */
   label: string
 }
@@ -25,13 +25,13 @@ const GUTTER = /^(?:(?:Line )?\d+: | *\d+(?:\t| {2}))/
 const READERS = /^(?:read|grep|str_replace_editor)$/
 
 /** In order. Where runs overlap, the longest wins, and then the newest. */
-export async function repeatsIn(lines: readonly string[], passages: readonly Passage[], isDiff: boolean): Promise<Gap[]> {
+export async function repeatsIn(lines: readonly string[], passages: readonly RecentText[], isDiff: boolean): Promise<Gap[]> {
   const readings = Object.entries(isDiff ? DIFF_SIGNS : { '': '' }).map(([sign, label]) => {
     // No line equals a line break.
     const unsigned = lines.map((line) => (line.startsWith(sign) ? line.slice(sign.length) : '\n'))
     return { label, unsigned, places: Map.groupBy(unsigned.keys(), (at) => unsigned[at]!) }
   })
-  const matches: Match[] = []
+  const matches: Repeat[] = []
   await forEachYielding(passages.filter(({ from, text }) => from !== 'model' && text.length >= MIN_GAP_CHARS), yielder(), (passage) => {
     const earlier = linesOf(passage)
     for (const { label, unsigned, places } of readings) {
@@ -77,7 +77,7 @@ function commonRuns(earlier: readonly string[], lines: readonly string[], places
 }
 
 /** A view's gaps and clipped lines equal no line of the output, so a run never reaches into what was cut. */
-function linesOf({ from, text, call }: Passage): string[] {
+function linesOf({ from, text, call }: RecentText): string[] {
   // To be told that a file holds the old text of an edit, as it was written there, would read as if the edit had worked.
   const lines = (from === 'call' ? text.replace(String(call!.args.old_string ?? call!.args.old_str ?? ''), '') : text).split('\n')
   if (from !== 'result') return lines
@@ -86,7 +86,7 @@ function linesOf({ from, text, call }: Passage): string[] {
   return /^@@ /m.test(text) ? [...lines, '\n\n', ...lines.filter((line) => !line.startsWith('-')).map((line) => line.replace(/^[+ ]/, ''))] : lines
 }
 
-function describe({ from, call, age }: Passage): string {
+function describe({ from, call, age }: RecentText): string {
   if (!call) return "in the user's message"
   const path = call.args.file_path ?? call.args.path
   const what = `${call.name} ${typeof path === 'string' ? `of ${path.split(/[\\/]/).at(-1)}` : 'call'}`

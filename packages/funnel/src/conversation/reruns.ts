@@ -4,10 +4,10 @@ import { fileText } from '../spill/source.ts'
 import { MAX_WHOLE_CHARS, textOf } from '../text/text.ts'
 import type { curate } from '../views/index.ts'
 import type { Limits, Output, Text } from '../views/types.ts'
-import type { Passage } from './recent.ts'
+import type { RecentText } from './recent.ts'
 
 /** Undefined where they cannot all be known, so that no old failure is called new. */
-export async function failuresIn(earlier: Passage, { command }: Output, limits: Limits, curator: typeof curate): Promise<string[] | undefined> {
+export async function failuresIn(earlier: RecentText, { command }: Output, limits: Limits, curator: typeof curate): Promise<string[] | undefined> {
   const { body, failed, loss } = splitMarkers(earlier.text)
   const text = openingNotice(body) ? await spillOf(body, earlier.call!.id) : textOf(body)
   if (!text || loss || failed === undefined || text.length > MAX_WHOLE_CHARS) return undefined

@@ -4,7 +4,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { JsonValue, PostToolDecision, ToolExecution, ToolExecutionResult } from '@deepseek-ai/dsh-tools'
 import { hostCapOf, jobIdOf, stockCharsOf, wholeStreamsOf } from '@dsh-context/shared'
 import type { Settings } from '../config.ts'
-import { Conversation } from '../conversation/index.ts'
+import { RecentConversation } from '../conversation/index.ts'
 import { shorten, type Shortened, type SpillTarget } from '../shorten.ts'
 import type { Curation } from '../views/types.ts'
 import { fieldsOf } from './call.ts'
@@ -21,7 +21,7 @@ import type { Received, UnwrappedResult } from './unwrap/types.ts'
 
 export type Accepted = Extract<PostToolDecision, { kind: 'accept' }>
 
-interface Plugin {
+interface PluginParts {
   ctx: Context
   services: Services
   stores: SessionStores
@@ -39,9 +39,9 @@ export class LongResult {
   spillPath?: string
   readonly #exec: ToolExecution
   readonly #settings: Settings
-  readonly #plugin: Plugin
+  readonly #plugin: PluginParts
 
-  constructor(exec: ToolExecution, settings: Settings, plugin: Plugin) {
+  constructor(exec: ToolExecution, settings: Settings, plugin: PluginParts) {
     this.#exec = exec
     this.#settings = settings
     this.#plugin = plugin
@@ -95,7 +95,7 @@ export class LongResult {
   async #shorten(unwrapped: UnwrappedResult, target: SpillTarget): Promise<Shortened> {
     const { agent, callId: id, name, arguments: args, signal } = this.#exec
     const curator = curatorFor(signal)
-    const conversation = new Conversation(agent!.session.deriveMessages(), { id, name, args: fieldsOf(args) })
+    const conversation = new RecentConversation(agent!.session.deriveMessages(), { id, name, args: fieldsOf(args) })
     if (unwrapped.file && conversation.isAskedAgain) return {}
     const output = await conversation.inform(unwrapped.output, this.#settings, curator)
     return shorten({ ...unwrapped, output }, this.#settings, target, curator)

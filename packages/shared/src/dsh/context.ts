@@ -7,10 +7,6 @@ export interface HostMessage {
   source?: { kind?: string }
 }
 
-export interface LiveSession {
-  deriveMessages(): HostMessage[]
-}
-
 /** What compaction leaves of the middle of a long result. */
 export const PRUNED_MARK = '\n\n[... tool result middle pruned ...]\n\n'
 

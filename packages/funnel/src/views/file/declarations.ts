@@ -1,5 +1,5 @@
 import { LINE_NUMBER } from '../kind/sample.ts'
-import type { Finder, Landmark } from './landmarks.ts'
+import type { Finder, Landmark } from './sections.ts'
 
 const NAME = '[\\p{L}_$][\\p{L}\\p{N}_$]*'
 const MODIFIER =

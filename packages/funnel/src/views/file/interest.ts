@@ -2,11 +2,11 @@
 import { forEachYielding, scoreTexts, wordsOf, yielder } from '@dsh-context/shared'
 import type { Clue } from '../types.ts'
 import { COMPOUND, namesIn } from './declarations.ts'
-import type { Section } from './sections.ts'
+import type { FileSection } from './sections.ts'
 
-export interface Ranking {
-  inQuestion: Section[]
-  related: Section[]
+export interface WantedSections {
+  inQuestion: FileSection[]
+  related: FileSection[]
 }
 
 /** What the clues hold, each with its weight. */
@@ -20,8 +20,8 @@ interface Interest {
 }
 
 /** A section, and what speaks for it. */
-interface Candidate {
-  section: Section
+interface SectionSigns {
+  section: FileSection
   chars: number
   words: string[]
   /** Its compound names, each once. */
@@ -36,6 +36,8 @@ const LINE_AFTER_PATH = /^(?::|", line |\(|#L|`? \(?lines? ~?)(\d+)/
 const AS_CODE = /(?<=`)\w+(?=`)|\b\w+(?=\(\))|(?<=\b(?:function|method|class) )\w+|\b\w+(?= (?:function|method|class)\b)/g
 const CONFLICT = /^(?:<{7}|>{7}) /
 const MIN_QUOTE_CHARS = 16
+/** The words of a declaration's name count this many times more. */
+const TITLE_REPEATS = 4
 /** What each sign adds to the log of the odds that a section is needed. They started from a fit to what recorded agents went on to use. */
 const WORTH = { named: 2.5, quoted: 1, words: 1.6, saidNames: 0.8, printedNames: 0.3, ownNames: 0.45, follows: 0.2, isLast: 0.3, size: -0.7 }
 /** A file's best score for words counts in full from here on. A word or two in common give less. */
@@ -48,12 +50,12 @@ const STRONG_EVIDENCE = 3
 const SOME_EVIDENCE = 1
 
 /** Both lists have first what is most worth its room. With nothing in question, nothing is related. */
-export async function rankSections(sections: Section[], lines: string[], clues: Clue[], path: string | undefined, roomChars: number): Promise<Ranking> {
+export async function rankSections(sections: FileSection[], lines: string[], clues: Clue[], path: string | undefined, roomChars: number): Promise<WantedSections> {
   if (clues.length === 0) return { inQuestion: [], related: [] }
   const interest = await interestIn(clues, path)
   const copies = Map.groupBy(lines, (line) => line.trim())
-  const candidates: Candidate[] = []
-  await forEachYielding(sections, yielder(), (section) => candidates.push(candidateOf(section, lines, copies, interest, roomChars)))
+  const candidates: SectionSigns[] = []
+  await forEachYielding(sections, yielder(), (section) => candidates.push(signsOf(section, lines, copies, interest, roomChars)))
   const holders = Map.groupBy(candidates.flatMap(({ names }) => names), (name) => name)
   const wordScores = scoreTexts(candidates.map(({ words }) => words), interest.words)
   const fullWordScore = wordScores.reduce((best, score) => Math.max(best, score), FULL_WORD_SCORE)
@@ -74,11 +76,11 @@ export async function rankSections(sections: Section[], lines: string[], clues: 
     return { section, worth, list: isInQuestion ? 'inQuestion' : evidence[at]! >= SOME_EVIDENCE ? 'related' : undefined }
   })
   ranked.sort((a, b) => b.worth - a.worth)
-  const listed = (name: keyof Ranking): Section[] => ranked.filter(({ list }) => list === name).map(({ section }) => section)
+  const listed = (name: keyof WantedSections): FileSection[] => ranked.filter(({ list }) => list === name).map(({ section }) => section)
   return { inQuestion: listed('inQuestion'), related: listed('related') }
 }
 
-function candidateOf(section: Section, lines: string[], copies: Map<string, string[]>, interest: Interest, roomChars: number): Candidate {
+function signsOf(section: FileSection, lines: string[], copies: Map<string, string[]>, interest: Interest, roomChars: number): SectionSigns {
   const own = lines.slice(section.start, section.end)
   const text = own.join('\n')
   // A class that is named comes with its members, if it could fit.
@@ -90,7 +92,7 @@ function candidateOf(section: Section, lines: string[], copies: Map<string, stri
     named = Math.max(named, CONFLICT.test(line) ? 2 : (interest.lineNumbers.get(section.start + at + 1) ?? 0))
     quoted = Math.max(quoted, (interest.quotes.get(line.trim()) ?? 0) / copies.get(line.trim())!.length)
   }
-  return { section, chars: text.length, words: wordsOf(text), names: [...new Set(namesIn(text))].filter((name) => COMPOUND.test(name)), named, quoted }
+  return { section, chars: text.length, words: wordsOf(text + ` ${titles.at(-1) ?? ''}`.repeat(TITLE_REPEATS)), names: [...new Set(namesIn(text))].filter((name) => COMPOUND.test(name)), named, quoted }
 }
 
 async function interestIn(clues: Clue[], path: string | undefined): Promise<Interest> {

@@ -1,21 +1,7 @@
 import { reportOf } from '../../lines/read.ts'
 import type { Layout } from '../kind/index.ts'
 import { declarations } from './declarations.ts'
-
-/** A line worth a place in an outline. Rank 0 is the top level; higher ranks come in as room allows. */
-export interface Landmark {
-  rank: number
-  text: string
-  /** Stands for `text` where room is short. */
-  name?: string
-  /** Lines back to where it really starts. */
-  above?: number
-  /** Lines back to where `text` is from. */
-  quotedAbove?: number
-}
-
-/** Sees each line that is not empty, in order, and may remember those before. */
-export type Finder = (line: string, number: number) => Landmark | undefined
+import type { Finder, Landmark } from './sections.ts'
 
 export const RANKS = 3
 const CONFIG_FILE = /\.(?:conf|cnf|cfg|ini|toml|properties)$/i

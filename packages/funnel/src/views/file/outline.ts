@@ -4,7 +4,8 @@ import { clip } from '../../text/clip.ts'
 import { detach } from '../../text/lines.ts'
 import { charsOf } from '../../text/notes.ts'
 import { ANY_NAME, COMPOUND, namesIn } from './declarations.ts'
-import { type Landmark, RANKS } from './landmarks.ts'
+import { RANKS } from './landmarks.ts'
+import type { Landmark } from './sections.ts'
 
 export interface OutlineEntry {
   /** The line that it stands for. */

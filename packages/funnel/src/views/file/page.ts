@@ -4,7 +4,7 @@ import { note } from '../../text/notes.ts'
 import { renderRow } from '../../text/rows.ts'
 import type { LineRow, Output, Row, Selection } from '../types.ts'
 import type { OutlineEntry } from './outline.ts'
-import type { Span } from './sections.ts'
+import type { LineSpan } from './sections.ts'
 
 const BEGINNING = 'the beginning'
 const MIN_CLIPPED_CHARS = 20
@@ -37,7 +37,7 @@ export class Page {
   }
 
   /** Shows all of a span if that leaves `reservedChars`, or else none of it. */
-  show({ start, end }: Span, why: string, reservedChars: number): boolean {
+  show({ start, end }: LineSpan, why: string, reservedChars: number): boolean {
     const rows: [number, Row][] = []
     let room = this.room - this.#gapChars * this.#gapsAddedBy(start, end)
     for (let at = start; at < end && room >= reservedChars; at++) {

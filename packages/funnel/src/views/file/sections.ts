@@ -1,13 +1,27 @@
 // Divides a file into the declarations or sections that a view shows or hides whole.
-import type { Landmark } from './landmarks.ts'
+
+/** A line worth a place in an outline. Rank 0 is the top level; higher ranks come in as room allows. */
+export interface Landmark {
+  rank: number
+  text: string
+  /** Stands for `text` where room is short. */
+  name?: string
+  /** Lines back to where it really starts. */
+  above?: number
+  /** Lines back to where `text` is from. */
+  quotedAbove?: number
+}
+
+/** Sees each line that is not empty, in order, and may remember those before. */
+export type Finder = (line: string, number: number) => Landmark | undefined
 
 /** Lines `start` up to `end`, counted from 0. */
-export interface Span {
+export interface LineSpan {
   start: number
   end: number
 }
 
-export interface Section extends Span {
+export interface FileSection extends LineSpan {
   /** The landmarks that it lies under, the outermost first. */
   titles: Title[]
 }
@@ -19,22 +33,22 @@ export interface Title {
 }
 
 /** A landmark, and the line where it starts. */
-export type Placed = Landmark & { at: number }
+export type PlacedLandmark = Landmark & { at: number }
 
 /** A comment or decorator belongs to the declaration below it. */
 const PREAMBLE = /^\s*(?:\/[/*]|\*|#|--|@\w|\[[A-Z]|template ?<)/
 
 /** Sections that cover all of `lines`. One of over half `maxChars` is divided into its members, and one of over `maxChars` that has none at blank lines. */
-export function sectionsOf(lines: readonly string[], landmarks: readonly Placed[], isSource: boolean, maxChars: number): Section[] {
+export function sectionsOf(lines: readonly string[], landmarks: readonly PlacedLandmark[], isSource: boolean, maxChars: number): FileSection[] {
   const offsets = [0]
   for (const line of lines) offsets.push(offsets.at(-1)! + line.length + 1)
   const charsIn = (start: number, end: number): number => offsets[end]! - offsets[start]!
 
-  function divide({ start, end }: Span, inside: readonly Placed[], titles: Title[]): Section[] {
+  function divide({ start, end }: LineSpan, inside: readonly PlacedLandmark[], titles: Title[]): FileSection[] {
     if (start >= end) return []
     if (titles.length > 0 && charsIn(start, end) <= (inside.length > 0 ? maxChars / 2 : maxChars)) return [{ start, end, titles }]
     // A landmark is a member of the last one before it that has a higher rank.
-    const members: (Span & { landmark: Placed; inside: Placed[] })[] = []
+    const members: (LineSpan & { landmark: PlacedLandmark; inside: PlacedLandmark[] })[] = []
     let floor = start
     for (const landmark of inside) {
       if (landmark.at < floor) continue
@@ -57,7 +71,7 @@ export function sectionsOf(lines: readonly string[], landmarks: readonly Placed[
     return at > floor && PREAMBLE.test(lines[at - 1]!) ? withPreamble(at - 1, Math.max(floor, at - 200)) : at
   }
 
-  function paragraphs({ start, end }: Span, titles: Title[]): Section[] {
+  function paragraphs({ start, end }: LineSpan, titles: Title[]): FileSection[] {
     const sections = [{ start, end, titles }]
     for (let at = start + 1; at < end; at++) {
       const open = sections.at(-1)!
