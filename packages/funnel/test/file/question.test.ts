@@ -69,3 +69,13 @@ test('git blame is outlined by its commits', async () => {
   const { text } = await curated(blame, { command: 'git blame a.c' })
   expect(text).toContain('\n» 701 88888888 Ada Byron 2026-03-08\n» 801 99999999 Ada Byron 2026-03-09')
 })
+
+test('the members of a large class are outlined beside many small declarations', async () => {
+  const method = (n) => `  async loadPage${n}(id: string): Promise<void> {\n${'    await this.step(id)\n'.repeat(8)}  }\n`
+  const source = `${lines(60, (n) => `export type Key${n} = string`)}export class Pages {\n${lines(200, method)}}\n`
+  expect(await view([said('loadPage140 hangs')], source, 'pages.ts')).toMatch(/^» \d+ +loadPage200/m)
+})
+
+test('minified code that has a name from the conversation shows its beginning', async () => {
+  expect(await view([said('Fix parseOrder.')], `function parseOrder(a){${'a.b(c);'.repeat(9000)}}\n`, 'app.min.js')).toMatch(/^function parseOrder.{15000,}\[…\]$/)
+})

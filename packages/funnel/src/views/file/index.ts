@@ -56,7 +56,7 @@ export async function selectDocument(output: Output, layout: Layout, budgetChars
   const namesChars = layout === 'source' && inQuestion.length > 0 ? budgetChars * NAMES_SHARE : 0
 
   page.showBeginning(page.room * (1 - BEGINNING_SHARE))
-  // A complete outline gives way to the first part in question, and to no other.
+  // A complete outline gives way to the first part in question.
   page.show(inQuestion[0] ?? { start: 0, end: 0 }, IN_QUESTION, budgetChars * OUTLINE_SHARE)
   let outlineChars = outlineWithin(budgetChars * MAX_OUTLINE_SHARE).chars
   for (const section of inQuestion) page.show(section, IN_QUESTION, Math.min(outlineChars, budgetChars / 2) + namesChars)

@@ -45,7 +45,7 @@ const FULL_WORD_SCORE = 5
 /** A section is in question if a fresh clue names it, if it is one of a few that are quoted, or if its evidence is strong or the best. */
 const FRESH_NAME = 0.6
 const FRESH_QUOTE = 0.3
-const FEW_QUOTED = 3
+const FEW_QUOTED = 2
 const STRONG_EVIDENCE = 3
 const SOME_EVIDENCE = 1
 

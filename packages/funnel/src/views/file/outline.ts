@@ -32,6 +32,7 @@ const SHORT_TEXT_CHARS = 48
 const ENDING_CHARS = 200
 /** Text with no landmarks gets about this many evenly spaced lines. */
 const MILESTONES = 8
+const MAX_SILENT_LINES = 300
 const USES = ' … uses '
 const MIN_NAME_CHARS = 6
 const MAX_NAME_CHARS = 60
@@ -140,8 +141,8 @@ const WORDINGS: readonly Wording[] = [
 function fit(ranks: OutlineEntry[][], wantedChars: number, maxChars: number): { listed: OutlineEntry[]; isThinned: boolean } {
   for (let depth = ranks.length; depth > 0; depth--) {
     const entries = ranks.slice(0, depth).flat().toSorted((a, b) => a.number - b.number)
-    // A file that is one class is outlined by its members.
-    const isEssential = depth === 1 || (depth === 2 && ranks[0]!.length < MILESTONES)
+    // A file that is mostly one class is outlined by its members.
+    const isEssential = depth === 1 || (depth === 2 && (ranks[0]!.length < MILESTONES || longestSilence(ranks[0]!, entries.at(-1)!) > MAX_SILENT_LINES))
     for (const wording of WORDINGS) {
       const listed = write(entries, wording)
       if (roomOf(listed) <= (isEssential && wording === WORDINGS.at(-1) ? maxChars : wantedChars)) return { listed, isThinned: false }
@@ -151,6 +152,10 @@ function fit(ranks: OutlineEntry[][], wantedChars: number, maxChars: number): { 
   let stride = Math.max(2, Math.floor(roomOf(all) / Math.max(1, wantedChars)))
   while (stride < all.length && roomOf(everyNth(all, stride)) > wantedChars) stride = Math.ceil(stride * 1.2)
   return { listed: stride < all.length ? everyNth(all, stride) : [], isThinned: all.length > 0 }
+}
+
+function longestSilence(entries: OutlineEntry[], last: OutlineEntry): number {
+  return Math.max(...entries.map(({ number }, at) => (entries[at + 1] ?? last).number - number))
 }
 
 function write(entries: OutlineEntry[], wording: Wording): OutlineEntry[] {

@@ -38,7 +38,7 @@ export type PlacedLandmark = Landmark & { at: number }
 /** A comment or decorator belongs to the declaration below it. */
 const PREAMBLE = /^\s*(?:\/[/*]|\*|#|--|@\w|\[[A-Z]|template ?<)/
 
-/** Sections that cover all of `lines`. One of over half `maxChars` is divided into its members, and one of over `maxChars` that has none at blank lines. */
+/** A section of over half `maxChars` is divided into its members, and one of over `maxChars` that has none at blank lines. */
 export function sectionsOf(lines: readonly string[], landmarks: readonly PlacedLandmark[], isSource: boolean, maxChars: number): FileSection[] {
   const offsets = [0]
   for (const line of lines) offsets.push(offsets.at(-1)! + line.length + 1)
@@ -82,5 +82,6 @@ export function sectionsOf(lines: readonly string[], landmarks: readonly PlacedL
     return sections
   }
 
-  return divide({ start: 0, end: lines.length }, landmarks, [])
+  // What is still longer holds an enormous line, which no view shows whole.
+  return divide({ start: 0, end: lines.length }, landmarks, []).filter(({ start, end }) => charsIn(start, end) <= 2 * maxChars)
 }
