@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { bash, call, host, insertPlugin, scratchFolder } from '../harness/index.ts'
+import { bash, call, insertPlugin, scratchFolder } from '../harness/index.ts'
 import { homeFromGit, previewedLine, screenshot, showCalls } from './browser.ts'
 import { startChat } from './chat.ts'
 
@@ -9,7 +9,7 @@ const MARKUP = '<img src=x onerror=alert(1)> **bold** [a link](https://example.c
 /** Past the host's own cap, so that it is spilled with or without funnel. */
 const LOG = `seq -f 'step %g of the long build is fine' 1 700; echo '${MARKUP}'; seq -f 'step %g of the long build is fine' 702 1700`
 
-describe.runIf(host.since('0.2.0')).each([[['context-proxy']], [['funnel', 'context-proxy']]])('with %j', (plugins) => {
+describe.each([[['context-proxy']], [['funnel', 'context-proxy']]])('with %j', (plugins) => {
   const hold = join(scratchFolder('hold'), 'hold')
   let chat, spill
 

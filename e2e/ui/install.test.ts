@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process'
 import { describe, expect, onTestFinished, test } from 'vitest'
-import { bash, call, createHome, dshPlugin, gitUrl, host, pack, releasedPlugin, scratchFolder, snapshotRepository } from '../harness/index.ts'
+import { bash, call, createHome, dshPlugin, gitUrl, pack, releasedPlugin, scratchFolder, snapshotRepository } from '../harness/index.ts'
 import { openPluginPage, screenshot, showCalls } from './browser.ts'
 import { startChat } from './chat.ts'
 
@@ -23,7 +23,7 @@ async function expectBrowserHalves(chat) {
   expect(chat.errors()).toEqual([])
 }
 
-describe.runIf(host.since('0.2.0'))('installing', () => {
+describe('installing', () => {
   test('from the Plugins page works, with a git URL', async () => {
     const chat = await chatIn(createHome([], 'web'))
     const { page } = chat

@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { bash, call, host } from '../harness/index.ts'
+import { bash, call } from '../harness/index.ts'
 import { homeFromGit, screenshot, send } from './browser.ts'
 import { startChat } from './chat.ts'
 
-describe.skipIf(host.since('0.2.0'))("before DSH 0.2 the browser halves do nothing, and the host's own cards stay", () => {
+describe("before DSH 0.2 the browser halves do nothing, and the host's own cards stay", () => {
   let chat, view
 
   /** Expands a row of the conversation, and gives the text of its card. */

@@ -3,7 +3,7 @@ import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { copySample, SAMPLE_TESTS } from '../demo/sample.ts'
-import { bash, call, createHome, host, REPO, scratchFolder, scratchRoot } from '../harness/index.ts'
+import { bash, call, createHome, REPO, scratchFolder, scratchRoot } from '../harness/index.ts'
 import { openPluginPage, previewedLine, screenshot, showCalls } from './browser.ts'
 import { startChat } from './chat.ts'
 
@@ -13,7 +13,7 @@ const two = (number) => String(number).padStart(2, '0')
 const request = (n) => `2026-03-02T10:${two(Math.floor(n / 60))}:${two(n % 60)}Z ${n === 431 ? 'ERROR POST /invoices 500 RangeError: no day 29 in February 2000' : `INFO GET /invoices/${1000 + n} 200 ${8 + (n % 7)}ms`}\n`
 const invoice = (n) => ({ id: 1000 + n, customer: `Customer ${n % 40}`, issued: `2026-02-${two(1 + (n % 28))}`, cents: 1250 * (1 + (n % 9)), paid: n % 11 !== 0 })
 
-describe.runIf(host.since('0.2.0'))('a session on the sample project', () => {
+describe('a session on the sample project', () => {
   let chat
 
   beforeAll(async () => {

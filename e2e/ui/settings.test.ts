@@ -2,7 +2,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { parse, stringify } from 'yaml'
-import { bash, call, host, insertPlugin, scratchFolder, userPatchPath } from '../harness/index.ts'
+import { bash, call, insertPlugin, scratchFolder, userPatchPath } from '../harness/index.ts'
 import { homeFromGit, openPluginPage, screenshot } from './browser.ts'
 import { startChat } from './chat.ts'
 
@@ -10,7 +10,7 @@ const HAND_WRITTEN = { keepPatterns: ['^AUDIT '], tools: { web_fetch: { maxChars
 /** About 2,500 characters. */
 const failing = (name) => bash(`seq -f 'compiling ${name} %g ok' 1 120; echo 'error: no such type'; exit 1`)
 
-describe.runIf(host.since('0.2.0'))('the settings forms', () => {
+describe('the settings forms', () => {
   const hold = join(scratchFolder('hold'), 'hold')
   let chat
 

@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { bash, call, host, pointerIn } from '../harness/index.ts'
+import { bash, call, pointerIn } from '../harness/index.ts'
 import { homeFromGit, previewedLine, screenshot, send } from './browser.ts'
 import { startChat } from './chat.ts'
 
@@ -10,7 +10,7 @@ const steps = (first, last) => `seq -f 'compiling unit %g ok' ${first} ${last}`
 const BUILD = `${steps(1, 600)}; echo '${MARKUP}'; ${steps(602, 1200)}; exit 1`
 const BUILD_CHARS = Array.from({ length: 1200 }, (_, n) => (n === 600 ? MARKUP : `compiling unit ${n + 1} ok`)).join('\n').length + '\n[exit code: 1]'.length
 
-describe.runIf(host.since('0.2.0')).each([[['funnel']], [['funnel', 'context-proxy']]])('with %j', (plugins) => {
+describe.each([[['funnel']], [['funnel', 'context-proxy']]])('with %j', (plugins) => {
   let chat, view, expected
 
   const openTab = () => chat.page.getByRole('tab', { name: 'Funnel' }).click()

@@ -39,10 +39,11 @@ test('with no store at all the result is that of stock DSH', async () => {
 const mounted = (options) => ['unshare', '-rm', 'sh', '-c', `mount -t tmpfs -o ${options} tmpfs "$PWD" && cd "$PWD" && exec "$@"`, 'sh']
 const canMount = spawnSync('unshare', [...mounted('ro').slice(1), 'true'], { cwd: scratchFolder('probe') }).status === 0
 
-test.runIf(canMount).each([
+test.for([
   ['full', 'size=64k'],
   ['read-only', 'ro'],
-])("on a %s disk the text goes to the host's store, and no part of it stays behind", async (_, options) => {
+])("on a %s disk the text goes to the host's store, and no part of it stays behind", async ([, options], { skip }) => {
+  skip(!canMount, 'this kernel allows no mount namespace')
   const steps = { count: count(30_000), left: bash('find . -name "*.log"') }
   const { got } = await runSteps(steps, { wrapper: mounted(options), patch: [...EXTRA_TOOLS, IN_WORKSPACE], env: UNSANDBOXED })
   expect(pointerIn(got.count)).toMatch(HOST_STORE)

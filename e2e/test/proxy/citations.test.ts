@@ -2,7 +2,7 @@
 import { cpSync, globSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { bash, call, createHome, dshPlugin, host, hostNamed, OLDEST_HOST, releasedPlugin, runDsh } from '../../harness/index.ts'
+import { bash, call, createHome, dshPlugin, hostNamed, OLDEST_HOST, releasedPlugin, runDsh } from '../../harness/index.ts'
 import { ask, play, program, read } from './steps.ts'
 
 /** Every event that has text, as context_query cites it. Three commands, and their outputs, are the same. */
@@ -27,7 +27,7 @@ async function follow(old, citations) {
 
 const seqIn = (result) => (result.startsWith('Error') ? result : read(result).items[0].seq)
 
-describe.runIf(host.since('0.1.5'))('after an upgrade of DSH', () => {
+describe('after an upgrade of DSH', () => {
   test('each citation finds its own event, though others have the same text', async () => {
     const old = await makeSession(createHome(['context-proxy'], 'headless', hostNamed(OLDEST_HOST)))
     const { today, results } = await follow(old, old.seen.map(({ citation }) => citation))

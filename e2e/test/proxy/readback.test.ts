@@ -51,10 +51,12 @@ describe('reading back', () => {
   })
 })
 
-describe.runIf(host.since('0.2.0')).each([
+const SETUPS = [
   ['with funnel', ['funnel', 'context-proxy']],
   ['without funnel', ['context-proxy']],
-])('on DSH 0.2 %s', (_, plugins) => {
+]
+
+describe.each(host.since('0.2.0') ? SETUPS : [])('on DSH 0.2 %s', (_, plugins) => {
   let seen
   beforeAll(async () => {
     const slow = "seq -f 'early unit %g ok' 60000; until rm go 2>/dev/null; do sleep 0.1; done; seq -f 'late unit %g ok' 60000"

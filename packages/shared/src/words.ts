@@ -51,7 +51,7 @@ export function isUnspaced(text: string): boolean {
 }
 
 /** Calls `visit` with each part of each identifier or word as it is written, and each CJK character and pair. Stop words are left out. */
-export function forEachWord(text: string, visit: (word: string) => void): void {
+function forEachWord(text: string, visit: (word: string) => void): void {
   const unlessStopWord = (word: string): void => void (STOP_WORDS.has(word.toLowerCase()) || visit(word))
   for (const [run, unspaced] of text.matchAll(RUN)) {
     if (unspaced) {

@@ -1,5 +1,6 @@
 // A session projection is a fold over a session's events that the host keeps up to date, stores, and sends to the browser.
 import type { RawEvent } from './events.ts'
+import type { SessionHeader } from './session.ts'
 
 interface Parser<Value> {
   parse(given: unknown): Value
@@ -10,7 +11,7 @@ export interface Projection<State, Shown> {
   /** A stored state of another version is folded again from the log. */
   stateVersion: number
   stateSchema: Parser<State>
-  init(header: { id: string; cwd?: string; parentSession?: string }): State
+  init(header: SessionHeader): State
   /** Must not change `state`, and returns it where the event changes nothing. */
   apply(state: State, event: RawEvent): State
   /** The browser is sent the view whenever that is a new object. */

@@ -10,7 +10,7 @@ import { digestOf, rerunRows } from './digest.ts'
 import { Failures } from './failures.ts'
 import type { Line } from './line.ts'
 import { type Choice, Pack } from './pack.ts'
-import { rank, type Ranking } from './rank.ts'
+import { rank, type RunState } from './rank.ts'
 import { isEmptyLabel, isRepeat, Repeats } from './repeats.ts'
 
 /** A long line first gets this much room, and competes for the rest at a fraction of its priority. */
@@ -29,10 +29,10 @@ const UNSTAMPED = 'the time before each line is left out'
 const SQUEEZED = 'the padding between columns is squeezed'
 
 /** The view of a run, or of rows of data, within `budgetChars`. Its lines are numbered from `offset + 1`. */
-export async function selectRun(output: Output, limits: Limits, budgetChars: number, offset = 0, dataEnd?: Ranking['dataEnd']): Promise<Selection> {
+export async function selectRun(output: Output, limits: Limits, budgetChars: number, offset = 0, dataEnd?: RunState['dataEnd']): Promise<Selection> {
   const buffer = new LineBuffer(output, limits, offset)
   const failures = new Failures(output.previousFailures)
-  const run: Ranking = { buffer, failures, repeats: new Repeats(), limits, budgetChars, failed: output.failed === true, dataEnd }
+  const run: RunState = { buffer, failures, repeats: new Repeats(), limits, budgetChars, failed: output.failed === true, dataEnd }
   const focus = (text: string): number => {
     const match = buffer.keep.findOwn(text)
     return match < 0 ? text.search(FAILURE_WORD) : match
@@ -58,10 +58,10 @@ export async function selectRun(output: Output, limits: Limits, budgetChars: num
   return { rows, totalLines: buffer.lastNumber - offset, failures: failures.identified()?.map(({ id }) => id) }
 }
 
-const isFlooded = ({ buffer }: Ranking): boolean => buffer.counts.error + buffer.counts.test > FLOOD_LINES
+const isFlooded = ({ buffer }: RunState): boolean => buffer.counts.error + buffer.counts.test > FLOOD_LINES
 
 /** Funnel's own rows, then as many of the output's as fit. Where the budget is too small for both, the output's come first. */
-function rowsUnder(notes: string[], run: Ranking, output: Output): Row[] {
+function rowsUnder(notes: string[], run: RunState, output: Output): Row[] {
   const { buffer, budgetChars } = run
   const own = notes.map(ownRow)
   const room = own.length > 0 ? budgetChars - renderRows(own).length - 1 : budgetChars
@@ -76,7 +76,7 @@ function rowsUnder(notes: string[], run: Ranking, output: Output): Row[] {
 }
 
 /** Routine lines always fold. Repeats fold, the bulkiest pattern first, until the view fits. Only then are the rest chosen by rank. */
-function fillRun(pack: Pack, run: Ranking, unseen: readonly Line[], budgetChars: number): void {
+function fillRun(pack: Pack, run: RunState, unseen: readonly Line[], budgetChars: number): void {
   const { buffer, failed, limits } = run
   if (!takeByRank(pack, buffer.lines, budgetChars)) return
   const told = unseen.filter((line) => line.body && !line.alwaysFolds && !isEmptyLabel(buffer.lines, line))
@@ -94,7 +94,7 @@ function fillRun(pack: Pack, run: Ranking, unseen: readonly Line[], budgetChars:
 const isNews = (line: Line): boolean => line.priority > 0 && line.why !== 'tail' && line.role !== 'tally' && (!isRepeat(line) || line.oddness > 0)
 
 /** Data shows the end that was asked for, then the other end and the rows that stand out, then more of the first. */
-function fillData(pack: Pack, { dataEnd }: Ranking, lines: readonly Line[], budgetChars: number): void {
+function fillData(pack: Pack, { dataEnd }: RunState, lines: readonly Line[], budgetChars: number): void {
   const rows = (dataEnd === 'ending' ? lines.toReversed() : lines).map((line) => ({ lines: [line], why: `the ${dataEnd}` }))
   pack.take(rows, budgetChars * DATA_END_SHARE)
   pack.take([{ lines: dataEnd === 'ending' ? lines.slice(0, 1) : lines.slice(-3), why: 'the other end', width: FIRST_WIDTH }], budgetChars)
@@ -130,7 +130,7 @@ function unfold(pack: Pack, lines: readonly Line[], budgetChars: number): void {
 }
 
 /** The tail and the head of each stream, from the ends inwards, in turn. */
-function endsOf({ buffer, limits }: Ranking): Choice[] {
+function endsOf({ buffer, limits }: RunState): Choice[] {
   const ends = buffer.streams().flatMap((stream) => [
     ...stream.slice(Math.max(0, stream.length - limits.keepTail)).toReversed().map((line, depth) => ({ line, depth, why: 'tail' })),
     ...stream.slice(0, limits.keepHead).map((line, depth) => ({ line, depth: 1.5 * depth, why: 'head' })),

@@ -6,7 +6,7 @@ import { templateOf } from './repeats.ts'
 import { doublings, type ScoredBlock } from './score.ts'
 
 /** What each further line of a block loses, by how it is tied to it. */
-export const BODY_LOSSES = { tied: 0.1, loose: 0.6, leadIn: 3, libraryFrame: 2, repeat: 1 }
+const BODY_LOSSES = { tied: 0.1, loose: 0.6, leadIn: 3, libraryFrame: 2, repeat: 1 }
 const MAX_LEAD_IN_LINES = 8
 const NO_LEAD_IN = new Set<Role | undefined>(['record', 'summary', 'tally', 'exit'])
 const FREE_REPEATS = 5

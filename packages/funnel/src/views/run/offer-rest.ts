@@ -4,7 +4,7 @@ import { isRepeat } from './repeats.ts'
 import { distanceFromEnd, doublings } from './score.ts'
 
 /** The priorities of lines that no pattern knows. A failure need not use any word of failure, so a lone one in a failed run ranks high. */
-export const REST_PRIORITIES = { lone: 11.5, outlier: 9, shortStretch: 5.5, outlierAmongMany: 4.5, keyword: 4, rest: 3, firstOrLast: 2 }
+const REST_PRIORITIES = { lone: 11.5, outlier: 9, shortStretch: 5.5, outlierAmongMany: 4.5, keyword: 4, rest: 3, firstOrLast: 2 }
 /** What they lose for each doubling of the places that stand out, past the first few, and for each line further into one. */
 const PLACES_LOSS = 3.5
 const FURTHER_LOSS = 0.6

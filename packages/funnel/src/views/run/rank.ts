@@ -9,7 +9,7 @@ import { isEmptyLabel, type Repeats } from './repeats.ts'
 import { distanceFromEnd, doublings, scoreBlocks } from './score.ts'
 
 /** An output that is being read, and all that its ranking depends on. */
-export interface Ranking {
+export interface RunState {
   buffer: LineBuffer
   repeats: Repeats
   failures: Failures
@@ -21,7 +21,7 @@ export interface Ranking {
 }
 
 /** The priorities of the lines that end a run or a step, and of those near them. At zero, a line is not worth its room. */
-export const END_PRIORITIES = { ownPattern: 100, lastWord: 30, summary: 14, ending: 12, nearExit: 10.5, aboveSummary: 8, tail: 7, ownPatternPastRoom: 5 }
+const END_PRIORITIES = { ownPattern: 100, lastWord: 30, summary: 14, ending: 12, nearExit: 10.5, aboveSummary: 8, tail: 7, ownPatternPastRoom: 5 }
 /** What they lose for each line further, once the cause has been passed, for coming after the last exit, and for saying little. */
 const LOSSES = { further: 0.15, explained: 0.6, routine: 0.1, cleanUp: 4, dull: 5, common: 0.4, earlierSummary: 3 }
 const ENDING_LINES = 3
@@ -42,7 +42,7 @@ const PLAIN_WORDS = /^\p{L}(?!.*(?:[=|]| {2}))/u
 const GAP_CHARS = 25
 
 /** Gives every line held its priority. `isFinal` tells whether the output has ended. */
-export function rank(run: Ranking, isFinal: boolean): void {
+export function rank(run: RunState, isFinal: boolean): void {
   const { buffer, failures, failed } = run
   const { lines, keep } = buffer
   for (const line of lines) line.reset()
@@ -82,7 +82,7 @@ function failedExits(reports: readonly Line[]): Line[] {
 }
 
 /** Sorts the lines outside blocks into groups of one pattern, and returns all that have one. After a failure, parts that passed are let be. */
-function groupRest({ buffer, repeats, failed, budgetChars }: Ranking, exits: readonly Line[], blocks: readonly Block[]): Line[] {
+function groupRest({ buffer, repeats, failed, budgetChars }: RunState, exits: readonly Line[], blocks: readonly Block[]): Line[] {
   const reportChars = blocks.flatMap(({ pattern, lines }) => (isStrong(pattern) ? lines : [])).reduce((chars, { body }) => chars + body.length, 0)
   const reach = !failed ? Infinity : reportChars > budgetChars / 2 ? REACH_LINES.explained : exits.length > 0 ? REACH_LINES.exited : Infinity
   const failedParts = new Set(exits.map(({ part }) => part))
@@ -136,7 +136,7 @@ function offerSummaries(lines: readonly Line[], reports: readonly Line[]): void 
 }
 
 /** Offers a stream's last line. After a failure the whole tail is searched for what stands out, and a short stderr too. */
-function offerEnding(stream: readonly Line[], exits: readonly Line[], { limits, failed }: Ranking): void {
+function offerEnding(stream: readonly Line[], exits: readonly Line[], { limits, failed }: RunState): void {
   const tail = stream.slice(Math.max(0, stream.length - limits.keepTail)).toReversed()
   if (tail[0]?.body && tail[0].role !== 'noise') tail[0].offer(END_PRIORITIES.ending, 'tail')
   if (!failed) return

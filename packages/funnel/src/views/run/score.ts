@@ -5,7 +5,7 @@ import type { Line, Part } from './line.ts'
 import { templateOf } from './repeats.ts'
 
 /** Every line gets a priority on one scale, and the view takes lines from the top. A block starts from the role of its first line. */
-export const ROLE_WEIGHTS = { test: 11, error: 10, hint: 6, warning: 3 }
+const ROLE_WEIGHTS = { test: 11, error: 10, hint: 6, warning: 3 }
 
 /** What each feature of a block adds to that. `bench ablate` shows what each is worth. */
 export const FEATURE_WEIGHTS = {
