@@ -3,35 +3,41 @@
 import {
   Config,
   SpillStore,
-  adviceFor,
-  dshHomeFromEnvironment,
   filesOf,
   formatBytes,
   formatCount,
-  isReachable,
-  isRealFolder,
   pastRetention,
   removeSpills,
   settingsFor,
-  shorten,
-  spillFoldersFor,
   survey,
   table,
   totalBytes,
-  workspaceFolders,
-  yielder
-} from "./chunk-63LNS77Z.js";
+  workspaceFolders
+} from "./chunk-HKDUAUWY.js";
 import {
-  MAX_WHOLE_CHARS,
-  counted,
-  fileText,
+  adviceFor,
+  shorten
+} from "./chunk-UHCUT4JZ.js";
+import {
+  dshHomeFromEnvironment,
+  isReachable,
+  isRealFolder,
   newSpillFileName,
   parseSpillFileName,
-  renderRow,
   sessionFolderName,
+  spillFoldersFor
+} from "./chunk-2XN46RBP.js";
+import {
+  MAX_WHOLE_CHARS,
+  fileText,
+  renderRow,
   spillContent,
   textOf
-} from "./chunk-JZKBYGY3.js";
+} from "./chunk-GKIHXSVM.js";
+import {
+  counted,
+  yielder
+} from "./chunk-FFLR3SWU.js";
 
 // packages/funnel/package.json
 var package_default = {

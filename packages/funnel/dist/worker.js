@@ -3,7 +3,8 @@ import {
   curate,
   fileText,
   textOf
-} from "./chunk-JZKBYGY3.js";
+} from "./chunk-GKIHXSVM.js";
+import "./chunk-FFLR3SWU.js";
 
 // packages/funnel/src/worker.ts
 import { parentPort, workerData } from "node:worker_threads";
