@@ -106,3 +106,9 @@ test('labels over nothing but routine fold above a count of failures too', async
   expect(shown).toContain('TASK [step 77] ****\nfatal: [web]: FAILED! => no such package')
   expect(shown.match(/^TASK/gm).length).toBeLessThanOrEqual(3)
 })
+
+test('an early exit that names its cause shows before the repeats of other failures', async () => {
+  const reports = numbered(200, (n) => [`FAIL suite ${word(n)}`, `  AssertionError: ${n * 7} is not ${n * 11}`, `    at check (test/${word(n)}.js:${n}:3)`]).flat()
+  const shown = await view(['No tests found, exiting with code 1', ...numbered(3000, (n) => `Compiling unit ${n}`), ...reports, 'Process completed with exit code 1.'])
+  expect(shown).toContain('No tests found, exiting with code 1')
+})

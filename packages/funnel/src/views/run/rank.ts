@@ -5,7 +5,7 @@ import type { Failures } from './failures.ts'
 import type { Line } from './line.ts'
 import { bulk, offerBlocks } from './offer-blocks.ts'
 import { offerRest } from './offer-rest.ts'
-import { isEmptyLabel, type Repeats } from './repeats.ts'
+import { isEmptyLabel, type Repeats, templateOf } from './repeats.ts'
 import { distanceFromEnd, doublings, scoreBlocks } from './score.ts'
 
 /** An output that is being read, and all that its ranking depends on. */
@@ -100,9 +100,12 @@ function dullness({ role, report, group, inBlock }: Line): number {
 }
 
 function offerExits(buffer: LineBuffer, exits: readonly Line[]): void {
+  const wordings = exits.map(({ body }) => templateOf(body))
   for (const [place, exit] of exits.entries()) {
     const loss = distanceFromEnd(buffer, exit) / 2 + 0.7 * doublings(place)
     exit.offer(exit === exits.at(-1) ? END_PRIORITIES.lastWord : END_PRIORITIES.ending - 2 * loss, exit.report!.name)
+    // An exit may name its cause, as in "No tests found, exiting with code 1", so a new wording comes before repeats of a failure.
+    if (wordings.indexOf(wordings[place]!) === place) exit.offer(END_PRIORITIES.summary, exit.report!.name)
     offerAbove(buffer.lines, exit, END_PRIORITIES.nearExit - loss, 'above a failed exit')
     for (const line of neighbours(buffer.lines, exit, 1, MAX_LINES_BELOW)) {
       if (!isTied(exit, line)) break
