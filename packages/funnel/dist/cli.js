@@ -17,7 +17,7 @@ import {
 import {
   adviceFor,
   shorten
-} from "./chunk-UHCUT4JZ.js";
+} from "./chunk-T4Q27IQY.js";
 import {
   dshHomeFromEnvironment,
   isReachable,
@@ -33,7 +33,7 @@ import {
   renderRow,
   spillContent,
   textOf
-} from "./chunk-GKIHXSVM.js";
+} from "./chunk-4732EJEH.js";
 import {
   counted,
   yielder

@@ -3,7 +3,7 @@ import {
   curate,
   fileText,
   textOf
-} from "./chunk-GKIHXSVM.js";
+} from "./chunk-4732EJEH.js";
 import "./chunk-FFLR3SWU.js";
 
 // packages/funnel/src/worker.ts

@@ -10,7 +10,7 @@ import {
   reportsTrouble,
   spillContent,
   textOf
-} from "./chunk-GKIHXSVM.js";
+} from "./chunk-4732EJEH.js";
 import {
   CLIP_MARK
 } from "./chunk-FFLR3SWU.js";

@@ -3589,9 +3589,11 @@ function dullness({ role, report, group, inBlock }) {
   return isDull ? LOSSES.dull : LOSSES.common * Math.log2(Math.min(group?.size ?? 1, 256));
 }
 function offerExits(buffer, exits) {
+  const wordings = exits.map(({ body }) => templateOf(body));
   for (const [place, exit] of exits.entries()) {
     const loss = distanceFromEnd(buffer, exit) / 2 + 0.7 * doublings(place);
     exit.offer(exit === exits.at(-1) ? END_PRIORITIES.lastWord : END_PRIORITIES.ending - 2 * loss, exit.report.name);
+    if (wordings.indexOf(wordings[place]) === place) exit.offer(END_PRIORITIES.summary, exit.report.name);
     offerAbove(buffer.lines, exit, END_PRIORITIES.nearExit - loss, "above a failed exit");
     for (const line of neighbours(buffer.lines, exit, 1, MAX_LINES_BELOW)) {
       if (!isTied(exit, line)) break;

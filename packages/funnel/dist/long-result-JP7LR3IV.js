@@ -13,7 +13,7 @@ import {
   unwrapEditor,
   unwrapPlain,
   unwrapRead
-} from "./chunk-UHCUT4JZ.js";
+} from "./chunk-T4Q27IQY.js";
 import {
   assistantMessageOf,
   hostCapOf,
@@ -52,7 +52,7 @@ import {
   readWhole,
   stderrSeparator,
   textOf
-} from "./chunk-GKIHXSVM.js";
+} from "./chunk-4732EJEH.js";
 import {
   CLIP_MARK,
   counted,
