@@ -17,7 +17,7 @@ import {
 import {
   adviceFor,
   shorten
-} from "./chunk-T4Q27IQY.js";
+} from "./chunk-ZB6FIV2T.js";
 import {
   dshHomeFromEnvironment,
   isReachable,
@@ -33,7 +33,7 @@ import {
   renderRow,
   spillContent,
   textOf
-} from "./chunk-4732EJEH.js";
+} from "./chunk-7LGAL7OE.js";
 import {
   counted,
   yielder

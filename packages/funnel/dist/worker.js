@@ -3,7 +3,7 @@ import {
   curate,
   fileText,
   textOf
-} from "./chunk-4732EJEH.js";
+} from "./chunk-7LGAL7OE.js";
 import "./chunk-FFLR3SWU.js";
 
 // packages/funnel/src/worker.ts

@@ -1,5 +1,5 @@
 // A page of context_grep: its typed value, and the lines that the model reads, as `grep -n` would print them.
-import { citeLines, lineNumberPrefix, parseCitation } from '@dsh-context/shared'
+import { citeLines, groupBy, lineNumberPrefix, parseCitation } from '@dsh-context/shared'
 import type { ProxyCall } from '../call.ts'
 import { citationOf } from '../history/citations.ts'
 import { originOf } from '../history/describe.ts'
@@ -37,7 +37,7 @@ interface Surroundings {
 
 export function pageOfHits(call: ProxyCall, found: Findings<GrepHit> & { earlier: GrepHit[] }, limit: number, cursorAt: (hit: GrepHit) => string): Drafted<Matches<GrepMatch>> {
   const limits = new PageLimits(call.config.maxResultChars, call.hostCap())
-  const bySource = Map.groupBy([...found.earlier, ...found.hits], ({ source }) => source)
+  const bySource = groupBy([...found.earlier, ...found.hits], ({ source }) => source)
   const listings = new Map([...bySource].map(([{ spill, origin }, hits]) => [spill?.file ?? citationOf(origin!), listingOf(hits)]))
   const surroundings = { listings, marginBytes: limits.marginBytes }
   const draft = (page: Matches<GrepMatch>): Draft => draftOfMatches(page, surroundings)
@@ -46,7 +46,7 @@ export function pageOfHits(call: ProxyCall, found: Findings<GrepHit> & { earlier
 }
 
 function draftOfMatches({ matches, ...facts }: Matches<GrepMatch>, { listings, marginBytes }: Surroundings = { listings: new Map(), marginBytes: 0 }): Draft {
-  const bySource = Map.groupBy(matches.map(placed), ({ place }) => place)
+  const bySource = groupBy(matches.map(placed), ({ place }) => place)
   const sections = [...bySource].map(([place, hits]): DraftSection => {
     const { citation, type, call, ago } = hits[0]!
     return { facts: { citation, type, call, ago }, lines: linesOf(listingOf(hits), listings.get(place) ?? new Map(), marginBytes) }

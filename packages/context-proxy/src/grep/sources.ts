@@ -1,5 +1,5 @@
 // What one call of context_grep searches, and in which order.
-import { forEachYielding, parseCitation, type SpillOwner } from '@dsh-context/shared'
+import { forEachYielding, groupBy, parseCitation, type SpillOwner } from '@dsh-context/shared'
 import type { ProxyCall } from '../call.ts'
 import type { HistoryEntry, Exchange } from '../history/entry.ts'
 import { readScope, type Scope } from '../history/scope.ts'
@@ -44,7 +44,7 @@ export async function everything(call: ProxyCall, session: string | undefined, p
 
 /** The outputs of one call, with their spills, stay together. Such groups, and all other events, come newest first. */
 async function listSources({ yieldIfBusy }: ProxyCall, { entries, asOf }: Scope, spills: PointedSpill[]): Promise<GrepSource[]> {
-  const spillsOf = Map.groupBy(spills, ({ origin }) => origin)
+  const spillsOf = groupBy(spills, ({ origin }) => origin)
   const groups: HistoryEntry[][] = []
   const outputs = new Map<Exchange, HistoryEntry[]>()
   await forEachYielding(entries, yieldIfBusy, (entry) => {

@@ -1,5 +1,5 @@
 // Finds the runs of an output's lines that stand, word for word and in the same order, in a recent passage.
-import { forEachYielding, type Gap, parseGap, yielder } from '@dsh-context/shared'
+import { forEachYielding, type Gap, groupBy, parseGap, yielder } from '@dsh-context/shared'
 import { counted } from '../text/notes.ts'
 import type { RecentText } from './recent.ts'
 
@@ -29,7 +29,7 @@ export async function repeatsIn(lines: readonly string[], passages: readonly Rec
   const readings = Object.entries(isDiff ? DIFF_SIGNS : { '': '' }).map(([sign, label]) => {
     // No line equals a line break.
     const unsigned = lines.map((line) => (line.startsWith(sign) ? line.slice(sign.length) : '\n'))
-    return { label, unsigned, places: Map.groupBy(unsigned.keys(), (at) => unsigned[at]!) }
+    return { label, unsigned, places: groupBy(unsigned.keys(), (at) => unsigned[at]!) }
   })
   const matches: Repeat[] = []
   await forEachYielding(passages.filter(({ from, text }) => from !== 'model' && text.length >= MIN_GAP_CHARS), yielder(), (passage) => {

@@ -1,6 +1,6 @@
 // The host shows a capped part of a search. The value has every entry, and all of them go into the spill,
 // but the view quotes only what the content held, because that is what other plugins have vetted.
-import { SEARCH_CUT } from '@dsh-context/shared'
+import { groupBy, SEARCH_CUT } from '@dsh-context/shared'
 import { counted } from '../../text/notes.ts'
 import { textOf } from '../../text/text.ts'
 import type { Output } from '../../views/types.ts'
@@ -23,7 +23,7 @@ export function unwrapGrep(received: Received): UnwrappedResult {
   if (received.replaced || !Array.isArray(matches)) return shownOnly(received, 'search', pattern)
   const shown = [...received.text.matchAll(/^Line (\d+): ([^\n]*)/gm)]
   // The host shows its first hits file by file.
-  const grouped = [...Map.groupBy(matches.slice(0, shown.length), ({ path }) => path).values()].flat()
+  const grouped = [...groupBy(matches.slice(0, shown.length), ({ path }) => path).values()].flat()
   const ordered = [...grouped, ...matches.slice(shown.length)]
   const quotable = leadingCount(ordered, ({ lineNumber }, index) => Number(shown[index]?.[1]) === lineNumber)
   if (quotable === 0) return shownOnly(received, 'page')

@@ -1,3 +1,4 @@
+import { groupBy } from '@dsh-context/shared'
 import { detach } from '../../text/lines.ts'
 import { ownRow } from '../../text/notes.ts'
 import { renderRows } from '../../text/rows.ts'
@@ -83,7 +84,7 @@ function write(folders: Map<string, [string, number][]>, isNamed: (place: string
 }
 
 function byFolder(counts: Counts, depth: number): Map<string, [string, number][]> {
-  return Map.groupBy(counts, ([place]) => folderOf(place, depth))
+  return groupBy(counts, ([place]) => folderOf(place, depth))
 }
 
 function deepest(counts: Counts): number {

@@ -1,5 +1,5 @@
 // Which sections of a file the conversation points at.
-import { forEachYielding, scoreTexts, wordsOf, yielder } from '@dsh-context/shared'
+import { forEachYielding, groupBy, scoreTexts, wordsOf, yielder } from '@dsh-context/shared'
 import type { Clue } from '../types.ts'
 import { COMPOUND, namesIn } from './declarations.ts'
 import type { FileSection } from './sections.ts'
@@ -53,10 +53,10 @@ const SOME_EVIDENCE = 1
 export async function rankSections(sections: FileSection[], lines: string[], clues: Clue[], path: string | undefined, roomChars: number): Promise<WantedSections> {
   if (clues.length === 0) return { inQuestion: [], related: [] }
   const interest = await interestIn(clues, path)
-  const copies = Map.groupBy(lines, (line) => line.trim())
+  const copies = groupBy(lines, (line) => line.trim())
   const candidates: SectionSigns[] = []
   await forEachYielding(sections, yielder(), (section) => candidates.push(signsOf(section, lines, copies, interest, roomChars)))
-  const holders = Map.groupBy(candidates.flatMap(({ names }) => names), (name) => name)
+  const holders = groupBy(candidates.flatMap(({ names }) => names), (name) => name)
   const wordScores = scoreTexts(candidates.map(({ words }) => words), interest.words)
   const fullWordScore = wordScores.reduce((best, score) => Math.max(best, score), FULL_WORD_SCORE)
 
@@ -110,7 +110,7 @@ async function interestIn(clues: Clue[], path: string | undefined): Promise<Inte
     const afterPaths = fileName ? text.split(fileName).slice(1) : []
     raise(interest.lineNumbers, afterPaths.map((after) => Number(LINE_AFTER_PATH.exec(after)?.[1] ?? 0)), isOutput ? 2 * weight : weight)
     // The more words a clue has, the less each of them says.
-    const words = Map.groupBy(isOutput ? [] : wordsOf(text), (word) => word)
+    const words = groupBy(isOutput ? [] : wordsOf(text), (word) => word)
     const share = weight / Math.sqrt(1 + words.size / 30)
     for (const [word, { length }] of words) interest.words.set(word, (interest.words.get(word) ?? 0) + share * (1 + Math.log(length)))
     await yieldIfBusy()

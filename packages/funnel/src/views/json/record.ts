@@ -1,3 +1,4 @@
+import { groupBy } from '@dsh-context/shared'
 import { clip } from '../../text/clip.ts'
 import { counted } from '../../text/notes.ts'
 import { type JsonField, type JsonNode, type Leaf, leavesOf, lengthOf, literalOf } from './tree.ts'
@@ -46,7 +47,7 @@ export function keyText(key: string): string {
 export function rowOf(value: JsonNode, source: string, chars: number, siblings?: Siblings): string {
   const all = leavesOf(value)
   if (value.type === 'array') all.splice(1, 0, all.pop()!)
-  const byWorth = Map.groupBy(all, (leaf) => worthOf(leaf, source, siblings))
+  const byWorth = groupBy(all, (leaf) => worthOf(leaf, source, siblings))
   const widths = new Map<JsonNode, number>()
   let used = 0
   for (const [worth, share] of Object.entries(SHARES)) {

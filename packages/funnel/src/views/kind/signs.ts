@@ -1,3 +1,4 @@
+import { groupBy } from '@dsh-context/shared'
 import { readLine } from '../../lines/read.ts'
 import type { Role } from '../../lines/types.ts'
 import { templateOf } from '../run/repeats.ts'
@@ -33,7 +34,7 @@ export function runSigns(sample: Sample): RunSigns {
 
 /** Whether nearly all lines follow a few templates, as a counter or a loop's prints do. */
 export function isRepetitive(sample: Sample): boolean {
-  const sizes = [...Map.groupBy(sample, templateOf).values()].map(({ length }) => length)
+  const sizes = [...groupBy(sample, templateOf).values()].map(({ length }) => length)
   return sizes.filter((size) => size >= 10).reduce((sum, size) => sum + size, 0) >= 0.7 * sample.length
 }
 

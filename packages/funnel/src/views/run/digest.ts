@@ -1,3 +1,4 @@
+import { groupBy } from '@dsh-context/shared'
 import { clip } from '../../text/clip.ts'
 import { counted } from '../../text/notes.ts'
 import type { Row } from '../types.ts'
@@ -72,7 +73,7 @@ function tallyRows(sort: FailureSort, { count, byFile, byCause }: Tally, chars: 
 
 /** As in `cart.ts at 4, 17; tax.ts at 9`, or just the files, or their number, where that is too long. */
 function placesOf(failures: readonly Failure[], folder: string, chars: number): string {
-  const byFile = [...Map.groupBy(failures.filter(({ file }) => file), ({ file }) => file.slice(folder.length))]
+  const byFile = [...groupBy(failures.filter(({ file }) => file), ({ file }) => file.slice(folder.length))]
   const lines = (inFile: Failure[]): string => [...new Set(inFile.map(({ place }) => place))].filter(Boolean).toSorted((a, b) => Number(a) - Number(b)).join(', ')
   const full = byFile.map(([file, inFile]) => `${file}${lines(inFile) && ` at ${lines(inFile)}`}`).join('; ')
   if (full.length <= chars && failures.length <= MAX_PLACES) return full

@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises'
+import { groupBy } from '@dsh-context/shared'
 import { FIELDS } from '../../fields.ts'
 import { FAILURE_WORD } from '../../text/clean.ts'
 import { readLines } from '../../text/lines.ts'
@@ -119,7 +120,7 @@ function takeByRank(pack: Pack, lines: readonly Line[], budgetChars: number): bo
 /** Shows whole patterns, the smallest first, and the start of the next if it is a table. Lines that are all the same say nothing new. */
 function unfold(pack: Pack, lines: readonly Line[], budgetChars: number): void {
   const sizeOf = (members: readonly Line[]): number => members.reduce((chars, { reading }) => chars + reading.text.length, 0)
-  const groups = [...Map.groupBy(lines.filter((line) => isRepeat(line) && !line.inBlock), ({ group }) => group).values()]
+  const groups = [...groupBy(lines.filter((line) => isRepeat(line) && !line.inBlock), ({ group }) => group).values()]
   const varied = groups.filter((members) => members.some(({ body }) => body !== members[0]!.body) && members.length > members[0]!.group!.size / 2)
   const choices = varied.toSorted((a, b) => sizeOf(a) - sizeOf(b)).map((members) => ({ lines: members, why: 'its pattern fits whole' }))
   const rows = choices[pack.take(choices, budgetChars)]?.lines

@@ -1,3 +1,4 @@
+import { groupBy } from '@dsh-context/shared'
 import type { LineBuffer } from './buffer.ts'
 import type { Line } from './line.ts'
 import { isRepeat } from './repeats.ts'
@@ -35,7 +36,7 @@ export function offerRest(buffer: LineBuffer, grouped: readonly Line[], failed: 
       if (!line.report && buffer.keep.hasDefault(line.body)) line.offer(REST_PRIORITIES.keyword - loss, 'default keep pattern')
     }
   }
-  for (const [group, members] of Map.groupBy(grouped.filter(isRepeat), (line) => line.group!)) {
+  for (const [group, members] of groupBy(grouped.filter(isRepeat), (line) => line.group!)) {
     if (!group.isRoutine) for (const line of [members[0]!, members.at(-1)!]) line.offer(REST_PRIORITIES.firstOrLast, 'first or last of its pattern')
   }
   const outliers = grouped.filter(({ oddness }) => oddness > 0).toSorted((a, b) => b.oddness - a.oddness)

@@ -1,3 +1,4 @@
+import { groupBy } from '@dsh-context/shared'
 import { detach } from '../../text/lines.ts'
 import type { Group, Line } from './line.ts'
 
@@ -67,7 +68,7 @@ export class Repeats {
       line.group = this.#byTemplate.get(template)!
       line.group.size += 1 + line.copies
     }
-    for (const [group, members] of Map.groupBy(lines, (line) => line.group!)) {
+    for (const [group, members] of groupBy(lines, (line) => line.group!)) {
       if (members.length >= MIN_REPEATS) markOutliers(group, figures || varied.has(group) ? members : members.slice(-500))
     }
   }
@@ -119,7 +120,7 @@ function countsUp(values: readonly string[]): boolean {
 
 /** Marks the values that few lines have, if most lines share a few others, and where each of those first comes. */
 function markRare(values: readonly string[], mark: (at: number, oddness: number) => void, areWords: boolean): boolean {
-  const places = [...Map.groupBy(values.keys(), (at) => values[at]).values()]
+  const places = [...groupBy(values.keys(), (at) => values[at]).values()]
   const common = places.filter(({ length }) => length >= Math.max(4, COMMON_SHARE * values.length))
   if (common.length > MAX_STATES || common.flat().length < MIN_COMMON_COVER * values.length) return false
   for (const each of places) {

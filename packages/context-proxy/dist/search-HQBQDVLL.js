@@ -60,6 +60,18 @@ import {
   unescapeJson
 } from "./chunk-VXMXYFWQ.js";
 
+// packages/shared/src/group.ts
+function groupBy(items, keyOf) {
+  const groups = /* @__PURE__ */ new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
 // packages/context-proxy/src/grep/hits.ts
 var LINE_CHARS = 500;
 function positionOf({ source, line }) {
@@ -453,7 +465,7 @@ var MARGIN_HITS = 150;
 var LINE_START_BYTES = 200;
 function pageOfHits(call, found, limit, cursorAt) {
   const limits = new PageLimits(call.config.maxResultChars, call.hostCap());
-  const bySource = Map.groupBy([...found.earlier, ...found.hits], ({ source }) => source);
+  const bySource = groupBy([...found.earlier, ...found.hits], ({ source }) => source);
   const listings = new Map([...bySource].map(([{ spill, origin }, hits]) => [spill?.file ?? citationOf(origin), listingOf(hits)]));
   const surroundings = { listings, marginBytes: limits.marginBytes };
   const draft = (page2) => draftOfMatches(page2, surroundings);
@@ -461,7 +473,7 @@ function pageOfHits(call, found, limit, cursorAt) {
   return new Drafted(page, draft(page), draftOfMatches);
 }
 function draftOfMatches({ matches, ...facts }, { listings, marginBytes } = { listings: /* @__PURE__ */ new Map(), marginBytes: 0 }) {
-  const bySource = Map.groupBy(matches.map(placed), ({ place }) => place);
+  const bySource = groupBy(matches.map(placed), ({ place }) => place);
   const sections = [...bySource].map(([place, hits]) => {
     const { citation, type, call, ago } = hits[0];
     return { facts: { citation, type, call, ago }, lines: linesOf(listingOf(hits), listings.get(place) ?? /* @__PURE__ */ new Map(), marginBytes) };
@@ -545,7 +557,7 @@ async function everything(call, session, pinned, ripgrep) {
   return { ...scope, sources: await listSources(call, scope, []), notes: [...scope.notes, note], partial: scope.partial || spills.length > 0 };
 }
 async function listSources({ yieldIfBusy }, { entries, asOf }, spills) {
-  const spillsOf = Map.groupBy(spills, ({ origin }) => origin);
+  const spillsOf = groupBy(spills, ({ origin }) => origin);
   const groups = [];
   const outputs = /* @__PURE__ */ new Map();
   await forEachYielding(entries, yieldIfBusy, (entry) => {

@@ -13,7 +13,7 @@ import {
   unwrapEditor,
   unwrapPlain,
   unwrapRead
-} from "./chunk-T4Q27IQY.js";
+} from "./chunk-ZB6FIV2T.js";
 import {
   assistantMessageOf,
   hostCapOf,
@@ -49,10 +49,11 @@ import {
   classify,
   curate,
   fileText,
+  groupBy,
   readWhole,
   stderrSeparator,
   textOf
-} from "./chunk-4732EJEH.js";
+} from "./chunk-7LGAL7OE.js";
 import {
   CLIP_MARK,
   counted,
@@ -124,7 +125,7 @@ var READERS = /^(?:read|grep|str_replace_editor)$/;
 async function repeatsIn(lines, passages, isDiff) {
   const readings = Object.entries(isDiff ? DIFF_SIGNS : { "": "" }).map(([sign, label]) => {
     const unsigned = lines.map((line) => line.startsWith(sign) ? line.slice(sign.length) : "\n");
-    return { label, unsigned, places: Map.groupBy(unsigned.keys(), (at) => unsigned[at]) };
+    return { label, unsigned, places: groupBy(unsigned.keys(), (at) => unsigned[at]) };
   });
   const matches = [];
   await forEachYielding(passages.filter(({ from, text }) => from !== "model" && text.length >= MIN_GAP_CHARS), yielder(), (passage) => {
@@ -513,7 +514,7 @@ function unwrapGrep(received) {
   const { pattern } = received.args;
   if (received.replaced || !Array.isArray(matches)) return shownOnly(received, "search", pattern);
   const shown = [...received.text.matchAll(/^Line (\d+): ([^\n]*)/gm)];
-  const grouped = [...Map.groupBy(matches.slice(0, shown.length), ({ path }) => path).values()].flat();
+  const grouped = [...groupBy(matches.slice(0, shown.length), ({ path }) => path).values()].flat();
   const ordered = [...grouped, ...matches.slice(shown.length)];
   const quotable = leadingCount(ordered, ({ lineNumber }, index) => Number(shown[index]?.[1]) === lineNumber);
   if (quotable === 0) return shownOnly(received, "page");

@@ -10,7 +10,7 @@ import {
   reportsTrouble,
   spillContent,
   textOf
-} from "./chunk-4732EJEH.js";
+} from "./chunk-7LGAL7OE.js";
 import {
   CLIP_MARK
 } from "./chunk-FFLR3SWU.js";

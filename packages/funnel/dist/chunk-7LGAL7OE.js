@@ -25,6 +25,18 @@ import {
 // packages/funnel/src/text/text.ts
 import { setImmediate } from "node:timers/promises";
 
+// packages/shared/src/group.ts
+function groupBy(items, keyOf) {
+  const groups = /* @__PURE__ */ new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
 // node_modules/.pnpm/stemmer@2.0.1/node_modules/stemmer/index.js
 var step2list = {
   ational: "ate",
@@ -973,7 +985,7 @@ var Repeats = class {
       line.group = this.#byTemplate.get(template);
       line.group.size += 1 + line.copies;
     }
-    for (const [group, members] of Map.groupBy(lines, (line) => line.group)) {
+    for (const [group, members] of groupBy(lines, (line) => line.group)) {
       if (members.length >= MIN_REPEATS) markOutliers(group, figures || varied.has(group) ? members : members.slice(-500));
     }
   }
@@ -1016,7 +1028,7 @@ function countsUp(values) {
   return numbers.filter((number, at) => number === numbers[at - 1] + 1).length >= 0.8 * (values.length - 1);
 }
 function markRare(values, mark, areWords) {
-  const places = [...Map.groupBy(values.keys(), (at) => values[at]).values()];
+  const places = [...groupBy(values.keys(), (at) => values[at]).values()];
   const common = places.filter(({ length }) => length >= Math.max(4, COMMON_SHARE * values.length));
   if (common.length > MAX_STATES || common.flat().length < MIN_COMMON_COVER * values.length) return false;
   for (const each of places) {
@@ -1058,7 +1070,7 @@ function runSigns(sample) {
   return { share: logLines.length / Math.max(1, sample.length), mark };
 }
 function isRepetitive(sample) {
-  const sizes = [...Map.groupBy(sample, templateOf).values()].map(({ length }) => length);
+  const sizes = [...groupBy(sample, templateOf).values()].map(({ length }) => length);
   return sizes.filter((size) => size >= 10).reduce((sum, size) => sum + size, 0) >= 0.7 * sample.length;
 }
 var DIFF_OPENING = /^(?:diff |--- |Index: |Only in |commit [0-9a-f]{7}|From [0-9a-f]{40} )/;
@@ -1396,7 +1408,7 @@ function keyText(key) {
 function rowOf(value, source, chars, siblings) {
   const all = leavesOf(value);
   if (value.type === "array") all.splice(1, 0, all.pop());
-  const byWorth = Map.groupBy(all, (leaf) => worthOf(leaf, source, siblings));
+  const byWorth = groupBy(all, (leaf) => worthOf(leaf, source, siblings));
   const widths = /* @__PURE__ */ new Map();
   let used = 0;
   for (const [worth, share] of Object.entries(SHARES2)) {
@@ -1868,7 +1880,7 @@ function write(folders, isNamed) {
   });
 }
 function byFolder(counts, depth) {
-  return Map.groupBy(counts, ([place]) => folderOf(place, depth));
+  return groupBy(counts, ([place]) => folderOf(place, depth));
 }
 function deepest(counts) {
   return Math.min(MAX_DEPTH2, Math.max(0, ...[...counts.keys()].map(depthOf)));
@@ -2166,10 +2178,10 @@ var SOME_EVIDENCE = 1;
 async function rankSections(sections, lines, clues, path, roomChars) {
   if (clues.length === 0) return { inQuestion: [], related: [] };
   const interest = await interestIn(clues, path);
-  const copies = Map.groupBy(lines, (line) => line.trim());
+  const copies = groupBy(lines, (line) => line.trim());
   const candidates = [];
   await forEachYielding(sections, yielder(), (section) => candidates.push(signsOf(section, lines, copies, interest, roomChars)));
-  const holders = Map.groupBy(candidates.flatMap(({ names }) => names), (name) => name);
+  const holders = groupBy(candidates.flatMap(({ names }) => names), (name) => name);
   const wordScores = scoreTexts(candidates.map(({ words }) => words), interest.words);
   const fullWordScore = wordScores.reduce((best, score) => Math.max(best, score), FULL_WORD_SCORE);
   const evidence = candidates.map(({ names, named, quoted }, at) => {
@@ -2214,7 +2226,7 @@ async function interestIn(clues, path) {
     raise(interest.quotes, quotes.filter((line) => line.length >= MIN_QUOTE_CHARS));
     const afterPaths = fileName ? text.split(fileName).slice(1) : [];
     raise(interest.lineNumbers, afterPaths.map((after) => Number(LINE_AFTER_PATH.exec(after)?.[1] ?? 0)), isOutput ? 2 * weight : weight);
-    const words = Map.groupBy(isOutput ? [] : wordsOf(text), (word) => word);
+    const words = groupBy(isOutput ? [] : wordsOf(text), (word) => word);
     const share = weight / Math.sqrt(1 + words.size / 30);
     for (const [word, { length }] of words) interest.words.set(word, (interest.words.get(word) ?? 0) + share * (1 + Math.log(length)));
     await yieldIfBusy();
@@ -3118,7 +3130,7 @@ function tallyRows(sort, { count, byFile, byCause }, chars) {
   return rows;
 }
 function placesOf(failures, folder, chars) {
-  const byFile = [...Map.groupBy(failures.filter(({ file }) => file), ({ file }) => file.slice(folder.length))];
+  const byFile = [...groupBy(failures.filter(({ file }) => file), ({ file }) => file.slice(folder.length))];
   const lines = (inFile) => [...new Set(inFile.map(({ place }) => place))].filter(Boolean).toSorted((a, b) => Number(a) - Number(b)).join(", ");
   const full = byFile.map(([file, inFile]) => `${file}${lines(inFile) && ` at ${lines(inFile)}`}`).join("; ");
   if (full.length <= chars && failures.length <= MAX_PLACES2) return full;
@@ -3494,7 +3506,7 @@ function offerRest(buffer, grouped, failed, isData) {
       if (!line.report && buffer.keep.hasDefault(line.body)) line.offer(REST_PRIORITIES.keyword - loss, "default keep pattern");
     }
   }
-  for (const [group, members] of Map.groupBy(grouped.filter(isRepeat), (line) => line.group)) {
+  for (const [group, members] of groupBy(grouped.filter(isRepeat), (line) => line.group)) {
     if (!group.isRoutine) for (const line of [members[0], members.at(-1)]) line.offer(REST_PRIORITIES.firstOrLast, "first or last of its pattern");
   }
   const outliers = grouped.filter(({ oddness }) => oddness > 0).toSorted((a, b) => b.oddness - a.oddness);
@@ -3730,7 +3742,7 @@ function takeByRank(pack, lines, budgetChars) {
 }
 function unfold(pack, lines, budgetChars) {
   const sizeOf = (members) => members.reduce((chars, { reading }) => chars + reading.text.length, 0);
-  const groups = [...Map.groupBy(lines.filter((line) => isRepeat(line) && !line.inBlock), ({ group: group2 }) => group2).values()];
+  const groups = [...groupBy(lines.filter((line) => isRepeat(line) && !line.inBlock), ({ group: group2 }) => group2).values()];
   const varied = groups.filter((members) => members.some(({ body: body2 }) => body2 !== members[0].body) && members.length > members[0].group.size / 2);
   const choices = varied.toSorted((a, b) => sizeOf(a) - sizeOf(b)).map((members) => ({ lines: members, why: "its pattern fits whole" }));
   const rows = choices[pack.take(choices, budgetChars)]?.lines;
@@ -3887,6 +3899,7 @@ function oneGap(totalLines, budgetChars) {
 }
 
 export {
+  groupBy,
   MAX_WHOLE_CHARS,
   textOf,
   readWhole,
