@@ -11,11 +11,12 @@ export function manualPages(): Map<string, string> {
   return new Map(globSync(['*.md', 'docs/*.md', 'packages/*/*.md'], { cwd: ROOT }).map((page) => [page, readFileSync(join(ROOT, page), 'utf8')]))
 }
 
-/** Without what differs from run to run: folders, ids, seqs and durations. */
+/** Without what differs from run to run: folders and the sizes that count them, ids, seqs and durations. */
 function steady(text: string): string {
   return text
     .replace(/[^\s"]*\.dsh-funnel\/[^\s":]+\.log/g, 'SPILL')
     .replace(/session:[\w.-]+:\d+/g, 'CITATION')
+    .replace(/in place of \d+ chars/g, 'STOCK SIZE')
     .replace(/"seq":\d+/g, 'SEQ')
     .replace(/\d+(?:\.\d+)? ?m?s\b|duration_ms:? [\d.]+/g, 'DURATION')
     .replace(/[ \t]+$/gm, '')

@@ -17,7 +17,7 @@ import {
 import {
   adviceFor,
   shorten
-} from "./chunk-ZB6FIV2T.js";
+} from "./chunk-IM5P3MXI.js";
 import {
   dshHomeFromEnvironment,
   isReachable,
@@ -33,7 +33,7 @@ import {
   renderRow,
   spillContent,
   textOf
-} from "./chunk-7LGAL7OE.js";
+} from "./chunk-2HKCVMT4.js";
 import {
   counted,
   yielder

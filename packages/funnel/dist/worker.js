@@ -3,7 +3,7 @@ import {
   curate,
   fileText,
   textOf
-} from "./chunk-7LGAL7OE.js";
+} from "./chunk-2HKCVMT4.js";
 import "./chunk-FFLR3SWU.js";
 
 // packages/funnel/src/worker.ts

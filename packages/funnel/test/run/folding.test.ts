@@ -112,3 +112,9 @@ test('an early exit that names its cause shows before the repeats of other failu
   const shown = await view(['No tests found, exiting with code 1', ...numbered(3000, (n) => `Compiling unit ${n}`), ...reports, 'Process completed with exit code 1.'])
   expect(shown).toContain('No tests found, exiting with code 1')
 })
+
+test("a rerun keeps its counts where long paths leave no room for all of funnel's own rows", async () => {
+  const run = (from) => numbered(60, (n) => [`FAIL ${word(n + from)}`, `  Error: no ${word(n + from)}`, `    at t (/${'deep/'.repeat(36)}${word(n)}.test.js:${n}:3)`]).flat()
+  const { failures } = await select(run(0))
+  expect(await view(run(100), { previousFailures: failures })).toMatch(/^» since the last run of this command: 60 new failures, 0 still failing, 60 no longer reported\n» new, /)
+})

@@ -54,19 +54,20 @@ export async function selectRun(output: Output, limits: Limits, budgetChars: num
   const plain = rowsUnder(notes, run, output)
   // Beside a failure of another tool, warnings are only counted by the gaps.
   const skipsWarnings = run.failed && buffer.counts.error + buffer.counts.test > 0 && !failures.tallies.has('error')
-  const digest = isFlooded(run) ? [] : digestOf(failures, plain, skipsWarnings, budgetChars * DIGEST_SHARE)
+  const digestChars = Math.max(0, Math.min(budgetChars * DIGEST_SHARE, budgetChars / 2 - renderRows(notes.map(ownRow)).length))
+  const digest = isFlooded(run) ? [] : digestOf(failures, plain, skipsWarnings, digestChars)
   const rows = digest.length > 0 ? rowsUnder([...notes, ...digest], run, output) : plain
   return { rows, totalLines: buffer.lastNumber - offset, failures: failures.identified()?.map(({ id }) => id) }
 }
 
 const isFlooded = ({ buffer }: RunState): boolean => buffer.counts.error + buffer.counts.test > FLOOD_LINES
 
-/** Funnel's own rows, then as many of the output's as fit. Where the budget is too small for both, the output's come first. */
+/** Funnel's own rows, then as many of the output's as fit. Its own take at most half of the room, so the last may have to go. */
 function rowsUnder(notes: string[], run: RunState, output: Output): Row[] {
   const { buffer, budgetChars } = run
   const own = notes.map(ownRow)
   const room = own.length > 0 ? budgetChars - renderRows(own).length - 1 : budgetChars
-  if (own.length > 0 && room < budgetChars / 2) return rowsUnder([], run, output)
+  if (own.length > 0 && room < budgetChars / 2) return rowsUnder(notes.slice(0, -1), run, output)
   const pack = new Pack(buffer, output, notes.includes(SQUEEZED))
   if (buffer.separator) pack.take([{ lines: [buffer.separator], why: 'stream separator' }], room)
   const seen = new Set(buffer.seenLines())

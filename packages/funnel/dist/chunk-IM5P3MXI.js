@@ -10,7 +10,7 @@ import {
   reportsTrouble,
   spillContent,
   textOf
-} from "./chunk-7LGAL7OE.js";
+} from "./chunk-2HKCVMT4.js";
 import {
   CLIP_MARK
 } from "./chunk-FFLR3SWU.js";

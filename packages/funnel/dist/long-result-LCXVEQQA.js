@@ -13,7 +13,7 @@ import {
   unwrapEditor,
   unwrapPlain,
   unwrapRead
-} from "./chunk-ZB6FIV2T.js";
+} from "./chunk-IM5P3MXI.js";
 import {
   assistantMessageOf,
   hostCapOf,
@@ -53,7 +53,7 @@ import {
   readWhole,
   stderrSeparator,
   textOf
-} from "./chunk-7LGAL7OE.js";
+} from "./chunk-2HKCVMT4.js";
 import {
   CLIP_MARK,
   counted,

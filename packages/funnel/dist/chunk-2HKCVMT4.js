@@ -3690,7 +3690,8 @@ async function selectRun(output, limits, budgetChars, offset = 0, dataEnd) {
   if (dataEnd && isPadded(buffer.lines)) notes.push(SQUEEZED);
   const plain = rowsUnder(notes, run, output);
   const skipsWarnings = run.failed && buffer.counts.error + buffer.counts.test > 0 && !failures.tallies.has("error");
-  const digest = isFlooded(run) ? [] : digestOf(failures, plain, skipsWarnings, budgetChars * DIGEST_SHARE);
+  const digestChars = Math.max(0, Math.min(budgetChars * DIGEST_SHARE, budgetChars / 2 - renderRows(notes.map(ownRow)).length));
+  const digest = isFlooded(run) ? [] : digestOf(failures, plain, skipsWarnings, digestChars);
   const rows = digest.length > 0 ? rowsUnder([...notes, ...digest], run, output) : plain;
   return { rows, totalLines: buffer.lastNumber - offset, failures: failures.identified()?.map(({ id }) => id) };
 }
@@ -3699,7 +3700,7 @@ function rowsUnder(notes, run, output) {
   const { buffer, budgetChars } = run;
   const own = notes.map(ownRow);
   const room = own.length > 0 ? budgetChars - renderRows(own).length - 1 : budgetChars;
-  if (own.length > 0 && room < budgetChars / 2) return rowsUnder([], run, output);
+  if (own.length > 0 && room < budgetChars / 2) return rowsUnder(notes.slice(0, -1), run, output);
   const pack = new Pack(buffer, output, notes.includes(SQUEEZED));
   if (buffer.separator) pack.take([{ lines: [buffer.separator], why: "stream separator" }], room);
   const seen = new Set(buffer.seenLines());
