@@ -13,11 +13,11 @@ import {
   table,
   totalBytes,
   workspaceFolders
-} from "./chunk-HKDUAUWY.js";
+} from "./chunk-DOUZODAA.js";
 import {
   adviceFor,
   shorten
-} from "./chunk-IM5P3MXI.js";
+} from "./chunk-V4K6W6SV.js";
 import {
   dshHomeFromEnvironment,
   isReachable,
@@ -26,7 +26,7 @@ import {
   parseSpillFileName,
   sessionFolderName,
   spillFoldersFor
-} from "./chunk-2XN46RBP.js";
+} from "./chunk-7HQXBUUM.js";
 import {
   MAX_WHOLE_CHARS,
   fileText,

@@ -7,7 +7,7 @@ import {
   formatCount,
   settingsFor,
   table
-} from "./chunk-HKDUAUWY.js";
+} from "./chunk-DOUZODAA.js";
 import {
   dispatchOf,
   followJobs,
@@ -43,7 +43,7 @@ import {
   spillLayoutOf,
   string,
   toolInName
-} from "./chunk-2XN46RBP.js";
+} from "./chunk-7HQXBUUM.js";
 import {
   FIELDS,
   counted,
@@ -363,7 +363,7 @@ var Hooks = class {
     const settings = settingsFor(this.#config, exec.name, commandOf(exec.name, fieldsOf(exec.arguments), result.value));
     const isLong = lengthOf(content) > settings.maxChars && content.every(({ type }) => type === "text");
     if (!isLong || isLeftAlone(exec, result, settings.enabled)) return void 0;
-    const { LongResult } = await import("./long-result-LCXVEQQA.js");
+    const { LongResult } = await import("./long-result-5AQ5TTJL.js");
     const long = new LongResult(exec, settings, { ctx: this.#ctx, services: this.#services, stores: this.#stores, tasks: this.#tasks });
     longResults.set(exec, long);
     return long;

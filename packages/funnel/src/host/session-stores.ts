@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
-import { forEachYielding, isFork, openingNotice, readEvents, type ServiceSource, sessionFolderName, spillLayoutOf, toolResultOf, yielder } from '@dsh-context/shared'
+import { forEachYielding, isFork, openingNotice, readEvents, sessionFolderName, spillLayoutOf, toolResultOf, yielder } from '@dsh-context/shared'
 import type { Config } from '../config.ts'
 import { dshHomeFromEnvironment, type SpillFolders, spillFoldersFor } from '../spill/folder.ts'
 import { SpillRoot } from '../spill/root.ts'
@@ -94,7 +94,7 @@ export class SessionStores {
     for (const id of [header.id, header.parentSession ?? []].flat()) await store.hold(sessionFolderName(id))
     if (!isFork(header)) return
     const inherited = new Set<string>()
-    await forEachYielding(await readEvents({ get: this.#services } as ServiceSource, header.id), yielder(), (event) => {
+    await forEachYielding(await readEvents({ get: this.#services }, header.id), yielder(), (event) => {
       const path = openingNotice(toolResultOf(event)?.text ?? '')?.spillPath
       if (path !== undefined && spillLayoutOf(path) === 'funnel') inherited.add(basename(dirname(path)))
     })

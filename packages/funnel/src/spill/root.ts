@@ -1,7 +1,7 @@
 import { yielder } from '@dsh-context/shared'
 import type { SpillFolders } from './folder.ts'
 import { pastRetention, removeSpills, type Retention } from './retention.ts'
-import { survey, totalBytes, workspaceFolders } from './survey.ts'
+import { type SpillSurvey, survey, type SurveyOptions, totalBytes, workspaceFolders } from './survey.ts'
 
 const SWEEP_EVERY_MS = 3_600_000
 /** What other processes write comes to light only in a sweep, so one is due after this share of the quota. */
@@ -31,7 +31,7 @@ export class SpillRoot {
   /** Runs `write` if its bytes fit beside those of the sessions in use, and throws if not. */
   async spend<Result>(bytes: number, maxBytes: number, write: () => Promise<Result>): Promise<Result> {
     const fits = (): boolean => this.#heldBytes + this.#writingBytes + bytes <= maxBytes
-    if (!fits()) this.#heldBytes = totalBytes((await survey(await workspaceFolders(this.#folders), { yieldIfBusy: yielder(), onlyInUse: true })).sessions)
+    if (!fits()) this.#heldBytes = totalBytes((await this.#survey({ yieldIfBusy: yielder(), onlyInUse: true })).sessions)
     if (!fits()) throw new Error(`the sessions in use would exceed spillMaxBytes (${maxBytes})`)
     this.#writingBytes += bytes
     try {
@@ -52,7 +52,7 @@ export class SpillRoot {
   /** A sweep that `signal` stops has remembered what it measured, so the next one gets further. */
   async sweep({ spillMaxBytes, spillMaxDays }: Retention, signal?: AbortSignal): Promise<void> {
     const counted = this.#bytesSinceSweep
-    const { sessions, lapsedLeases } = await survey(await workspaceFolders(this.#folders), { yieldIfBusy: yielder(signal), remember: true })
+    const { sessions, lapsedLeases } = await this.#survey({ yieldIfBusy: yielder(signal), remember: true })
     const dropped = pastRetention(sessions, { spillMaxBytes, spillMaxDays })
     await removeSpills(dropped, lapsedLeases, signal)
     this.#swept = { atMs: Date.now(), bytes: totalBytes(sessions) - totalBytes(dropped), spillMaxBytes, spillMaxDays }
@@ -62,6 +62,10 @@ export class SpillRoot {
 
   /** The size of the whole folder, as it is now. */
   async bytes(): Promise<number> {
-    return totalBytes((await survey(await workspaceFolders(this.#folders), { yieldIfBusy: yielder(), remember: true })).sessions)
+    return totalBytes((await this.#survey({ yieldIfBusy: yielder(), remember: true })).sessions)
+  }
+
+  async #survey(options: SurveyOptions): Promise<SpillSurvey> {
+    return survey(await workspaceFolders(this.#folders), options)
   }
 }

@@ -2,7 +2,7 @@
 import {
   fieldsOf,
   formatNotice
-} from "./chunk-2XN46RBP.js";
+} from "./chunk-7HQXBUUM.js";
 import {
   curate,
   readLines,

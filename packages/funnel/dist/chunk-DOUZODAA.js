@@ -33,7 +33,7 @@ import {
   stringifyPrimitive,
   superRefine,
   transform
-} from "./chunk-2XN46RBP.js";
+} from "./chunk-7HQXBUUM.js";
 import {
   DEFAULT_KEEP_PATTERNS,
   FIELDS,
@@ -432,7 +432,7 @@ var SpillRoot = class _SpillRoot {
   /** Runs `write` if its bytes fit beside those of the sessions in use, and throws if not. */
   async spend(bytes, maxBytes, write) {
     const fits = () => this.#heldBytes + this.#writingBytes + bytes <= maxBytes;
-    if (!fits()) this.#heldBytes = totalBytes((await survey(await workspaceFolders(this.#folders), { yieldIfBusy: yielder(), onlyInUse: true })).sessions);
+    if (!fits()) this.#heldBytes = totalBytes((await this.#survey({ yieldIfBusy: yielder(), onlyInUse: true })).sessions);
     if (!fits()) throw new Error(`the sessions in use would exceed spillMaxBytes (${maxBytes})`);
     this.#writingBytes += bytes;
     try {
@@ -451,7 +451,7 @@ var SpillRoot = class _SpillRoot {
   /** A sweep that `signal` stops has remembered what it measured, so the next one gets further. */
   async sweep({ spillMaxBytes, spillMaxDays }, signal) {
     const counted = this.#bytesSinceSweep;
-    const { sessions, lapsedLeases } = await survey(await workspaceFolders(this.#folders), { yieldIfBusy: yielder(signal), remember: true });
+    const { sessions, lapsedLeases } = await this.#survey({ yieldIfBusy: yielder(signal), remember: true });
     const dropped = pastRetention(sessions, { spillMaxBytes, spillMaxDays });
     await removeSpills(dropped, lapsedLeases, signal);
     this.#swept = { atMs: Date.now(), bytes: totalBytes(sessions) - totalBytes(dropped), spillMaxBytes, spillMaxDays };
@@ -460,7 +460,10 @@ var SpillRoot = class _SpillRoot {
   }
   /** The size of the whole folder, as it is now. */
   async bytes() {
-    return totalBytes((await survey(await workspaceFolders(this.#folders), { yieldIfBusy: yielder(), remember: true })).sessions);
+    return totalBytes((await this.#survey({ yieldIfBusy: yielder(), remember: true })).sessions);
+  }
+  async #survey(options) {
+    return survey(await workspaceFolders(this.#folders), options);
   }
 };
 

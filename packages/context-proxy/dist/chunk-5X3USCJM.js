@@ -17,7 +17,7 @@ import {
   textForGuards,
   textForModel,
   utf8Boundary
-} from "./chunk-VXMXYFWQ.js";
+} from "./chunk-RQT5D225.js";
 
 // packages/context-proxy/src/paging/limits.ts
 var DEFAULT_RESULT_CHARS = 8e3;

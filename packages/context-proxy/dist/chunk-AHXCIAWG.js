@@ -2,7 +2,7 @@
 import {
   largestFitting,
   noRoom
-} from "./chunk-AXFDQN4Z.js";
+} from "./chunk-5X3USCJM.js";
 import {
   CLIP_MARK,
   excerpt,
@@ -12,7 +12,7 @@ import {
   splitMarkers,
   stripEscapes,
   unescapeJson
-} from "./chunk-VXMXYFWQ.js";
+} from "./chunk-RQT5D225.js";
 
 // packages/context-proxy/src/history/unsearched.ts
 var MAX_NAMED = 3;

@@ -93,11 +93,10 @@ var STOCK_CHARS = /[ (](\d{1,15}) chars\b/;
 var CHECK = /, #([0-9a-f]{4})\)\]$/;
 function parseNotice(line) {
   if (!line.startsWith(OPENING) || !line.endsWith("]") || line.length > MAX_NOTICE_CHARS) return void 0;
-  const shape = line.startsWith(OPENING + SHAPE);
   const [, label, path] = POINTER.exec(line) ?? [];
-  if (path !== void 0 && label !== "File") return { shape, spillPath: path, ...label === "Saved text" && { isPartial: true } };
+  if (path !== void 0 && label !== "File") return { spillPath: path, ...label === "Saved text" && { isPartial: true } };
   const digits = STOCK_CHARS.exec(line)?.[1];
-  return { shape, filePath: path, stockChars: digits === void 0 ? void 0 : Number(digits), check: CHECK.exec(line)?.[1] };
+  return { filePath: path, stockChars: digits === void 0 ? void 0 : Number(digits), check: CHECK.exec(line)?.[1] };
 }
 function openingNotice(text) {
   return text.startsWith(OPENING) ? parseNotice(text.split("\n", 1)[0]) : void 0;

@@ -13,7 +13,7 @@ import {
   unwrapEditor,
   unwrapPlain,
   unwrapRead
-} from "./chunk-IM5P3MXI.js";
+} from "./chunk-V4K6W6SV.js";
 import {
   assistantMessageOf,
   hostCapOf,
@@ -43,7 +43,7 @@ import {
   sessionFolderName,
   spillLayoutOf,
   string
-} from "./chunk-2XN46RBP.js";
+} from "./chunk-7HQXBUUM.js";
 import {
   MAX_WHOLE_CHARS,
   classify,

@@ -5,7 +5,7 @@ import {
   firstBytes,
   lastBytes,
   withMargins
-} from "./chunk-VXMXYFWQ.js";
+} from "./chunk-RQT5D225.js";
 
 // packages/context-proxy/src/search/guards.ts
 var OWN_ROW = "\0";

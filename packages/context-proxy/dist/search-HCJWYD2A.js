@@ -9,7 +9,7 @@ import {
   pageOfMatches,
   parentHint,
   spellings
-} from "./chunk-LRT3F7WF.js";
+} from "./chunk-AHXCIAWG.js";
 import {
   compare
 } from "./chunk-64EDZFXS.js";
@@ -25,7 +25,7 @@ import {
   readHead,
   requireSpill,
   searchableSpills
-} from "./chunk-AXFDQN4Z.js";
+} from "./chunk-5X3USCJM.js";
 import {
   CI_STAMP,
   CLIP_MARK,
@@ -58,7 +58,7 @@ import {
   splitMarkers,
   stripEscapes,
   unescapeJson
-} from "./chunk-VXMXYFWQ.js";
+} from "./chunk-RQT5D225.js";
 
 // packages/shared/src/group.ts
 function groupBy(items, keyOf) {

@@ -9,7 +9,7 @@ import {
   originOfSpill,
   readAt,
   requireSpill
-} from "./chunk-AXFDQN4Z.js";
+} from "./chunk-5X3USCJM.js";
 import {
   Drafted,
   charBoundary,
@@ -25,7 +25,7 @@ import {
   resultStartOf,
   utf8Boundary,
   withMargins
-} from "./chunk-VXMXYFWQ.js";
+} from "./chunk-RQT5D225.js";
 
 // packages/context-proxy/src/paging/items.ts
 var NAMED_CHARS = 32e3;
