@@ -1,7 +1,8 @@
 // The cost of selecting from logs: against a plain rule on the labelled logs, and as hostile output grows from 6 MB to 60 MB.
 import { execFileSync } from 'node:child_process'
 import { setImmediate } from 'node:timers/promises'
-import { Config, settingsFor } from '../packages/funnel/src/config.ts'
+import { Config } from '../packages/funnel/src/config.ts'
+import { settingsFor } from '../packages/funnel/src/settings.ts'
 import { selectRun } from '../packages/funnel/src/views/run/index.ts'
 import { CHUNK_CHARS } from '../packages/funnel/src/text/text.ts'
 import { funnelAt, KEYWORDS, readLabelled, RESERVED_CHARS } from './support/labelled-logs.ts'

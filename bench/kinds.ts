@@ -1,7 +1,8 @@
 // How well logs and documents are told apart, on real shell results and CI logs. With --check, exits 1 below the targets.
 import { readFileSync } from 'node:fs'
 import { gunzipSync } from 'node:zlib'
-import { Config, settingsFor } from '../packages/funnel/src/config.ts'
+import { Config } from '../packages/funnel/src/config.ts'
+import { settingsFor } from '../packages/funnel/src/settings.ts'
 import { curate } from '../packages/funnel/src/views/index.ts'
 import { textOf } from '../packages/funnel/src/text/text.ts'
 import type { Output } from '../packages/funnel/src/views/types.ts'

@@ -1,7 +1,8 @@
 // Outputs with model-labelled answers, which lie beside the repository and are no part of it.
 import { existsSync, readFileSync } from 'node:fs'
 import { gunzipSync } from 'node:zlib'
-import { Config, settingsFor } from '../../packages/funnel/src/config.ts'
+import { Config } from '../../packages/funnel/src/config.ts'
+import { settingsFor } from '../../packages/funnel/src/settings.ts'
 import { renderRows } from '../../packages/funnel/src/text/rows.ts'
 import { textOf } from '../../packages/funnel/src/text/text.ts'
 import { curate } from '../../packages/funnel/src/views/index.ts'

@@ -1,7 +1,8 @@
 // The labelled CI logs and their scorer, which lie beside the repository and are no part of it.
 import { existsSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
-import { Config, settingsFor } from '../../packages/funnel/src/config.ts'
+import { Config } from '../../packages/funnel/src/config.ts'
+import { settingsFor } from '../../packages/funnel/src/settings.ts'
 import { curate } from '../../packages/funnel/src/views/index.ts'
 import { renderRows } from '../../packages/funnel/src/text/rows.ts'
 import { textOf } from '../../packages/funnel/src/text/text.ts'

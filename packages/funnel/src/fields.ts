@@ -10,6 +10,7 @@ export const FIELDS = {
   keepHead: { min: 0, default: 15 },
   keepTail: { min: 0, default: 25 },
   maxLineChars: { min: 20, default: 1000 },
+  numberEvery: { min: 1, default: 10 },
   spill: { isSwitch: true, default: true },
   spillMaxBytes: { default: 2 ** 30, formUnit: 2 ** 20 },
   spillMaxDays: { default: 30, allowsFraction: true },

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { Config, settingsFor } from '../src/config.ts'
+import { Config } from '../src/config.ts'
+import { settingsFor } from '../src/settings.ts'
 
 const thresholds = (given, tool) => {
   const { maxChars, documentMaxChars, sourceMaxChars } = settingsFor(Config.parse(given), tool)

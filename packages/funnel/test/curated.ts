@@ -1,4 +1,5 @@
-import { Config, settingsFor } from '../src/config.ts'
+import { Config } from '../src/config.ts'
+import { settingsFor } from '../src/settings.ts'
 import { curate } from '../src/views/index.ts'
 import { renderRows } from '../src/text/rows.ts'
 import { textOf } from '../src/text/text.ts'

@@ -1,6 +1,7 @@
 import { pipeline } from 'node:stream/promises'
 import { newSpillFileName, type FullTextLocation, sessionFolderName } from '@dsh-context/shared'
-import { type Config, settingsFor } from '../config.ts'
+import type { Config } from '../config.ts'
+import { settingsFor } from '../settings.ts'
 import type { Output } from '../views/types.ts'
 import { adviceFor } from '../host/advice.ts'
 import { type SpillTarget, shorten } from '../shorten.ts'

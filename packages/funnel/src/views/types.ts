@@ -54,6 +54,7 @@ export interface Limits {
   keepTail: number
   keepPatterns: readonly string[]
   maxLineChars: number
+  numberEvery: number
 }
 
 export type Kind = 'log' | 'document' | 'source' | 'json'
