@@ -8,6 +8,7 @@ export const Config = section({
   grepMaxBytes: numberWithDefault({ default: 2 ** 20 }),
   rgGraceMs: numberWithDefault({ max: MAX_TIMER_MS, default: 5000 }),
   timeoutMs: numberWithDefault(FIELDS.timeoutMs),
+  recapAfterCompaction: z.prefault(z.boolean(), FIELDS.recapAfterCompaction.default),
 })
 
 export type Config = z.output<typeof Config>

@@ -8,4 +8,5 @@ export const FIELDS = {
   maxResultChars: { min: 300, whyMin: 'to leave room for a citation' },
   readWindowDefault: { min: 0, max: MAX_WINDOW, default: 0 },
   timeoutMs: { max: MAX_TIMER_MS, default: 30_000 },
+  recapAfterCompaction: { isSwitch: true, default: false },
 } satisfies ConfigFields
