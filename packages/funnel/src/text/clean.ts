@@ -1,4 +1,5 @@
-import { CONTROL_CHARACTER, ESCAPE_SEQUENCE, pictureOf, SPELT_COLOUR } from '@dsh-context/shared'
+import { CONTROL_CHARACTER, ESCAPE_SEQUENCE, groupBy, pictureOf, SPELT_COLOUR } from '@dsh-context/shared'
+import type { LineRow, Row } from '../views/types.ts'
 
 /** Stands for a carriage return that did not merely redraw progress. */
 export const RETURN_MARK = pictureOf('\r')
@@ -43,4 +44,21 @@ function visible(piece: string): string {
   if (!CONTROL.test(text)) return text
   const narrow = WIDE_TEXT.test(text) ? text.replaceAll('\0', '') : text.replace(/^\0+/, '')
   return narrow.replace(OVERSTRIKE, '').trimEnd().replace(CONTROLS, pictureOf)
+}
+
+/** Shows the trailing blanks and carriage returns of lines that would look alike without them, as `- body␠` beside `+ body`. */
+export function markEndings(rows: Row[]): Row[] {
+  if (!rows.some((row) => row.type === 'line' && row.ending)) return rows
+  const lines = rows.filter((row): row is LineRow => row.type === 'line' && row.text !== '' && row.ending !== undefined)
+  // A diff's empty line is only its sign.
+  const alike = groupBy(lines, ({ text }) => /[\p{L}\p{N}]*[^\s\p{L}\p{N}]*$/u.exec(text.slice(-40))![0].replace(/^[-+<>]$/, ''))
+  const marked = new Set<Row>([...alike.values()].filter((group) => group.some(({ ending }) => ending !== group[0]!.ending)).flat())
+  return rows.map((row) => (row.type === 'line' && marked.has(row) ? { ...row, text: row.text + pictureOfEnding(row.ending!) } : row))
+}
+
+function pictureOfEnding(ending: string): string {
+  return ending.replace(/(\s)\1*/g, (run, blank: string) => {
+    const picture = blank <= ' ' ? pictureOf(blank) : `\\u${blank.charCodeAt(0).toString(16).padStart(4, '0')}`
+    return run.length > 4 ? `${picture}×${run.length}` : picture.repeat(run.length)
+  })
 }

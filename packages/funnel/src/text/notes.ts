@@ -1,12 +1,12 @@
 import { OWN_ROW_MARK } from '@dsh-context/shared'
-import type { Row } from '../views/types.ts'
+import type { NoteRow } from '../views/types.ts'
 
-export function note(text: string): Row {
+export function note(text: string): NoteRow {
   return { type: 'note', text }
 }
 
 /** A row in funnel's own words. It must not go on as `path:12` or `path: text`, which would read as a source location. */
-export function ownRow(text: string): Row {
+export function ownRow(text: string): NoteRow {
   return note(OWN_ROW_MARK + text)
 }
 

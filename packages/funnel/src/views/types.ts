@@ -11,6 +11,9 @@ export interface Text {
   chunks(): AsyncIterable<string>
 }
 
+/** What stands before a shown line. */
+export type Gutter = (line: number) => string
+
 /** What a tool printed, without the host's envelope and status markers, and what is known of where it came from. */
 export interface Output {
   text: Text
@@ -25,7 +28,7 @@ export interface Output {
   /** Set where the tool itself settles that this is no log: search hits, a list of paths, a page, or text read back from a spill. */
   form?: 'search' | 'listing' | 'page' | 'readback'
   /** What stands before each shown line, such as a file read's line number. It counts against the budget. */
-  gutter?: (line: number) => string
+  gutter?: Gutter
   /** Lines after this one may be counted but not quoted, even in part: no guard plugin has seen them. */
   lastQuotableLine?: number
   /** What a search tool looked for. */
@@ -67,6 +70,12 @@ export interface LineRow {
   why: string
   /** Part of the line is left out, so the notice does not count it as kept. */
   clipped?: boolean
+  /** The blanks and carriage return that were taken off its end. They get a mark if a similar line ends otherwise. */
+  ending?: string
+  /** Orders the pieces of a line that has bare carriage returns in it. */
+  piece?: number
+  /** The path that it leaves out, which a row above it says once. */
+  under?: string
 }
 
 /** Lines left out, with an optional count of what they hold. */
@@ -78,6 +87,8 @@ export interface GapRow extends Gap {
 export interface NoteRow {
   type: 'note'
   text: string
+  /** It stands below this line, or below the gap that hides this line. Without it, it stands at the top. */
+  at?: number
   /** The lines that it quotes parts of. */
   quotes?: number[]
 }
