@@ -62,7 +62,7 @@ test("a threshold counts a file's own text, and prose has that of source", () =>
 })
 
 test("the view and its outline go on past the host's cap", () => {
-  expect(got.huge).toMatch(/\[funnel: kept \d+ of 3605 lines, in place of \d{5} chars\. File: /)
+  expect(got.huge).toMatch(/\[funnel: kept \d+ of 3605 lines, in place of a tool result of \d{5} chars\. File: /)
   expect(got.huge).toContain(numbered(refund(), 3601))
   expect(got.huge).toMatch(/^» 3595 .*check599/m)
 })
