@@ -1,0 +1,59 @@
+// What flows through a pipe or into a variable, while a command is followed.
+import type { Bounds } from './readers.ts'
+import type { Part, Purpose, Search } from './types.ts'
+
+/** A short text that stands in the command itself: a label to print, or a file's name. */
+export interface Phrase {
+  text: string
+  /** False where only running the command would tell the text, as with `"$HOME/a"`. */
+  isExact: boolean
+}
+
+export interface FlowingPart extends Part {
+  /** It comes out of a variable, and not straight from its program. */
+  isHeld?: boolean
+}
+
+export type Printed = (FlowingPart | Phrase)[]
+
+export const UNKNOWN: Phrase = { text: '_', isExact: false }
+
+export function isPart(item: Part | Phrase): item is FlowingPart {
+  return 'purpose' in item
+}
+
+export function textsOf(printed: Printed): string[] {
+  return printed.map((item) => (isPart(item) ? UNKNOWN : item).text)
+}
+
+export function newPart(program: string, purpose: Purpose, files: string[] = []): Part {
+  return { program, origin: purpose, purpose, files }
+}
+
+/** All that comes through a pipe, as one part. `program` stands for a source that is not known. */
+function merged(printed: Printed, program: string): Part {
+  const parts = printed.filter(isPart)
+  return { ...(parts[0] ?? newPart(program, 'other')), files: [...new Set(parts.flatMap(({ files }) => files))], isWhole: false }
+}
+
+export function held(printed: Printed): Printed {
+  return printed.map((item) => (isPart(item) ? { ...item, isHeld: true } : item))
+}
+
+export function reshaped(printed: Printed): Printed {
+  return printed.map((item) => (isPart(item) ? { ...item, isWhole: false } : UNKNOWN))
+}
+
+export function bounded(printed: Printed, { lines, wantsEnd }: Bounds, program: string = ''): Part {
+  return { ...merged(printed, program), purpose: 'bounded', lines, wantsEnd }
+}
+
+/** Hits are no longer their file's text, so the part names no file. */
+export function searched(printed: Printed, search: Search, program: string = ''): Part {
+  return { ...merged(printed, program), purpose: 'search', files: [], search, lines: undefined, wantsEnd: false }
+}
+
+export function extracted(printed: Printed, program: string): Part {
+  const { origin, files } = merged(printed, program)
+  return { program, origin, purpose: 'read', files }
+}
