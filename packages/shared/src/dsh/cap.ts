@@ -8,7 +8,11 @@ export interface HostCap {
   maxInlineTokens?: number
 }
 
-const CHARS_PER_TOKEN = 4
+/** The host's own estimate: a text block costs a token for every four characters, and four tokens more. */
+export const CHARS_PER_TOKEN = 4
+const BLOCK_TOKENS = 4
+/** A result that the cap has cut is four blocks (head, gap, tail and notice), and their rounding costs about one token. */
+const CUT_RESULT_TOKENS = 4 * BLOCK_TOKENS + 1
 
 /** Cordis's private list of an event's listeners, in the order in which they run. It has no other way to see or order them. */
 export function listenersOf(ctx: Context, event: string): Listener[] {
@@ -23,6 +27,7 @@ export function hostCapOf(ctx: Context): HostCap | undefined {
 
 /** How many characters of a result the host would send by itself. */
 export function stockCharsOf(text: string, { maxInlineBytes, maxInlineTokens = Infinity }: HostCap = {}): number {
-  if (maxInlineBytes === undefined) return Math.min(text.length, maxInlineTokens * CHARS_PER_TOKEN)
-  return Buffer.from(text.slice(0, maxInlineBytes)).subarray(0, maxInlineBytes).toString().length
+  if (maxInlineBytes !== undefined) return Buffer.from(text.slice(0, maxInlineBytes)).subarray(0, maxInlineBytes).toString().length
+  const passesWhole = text.length <= (maxInlineTokens - BLOCK_TOKENS) * CHARS_PER_TOKEN
+  return passesWhole ? text.length : Math.max(0, maxInlineTokens - CUT_RESULT_TOKENS) * CHARS_PER_TOKEN
 }
