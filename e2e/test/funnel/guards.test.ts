@@ -1,12 +1,29 @@
+import { createHash } from 'node:crypto'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { withAllNumbers } from '@dsh-context/shared/numbering'
 import { beforeAll, describe, expect, test } from 'vitest'
-import { bash, call, createHome, dshPlugin, insertPlugin, readSessionLog, scratchFolder } from '../../harness/index.ts'
+import { bash, call, createHome, dshPlugin, insertPlugin, readSessionLog, scratchFolder, spillPathIn } from '../../harness/index.ts'
 import { build, FIXTURES, runSteps, spillOf, spillsIn } from './support.ts'
 
 const GUARD = join(FIXTURES, 'guard.mjs')
 // Split in two, so that the words are in the output but not in the logged call.
 const SECRET = 'SEC" "RET-hunter2'
+
+const keyLine = (n) => `KEY${createHash('sha384').update(String(n)).digest('base64url')}`
+const key = (body) => ['-----BEGIN PRIVATE KEY-----', ...body, '-----END PRIVATE KEY-----'].join('\n')
+const keyLines = (count, first = 0) => Array.from({ length: count }, (_, n) => keyLine(first + n))
+const checks = (name) => Array.from({ length: 400 }, (_, n) => `export function ${name}${n}(value: number): void {\n  report(value, 'checked by ${name} at step ${n}')\n}\n\n`).join('')
+/** The key starts at line 1601, past the host's cap, and holds a line that looks like the function in question. */
+const source = (name) => `${checks(`${name}AgainstTheLimitOfTheStepThatCameBeforeThisOne`)}const pem = \`${key([...keyLines(12), `function settleRefundKEY${name}() {`, '}', ...keyLines(12, 12)])}\`\nexport function settleRefund(): void {\n  sign(pem)\n}\n`
+const filler = (megabytes) => `compiling ${'a unit with a long name '.repeat(20)}ok\n`.repeat(megabytes * 2000)
+/** Only a line in the middle of the key stands out. */
+const loudKey = key([...keyLines(150), 'error: KEY in the middle', ...keyLines(150, 150)])
+const FILES = {
+  'a.log': Array.from({ length: 3000 }, (_, n) => `10:00:00 INFO request ${n} for a page with a fairly long name ${n === 9 ? 'SECRET-hunter2' : 'ok'}\n`).join(''),
+  ...Object.fromEntries(['text', 'BY-VALUE', 'IN-EXECUTE', 'UNNUMBER'].map((guard, at) => [`${guard}.ts`, source('abcd'[at])])),
+  'large.log': `${filler(4.5)}src/a.c:1: error: no such type\n${loudKey}\n${filler(4.5)}`,
+}
 
 /** A home in which the guard is a bundle that loads before funnel. */
 function guardFirst(config) {
@@ -31,7 +48,6 @@ describe.each([
   let run, got
 
   beforeAll(async () => {
-    const lines = Array.from({ length: 3000 }, (_line, n) => `10:00:00 INFO request ${n} for a page with a fairly long name ${n === 9 ? 'SECRET-hunter2' : 'ok'}\n`)
     run = await runSteps(
       {
         omitted: bash(`awk 'BEGIN { for (i = 0; i < 3000; i++) print (i == 1500 ? "${SECRET}" : i) }'`),
@@ -45,9 +61,16 @@ describe.each([
         blockedRecovered: build('error: FORBIDDEN'),
         blockedLarge: build('error: FORBIDDEN', 500_000),
         annotated: bash(`awk 'BEGIN { for (i = 0; i < 400; i++) print "ANNOTATE these plain words"; exit 127 }'`),
+        stopped: build('error: IN-EXECUTE FORBIDDEN'),
+        keyInFile: call('read', { file_path: 'text.ts' }),
+        keyInValue: call('read', { file_path: 'BY-VALUE.ts' }),
+        keyInExecute: call('read', { file_path: 'IN-EXECUTE.ts' }),
+        keyUnnumbered: call('read', { file_path: 'UNNUMBER.ts' }),
+        keyInStream: bash('cat < large.log; exit 1'),
+        keyInStreamValue: bash('cat < large.log >&2; exit 1 # BY-VALUE'),
         reminded: bash('seq 1 1500; echo REMIND; seq 1 1500; exit 1'),
       },
-      { ...options(), workspace: scratchFolder('workspace', { 'a.log': lines.join('') }) },
+      { ...options(), task: 'Fix settleRefund.', workspace: scratchFolder('workspace', FILES) },
     )
     got = run.got
   })
@@ -59,10 +82,28 @@ describe.each([
     }
     expect(spillOf(got.omitted)).toContain('\n1499\n[redacted]\n1501\n')
     expect(spillOf(got.recovered).split('\n')).toHaveLength(60_003)
-    expect(got.large).toContain('The beginning is missing.')
+    expect(got.large).toContain('Parts of it are missing.')
     expect(got.read).toContain('[funnel: ')
     expect(JSON.stringify(run.requests.at(-1))).not.toContain('SECRET-')
     expect(JSON.stringify(readSessionLog(run).map(({ data }) => data?.message))).not.toContain('SECRET-')
+  })
+
+  test("sees a key past the host's cap unbroken, so none of it reaches the model, the log or a spill", () => {
+    expect(Object.keys(got).filter((step) => got[step].includes('KEY'))).toEqual([])
+    const written = [JSON.stringify(run.allRequests), JSON.stringify(readSessionLog(run)), ...spillsIn(run.home).map((path) => readFileSync(path, 'utf8'))]
+    expect(written.flatMap((text) => text.match(/KEY[\w ].{20}/g) ?? [])).toEqual([])
+  })
+
+  test('leaves the function behind that key in the view, under its true line numbers', () => {
+    for (const view of [got.keyInFile, got.keyInExecute]) {
+      expect(withAllNumbers(view)).toContain('\n1629: export function settleRefund(): void {\n1630:   sign(pem)\n')
+    }
+    expect(got.keyInValue).toMatch(/Use offset=\d+ to continue/)
+    expect(got.keyUnnumbered.length).toBeLessThanOrEqual(16_000)
+  })
+
+  test('leaves the first error of a stream over 8 MiB in the view, beside the key that it redacts', () => {
+    for (const view of [got.keyInStream, got.keyInStreamValue]) expect(view).toMatch(/^\[funnel: [^]*\nsrc\/a\.c:1: error: no such type\n[^]*\[exit code: 1\]$/)
   })
 
   test("redacts a search, whose view still counts the hits and keeps the host's footer", () => {
@@ -71,7 +112,8 @@ describe.each([
 
   test('blocks, and nothing that it redacted or blocked is left in the spill folder', () => {
     expect([got.blocked, got.blockedRecovered, got.blockedLarge]).toEqual(Array(3).fill('Blocked by the guard.'))
-    expect(spillsIn(run.home)).toHaveLength(8)
+    expect(got.stopped).toContain('Stopped by the guard.')
+    expect(spillsIn(run.home)).toEqual(run.results.flatMap((view) => spillPathIn(view) ?? []).toSorted())
     expect(spillsIn(run.home).filter((path) => /SECRET-|FORBIDDEN/.test(readFileSync(path, 'utf8')))).toEqual([])
   })
 

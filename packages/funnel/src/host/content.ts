@@ -1,4 +1,5 @@
-import type { ToolExecutionResult } from '@deepseek-ai/dsh-tools'
+import type { Context } from '@deepseek-ai/cordis'
+import type { ToolDefinition, ToolExecution, ToolExecutionResult } from '@deepseek-ai/dsh-tools'
 
 export type Content = ToolExecutionResult['content']
 
@@ -10,4 +11,9 @@ export function textIn(content: Content): string {
 
 export function lengthOf(content: Content): number {
   return content.reduce((sum, block) => sum + (block.type === 'text' ? block.text.length : 0), 0)
+}
+
+/** How the tool of a direct call turns its value into content. `ctx.tools` would throw once the plugin has been reloaded. */
+export function outputOf(ctx: Context, { name, agent }: ToolExecution): ToolDefinition['output'] | undefined {
+  return ctx.get('tools')?.get(name, agent)?.output
 }

@@ -5,13 +5,15 @@ import type { Config } from '../config.ts'
 import { settingsFor } from '../settings.ts'
 import { removeFile } from '../spill/folder.ts'
 import { commandOf, fieldsOf } from './call.ts'
-import { type Content, lengthOf, textIn } from './content.ts'
-import type { Accepted, LongResult } from './long-result.ts'
+import { type Content, lengthOf, outputOf, textIn } from './content.ts'
+import type { LongResult } from './long-result.ts'
 import { reorderHooks } from './order.ts'
 import { isLeftAlone, noteProgramCall } from './policy.ts'
 import type { Services } from './services.ts'
 import type { SessionStores } from './session-stores.ts'
 import type { Tasks } from './tasks.ts'
+
+type Ask = (result: ToolExecutionResult) => Promise<PostToolDecision>
 
 // This outlives one load of the plugin, so that a call which spans a live edit of the config ends well.
 const longResults = new WeakMap<ToolExecution, LongResult>()
@@ -39,24 +41,39 @@ export class Hooks {
       const result = await next()
       return (await this.#tasks.run(this.#executed(exec, result))) ?? result
     })
-    ctx.on('tools/post-execute', async (exec, result, next) => {
-      const decision = await next()
-      if (exec.parent) noteProgramCall(exec.parent, exec, result)
-      return (decision.kind === 'accept' && (await this.#tasks.run(this.#decided(exec, result, decision)))) || decision
+    ctx.on('tools/execute', (exec, next) => next().then((result) => longResults.get(exec)?.backToHost(result) ?? result), { prepend: true })
+    const postExecute = this.#postExecute.bind(this)
+    ctx.on('tools/post-execute', function (exec, result, next) {
+      return postExecute(exec, result, next, (other) => ctx.waterfall(this, 'tools/post-execute', exec, other, acceptAsItIs))
     })
     ctx.on('tools/result', (exec, result) => void this.#finished(exec, result))
   }
 
-  /** After the tool has run: puts what the host cut into a direct call's value, where other plugins see it. */
+  /** After the tool has run: puts what the host cut into a direct call's result, where other plugins see it. */
   async #executed(exec: ToolExecution, result: ToolExecutionResult): Promise<ToolExecutionResult | undefined> {
+    // Another plugin may be trying the call a second time.
+    longResults.delete(exec)
     return (await this.#ifLong(exec, result, result.content))?.recover(result)
   }
 
+  /** `next` asks the other plugins about the host's result. It takes no other, so `askAbout` starts the waterfall again for that. */
+  async #postExecute(exec: ToolExecution, result: ToolExecutionResult, next: () => Promise<PostToolDecision>, askAbout: Ask): Promise<PostToolDecision> {
+    const wholeFile = result.isError ? undefined : longResults.get(exec)?.wholeFile
+    if (result === wholeFile) return next()
+    // A decision about the whole file does not fit the host's result, so after a fault the guards are asked about that.
+    if (wholeFile) return (await this.#tasks.run(askAbout(wholeFile).then((decision) => this.#decided(exec, wholeFile, decision)))) ?? next()
+    const decision = await next()
+    if (exec.parent) noteProgramCall(exec.parent, exec, result)
+    return (await this.#tasks.run(this.#decided(exec, result, decision))) ?? decision
+  }
+
   /** After the other plugins have decided: shortens what they let through. */
-  async #decided(exec: ToolExecution, result: ToolExecutionResult, decision: Accepted): Promise<PostToolDecision | undefined> {
-    if (exec.parent || result.isError) return undefined
-    const content = 'value' in decision ? this.#ctx.tools.get(exec.name, exec.agent)?.output.render(exec.arguments, decision.value!) : (decision.content ?? result.content)
-    return content && (await this.#ifLong(exec, result, content))?.decide(result, decision, content)
+  async #decided(exec: ToolExecution, result: ToolExecutionResult, decision: PostToolDecision): Promise<PostToolDecision> {
+    if (decision.kind !== 'accept' || exec.parent || result.isError) return decision
+    const content = 'value' in decision ? outputOf(this.#ctx, exec)?.render(exec.arguments, decision.value!) : (decision.content ?? result.content)
+    const known = longResults.get(exec)
+    const long = content && (known?.wholeFile ? known : await this.#ifLong(exec, result, content))
+    return (await long?.decide(result, decision, content!)) ?? decision
   }
 
   /** On the final result: no spill stays behind unless that result points at it. */
@@ -73,8 +90,12 @@ export class Hooks {
     if (!isLong || isLeftAlone(exec, result, settings.enabled)) return undefined
     // The views load with the first long result, and so add nothing to the host's start.
     const { LongResult } = await import('./long-result.ts')
-    const long = new LongResult(exec, settings, { ctx: this.#ctx, services: this.#services, stores: this.#stores, tasks: this.#tasks })
+    const long = longResults.get(exec) ?? new LongResult(exec, settings, { ctx: this.#ctx, services: this.#services, stores: this.#stores, tasks: this.#tasks })
     longResults.set(exec, long)
     return long
   }
+}
+
+async function acceptAsItIs(): Promise<PostToolDecision> {
+  return { kind: 'accept' }
 }

@@ -8,18 +8,20 @@ import { RecentConversation } from '../conversation/index.ts'
 import { shorten, type Shortened, type SpillTarget } from '../shorten.ts'
 import type { Curation } from '../views/types.ts'
 import { fieldsOf } from './call.ts'
-import { type Content, textIn } from './content.ts'
+import { type Content, outputOf, textIn } from './content.ts'
+import { withoutEdges } from './excerpt.ts'
 import { curatorFor } from './in-worker.ts'
-import { readPastCap, vettedView, withinCap, withinCapText } from './past-cap.ts'
+import { textWithinCap, unwrapGuardedFile, valuePastCap, valueWithinCap } from './past-cap.ts'
 import { recover, type Recovery } from './recovery.ts'
 import type { Services } from './services.ts'
 import type { SessionStores } from './session-stores.ts'
 import { spillTargetFor } from './spill-target.ts'
 import type { Tasks } from './tasks.ts'
 import { runsCommands, unwrap } from './unwrap/index.ts'
+import { unwrapPlain } from './unwrap/plain.ts'
 import type { Received, UnwrappedResult } from './unwrap/types.ts'
 
-export type Accepted = Extract<PostToolDecision, { kind: 'accept' }>
+type Accepted = Extract<PostToolDecision, { kind: 'accept' }>
 
 interface PluginParts {
   ctx: Context
@@ -28,18 +30,17 @@ interface PluginParts {
   tasks: Tasks
 }
 
-/** With the result as the tool returned it. */
-type Recovered = Recovery & { host: Received }
-
-// These outlive one load of the plugin, so that a call which spans a live edit of the config ends well.
-const recoveries = new WeakMap<ToolExecution, Recovered>()
-
 export class LongResult {
   /** The file written to funnel's own folder, if any. */
   spillPath?: string
+  /** For a read past the host's cap: the result with the whole file, which guards get in place of the host's. */
+  wholeFile?: ToolExecutionResult
   readonly #exec: ToolExecution
   readonly #settings: Settings
   readonly #plugin: PluginParts
+  /** The result as the tool returned it. Set once funnel has added to it. */
+  #host?: Received
+  #recovery?: Recovery
 
   constructor(exec: ToolExecution, settings: Settings, plugin: PluginParts) {
     this.#exec = exec
@@ -47,7 +48,7 @@ export class LongResult {
     this.#plugin = plugin
   }
 
-  /** The result with more in its value, or undefined where the host cut nothing that a view can use. */
+  /** The result with more in it, or undefined where the host cut nothing that a view can use. */
   async recover(result: ToolExecutionResult): Promise<ToolExecutionResult | undefined> {
     const exec = this.#exec
     const { services } = this.#plugin
@@ -56,34 +57,53 @@ export class LongResult {
       (await this.#shorten(whole, { locations: this.#target(whole, host.text, false).locations })).curation
     const [jobId, jobs] = [jobIdOf(result.value), services('jobs')]
     const jobStreams = jobId === undefined || !jobs ? undefined : wholeStreamsOf(jobs, jobId, exec.agent!.session.header.id)
-    const recovery = runsCommands(exec.name) ? await recover(host, jobStreams, exec.signal, plan) : await readPastCap(host, services('fs'), exec.signal, plan)
-    if (!recovery) return undefined
-    recoveries.set(exec, { ...recovery, host })
-    return { ...result, value: recovery.value as JsonValue } as ToolExecutionResult
+    if (runsCommands(exec.name)) this.#recovery = await recover(host, jobStreams, exec.signal, plan)
+    const value = this.#recovery?.value ?? (await valuePastCap(host, services('fs'), exec.signal))
+    if (!value) return undefined
+    this.#host = host
+    return this.#withValue(result, value)
+  }
+
+  /** The host logs every line of a read's value and sends that log to DeepSeek, so it gets back only the lines that it read itself. */
+  backToHost(result: ToolExecutionResult): ToolExecutionResult {
+    if (!this.#host || this.#recovery || result.isError) return result
+    this.wholeFile = this.#withValue(result, result.value)
+    return this.#withValue(result, valueWithinCap(result.value, this.#host))
   }
 
   /** `content` is what the model would get by `decision`. Undefined leaves that as it is. */
   async decide(result: ToolExecutionResult, decision: Accepted, content: Content): Promise<Accepted | undefined> {
     const exec = this.#exec
-    const recovery = recoveries.get(exec)
     const value = 'value' in decision ? decision.value : result.value
     const received = this.#received(textIn(content), value, !('value' in decision) && !isDeepStrictEqual(content, result.content))
     const contexts = decision.additionalContexts && { additionalContexts: decision.additionalContexts }
     // A decision cannot carry both a value and a view, so a new value stands wherever a UI card shows the old one's text.
-    if ('value' in decision && !runsCommands(exec.name) && this.#plugin.ctx.tools.get(exec.name, exec.agent)?.output.presentationMeta) {
-      return recovery && { kind: 'accept', value: withinCap(value, recovery.host) as JsonValue, ...contexts }
+    if ('value' in decision && !runsCommands(exec.name) && outputOf(this.#plugin.ctx, exec)?.presentationMeta) {
+      return this.#host && { kind: 'accept', value: valueWithinCap(value, this.#host) as JsonValue, ...contexts }
     }
-    const text = await (recovery ? this.#viewOfRecovered(received, recovery) : this.#viewOf(unwrap(received), received.text, false))
+    const text = await (!this.#host ? this.#viewOf(unwrap(received), received.text, false) : this.#recovery ? this.#viewOfStreams(received) : this.#viewOfFile(received))
     return text === undefined ? undefined : { kind: 'accept', content: [{ type: 'text', text }], ...contexts }
   }
 
-  async #viewOfRecovered(received: Received, { whole, value, curation, host }: Recovered): Promise<string | undefined> {
-    if (!received.replaced && isDeepStrictEqual(received.value, value)) return (await this.#viewOf(whole, host.text, false, curation)) ?? host.text
+  async #viewOfStreams(received: Received): Promise<string | undefined> {
+    const { whole, value, planned } = this.#recovery!
+    const stock = this.#host!.text
+    if (!received.replaced && isDeepStrictEqual(received.value, value)) return (await this.#viewOf(whole, stock, false, planned?.curation)) ?? stock
     // Recovered text must not reach the model whole, and the host's own result would undo another plugin's change.
-    if (!whole.file) return this.#viewOf(unwrap(received), host.text, true)
-    const vetted = vettedView(curation!, value, received)
-    const text = withinCapText(received.text, host)
-    return (await this.#viewOf(vetted ? whole : unwrap({ ...received, text }), host.text, true, vetted)) ?? text
+    if (!planned) return this.#viewOf(unwrap(received), stock, true)
+    const text = withoutEdges(received.text, planned.marginBytes)
+    return (await this.#viewOf({ ...unwrap({ ...received, text, replaced: true })!, loss: 'parts' }, stock, true)) ?? text
+  }
+
+  /** Where the whole file gives no view, the model gets the host's part of it, as guards have left that. */
+  async #viewOfFile(received: Received): Promise<string> {
+    const host = this.#host!
+    const view = await this.#viewOf(unwrapGuardedFile(received.text, host), host.text, true)
+    if (view !== undefined) return view
+    const part = { ...received, text: textWithinCap(received.text, host) }
+    // A guard that has rewritten the line numbers leaves no way to tell where that part ends.
+    const isPart = part.text.length <= host.text.length + this.#settings.maxChars
+    return (await this.#viewOf(isPart ? unwrap(part) : unwrapPlain(part), host.text, true)) ?? part.text
   }
 
   async #viewOf(unwrapped: UnwrappedResult | undefined, stock: string, mustShorten: boolean, planned?: Curation): Promise<string | undefined> {
@@ -115,6 +135,11 @@ export class LongResult {
       warn: tasks.warn,
       onSpill: (path) => (this.spillPath = path),
     })
+  }
+
+  /** Guards may look at the value or at the text, so both have to hold what was added. */
+  #withValue(result: ToolExecutionResult, value: unknown): ToolExecutionResult {
+    return { ...result, value, content: outputOf(this.#plugin.ctx, this.#exec)!.render(this.#exec.arguments, value as JsonValue) } as ToolExecutionResult
   }
 
   #received(text: string, value: unknown, replaced: boolean): Received {

@@ -12,11 +12,12 @@ export function canReorderHooks(ctx: Context): boolean {
 
 /**
  * Puts funnel where every other plugin's guard sees the whole text and has its say before anything is saved:
- * innermost in `tools/execute`, and outermost but for the host's caps in `tools/post-execute`.
+ * on both sides of all others in `tools/execute`, and outermost but for the host's caps in `tools/post-execute`.
  */
 export function reorderHooks(ctx: Context): void {
   const isOurs = (hook: Listener): boolean => hook.ctx.fiber === ctx.fiber
   const rank = (hook: Listener): number => (HOST_CAPS.has(hook.ctx.fiber.name) ? 0 : isOurs(hook) ? 1 : 2)
-  listenersOf(ctx, 'tools/execute').sort((a, b) => Number(isOurs(a)) - Number(isOurs(b)))
+  const depth = (hook: Listener): number => (isOurs(hook) ? (hook.prepend ? 0 : 2) : 1)
+  listenersOf(ctx, 'tools/execute').sort((a, b) => depth(a) - depth(b))
   listenersOf(ctx, 'tools/post-execute').sort((a, b) => rank(a) - rank(b))
 }

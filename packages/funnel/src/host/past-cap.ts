@@ -1,10 +1,11 @@
-// The host's `read` stops after 2,000 lines or 50 KiB. A view goes on to the file's end, and other plugins see each line that it takes from there.
+// The host's `read` stops after 2,000 lines or 50 KiB, but a view of source or prose goes on to the file's end.
+// Other plugins' guards get the whole file first, in one piece, and the view is made from what they let through.
+import { CLIP_MARK } from '@dsh-context/shared'
+import { parseRead, type ReadLine } from '@dsh-context/shared/numbering'
 import { classify } from '../views/kind/index.ts'
-import type { Curation, Row } from '../views/types.ts'
 import { fieldsOf } from './call.ts'
-import type { Recovery } from './recovery.ts'
 import type { FileSystem } from './services.ts'
-import { framedRead, type ReadLine, splitRead, unwrapRead } from './unwrap/file.ts'
+import { framedRead, unwrapRead } from './unwrap/file.ts'
 import type { Received, UnwrappedResult } from './unwrap/types.ts'
 
 interface ReadValue {
@@ -16,13 +17,8 @@ interface ReadValue {
 const MAX_FILE_BYTES = 4 * 2 ** 20
 const READ_LINE_CHARS = 2000
 
-/** Only for source and prose, whose views say which lines they quote. The value gains no others, since the host logs it. */
-export async function readPastCap(
-  host: Received,
-  fs: FileSystem | undefined,
-  signal: AbortSignal,
-  plan: (whole: UnwrappedResult) => Promise<Curation | undefined>,
-): Promise<Recovery | undefined> {
+/** The value of a `read` with every line of the file. Undefined where the host read it all, or where a view would not go on past the cap. */
+export async function valuePastCap(host: Received, fs: FileSystem | undefined, signal: AbortSignal): Promise<object | undefined> {
   const value = host.value as ReadValue
   const part = host.name === 'read' && value.lines.length < value.totalLines ? unwrapRead(host) : undefined
   if (!part || !fs || classify(part.output).kind !== 'source') return undefined
@@ -32,46 +28,43 @@ export async function readPastCap(
   const lines = (await fs.readText(target, signal)).replace(/\r?\n$/, '').split(/\r?\n/).map(asReadShows)
   // The file has changed since the host read it, and `edit` will go by the host's version.
   if (lines.length !== value.totalLines || value.lines.some(({ text }, at) => text !== lines[at])) return undefined
-
-  const whole = framedRead(part.opening!, value.path, lines, value.totalLines)
-  const curation = await plan(whole)
-  if (curation?.kind !== 'source' || !curation.view) return undefined
-  const numbers = new Set(curation.view.rows.flatMap(linesQuotedBy).filter((number) => number > value.lines.length))
-  const added = [...numbers].toSorted((a, b) => a - b).map((number) => ({ number, text: lines[number - 1]! }))
-  return { whole, curation, value: { ...value, lines: [...value.lines, ...added] } }
+  return { ...value, lines: lines.map((text, at) => ({ number: at + 1, text })) }
 }
 
-/** The planned view with the lines as another plugin has left them. Undefined where it has done more than change lines. */
-export function vettedView(planned: Curation, offered: object, { text }: Received): Curation | undefined {
-  const { lines } = offered as ReadValue
-  const vetted = splitRead(text)?.lines
-  if (vetted?.length !== lines.length || vetted.some(({ number }, at) => number !== lines[at]!.number)) return undefined
-  const changed = new Map(vetted.filter((line, at) => line.text !== lines[at]!.text).map((line) => [line.number, line.text]))
-  const rows = planned.view!.rows.flatMap((row): Row[] => {
-    if (!linesQuotedBy(row).some((number) => changed.has(number))) return [row]
-    return row.type === 'line' ? [{ ...row, text: changed.get(row.number)! }] : []
-  })
-  return { ...planned, view: { ...planned.view!, rows } }
+/**
+ * The whole file as guards have left it. A guard that puts one word in place of a key of 27 lines leaves 26 numbers out;
+ * each of those lines becomes `CLIP_MARK`, so that the others keep their numbers. Undefined where the text is no longer a numbered file.
+ */
+export function unwrapGuardedFile(text: string, host: Received): UnwrappedResult | undefined {
+  const { totalLines } = host.value as ReadValue
+  const read = parseRead(text)
+  const lines: string[] = []
+  for (const row of read?.rows ?? []) {
+    const line = typeof row === 'string' ? { number: lines.length + 1, text: row } : row
+    if (line.number <= lines.length || line.number > totalLines) return undefined
+    while (lines.length < line.number - 1) lines.push(CLIP_MARK)
+    lines.push(line.text)
+  }
+  return read && framedRead(read.opening, read.path, lines, totalLines)
 }
 
-/** Another plugin's value, without the lines that were added. */
-export function withinCap(value: unknown, host: Received): unknown {
+/** A value without the lines that funnel added. */
+export function valueWithinCap(value: unknown, host: Received): unknown {
   const { lines } = fieldsOf(value) as Partial<ReadValue>
-  return lines ? { ...fieldsOf(value), lines: lines.filter(({ number }) => number <= lastLineOf(host)) } : value
+  return Array.isArray(lines) ? { ...fieldsOf(value), lines: lines.filter(({ number }) => number <= lastLineOf(host)) } : value
 }
 
-/** Another plugin's text, without the lines that were added and with the host's own footer. */
-export function withinCapText(text: string, host: Received): string {
-  const rows = text.split('\n').filter((row) => Number(/^(\d+): /.exec(row)?.[1] ?? 0) <= lastLineOf(host))
+/** A guard's text without the lines that funnel added, and with the host's own footer. */
+export function textWithinCap(text: string, host: Received): string {
+  const rows = text.split('\n')
+  const isAdded = (row: string): boolean => Number(/^(\d+): /.exec(row)?.[1]) > lastLineOf(host)
+  const firstAdded = rows.findIndex(isAdded)
+  if (firstAdded >= 0) rows.splice(firstAdded, rows.findLastIndex(isAdded) - firstAdded + 1)
   return rows.map((row, at) => (rows[at + 1] === '</content>' ? host.text.split('\n').at(-2) : row)).join('\n')
 }
 
 function lastLineOf({ value }: Received): number {
   return (value as ReadValue).lines.length
-}
-
-function linesQuotedBy(row: Row): number[] {
-  return row.type === 'line' ? [row.number] : (row.type === 'note' && row.quotes) || []
 }
 
 function asReadShows(line: string): string {

@@ -1,10 +1,11 @@
 // The host keeps only the end of a long stream in a shell's value, and the whole stream in a file.
 import { basename } from 'node:path'
-import { CLIP_MARK, spillLayoutOf, type WholeStream } from '@dsh-context/shared'
+import { spillLayoutOf, type WholeStream } from '@dsh-context/shared'
 import { entryAt } from '../spill/folder.ts'
 import { fileText } from '../spill/source.ts'
 import { MAX_WHOLE_CHARS, readWhole, textOf } from '../text/text.ts'
 import type { Curation, Text } from '../views/types.ts'
+import { excerptFor } from './excerpt.ts'
 import { captureOf, type Stream, type Streams, unwrapShell } from './unwrap/shell.ts'
 import type { Received, UnwrappedResult } from './unwrap/types.ts'
 
@@ -13,8 +14,8 @@ export interface Recovery {
   whole: UnwrappedResult
   /** The value that lets other plugins see the recovered text before the model does. */
   value: object
-  /** Made ahead for streams that are too large for the value, which then has just this view's lines added. */
-  curation?: Curation
+  /** Set where the streams are too large for the value, which then has only the excerpt that this view quotes from. */
+  planned?: { curation: Curation; marginBytes: number }
 }
 
 const MATCHING_TAIL_CHARS = 8000
@@ -42,12 +43,11 @@ export async function recover(
   }
 
   const curation = await plan(whole)
-  if (!curation?.view) return undefined
-  // Should a plugin replace this text, the gaps' numbers would fit no file, so they are left out.
-  const excerpt = curation.view.rows.map((row) => (row.type === 'gap' ? CLIP_MARK : row.text)).join('\n')
-  const first = texts.findIndex(Boolean)
-  const excerpted = streams.map((stream, index) => (index === first ? { ...stream, text: `${excerpt}\n${CLIP_MARK}\n${stream.text}` } : stream))
-  return { whole, curation, value: valueWith(excerpted as Streams) }
+  const excerpt = curation?.view && (await excerptFor(curation.view.rows, streams.map(({ text }, index) => texts[index] ?? textOf(text))))
+  if (!excerpt) return undefined
+  const excerpted = streams.map((stream, index) => ({ ...stream, text: excerpt.texts[index]! }))
+  const planned = { curation: { ...curation, view: { ...curation.view!, rows: excerpt.rows } }, marginBytes: excerpt.marginBytes }
+  return { whole, planned, value: valueWith(excerpted as Streams) }
 }
 
 async function wholeText(stream: Stream, ofJob: WholeStream | undefined, signal: AbortSignal): Promise<Text | undefined> {
