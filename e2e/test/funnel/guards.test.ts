@@ -11,14 +11,14 @@ const GUARD = join(FIXTURES, 'guard.mjs')
 const SECRET = 'SEC" "RET-hunter2'
 
 const keyLine = (n) => `KEY${createHash('sha384').update(String(n)).digest('base64url')}`
-const key = (body) => ['-----BEGIN PRIVATE KEY-----', ...body, '-----END PRIVATE KEY-----'].join('\n')
+const pem = (body) => ['-----BEGIN PRIVATE KEY-----', ...body, '-----END PRIVATE KEY-----'].join('\n')
 const keyLines = (count, first = 0) => Array.from({ length: count }, (_, n) => keyLine(first + n))
 const checks = (name) => Array.from({ length: 400 }, (_, n) => `export function ${name}${n}(value: number): void {\n  report(value, 'checked by ${name} at step ${n}')\n}\n\n`).join('')
 /** The key starts at line 1601, past the host's cap, and holds a line that looks like the function in question. */
-const source = (name) => `${checks(`${name}AgainstTheLimitOfTheStepThatCameBeforeThisOne`)}const pem = \`${key([...keyLines(12), `function settleRefundKEY${name}() {`, '}', ...keyLines(12, 12)])}\`\nexport function settleRefund(): void {\n  sign(pem)\n}\n`
+const source = (name) => `${checks(`${name}AgainstTheLimitOfTheStepThatCameBeforeThisOne`)}const pem = \`${pem([...keyLines(12), `function settleRefundKEY${name}() {`, '}', ...keyLines(12, 12)])}\`\nexport function settleRefund(): void {\n  sign(pem)\n}\n`
 const filler = (megabytes) => `compiling ${'a unit with a long name '.repeat(20)}ok\n`.repeat(megabytes * 2000)
 /** Only a line in the middle of the key stands out. */
-const loudKey = key([...keyLines(150), 'error: KEY in the middle', ...keyLines(150, 150)])
+const loudKey = pem([...keyLines(150), 'error: KEY in the middle', ...keyLines(150, 150)])
 const FILES = {
   'a.log': Array.from({ length: 3000 }, (_, n) => `10:00:00 INFO request ${n} for a page with a fairly long name ${n === 9 ? 'SECRET-hunter2' : 'ok'}\n`).join(''),
   ...Object.fromEntries(['text', 'BY-VALUE', 'IN-EXECUTE', 'UNNUMBER'].map((guard, at) => [`${guard}.ts`, source('abcd'[at])])),
