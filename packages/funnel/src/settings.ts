@@ -1,8 +1,9 @@
 // Which of the config's values hold for one call, after its overrides by tool and by command.
+import type { ShellCall } from '@dsh-context/shared/dsh/shells'
+import { readCommand } from './command/index.ts'
 import type { Config } from './config.ts'
 import { FIELDS } from './fields.ts'
 import { loadLibrary } from './libraries.ts'
-import { pipelinesOf } from './text/shell.ts'
 import type { Limits } from './views/types.ts'
 
 /** A glob sees no more of a command than this. */
@@ -15,8 +16,8 @@ export interface Settings extends Limits {
 }
 
 /** Matching globs apply in the order written, then the tool's exact name, then the globs that match a shell's command. */
-export function settingsFor(config: Config, toolName?: string, command?: string): Settings {
-  const layers = [config, ...(toolName === undefined ? [] : toolOverrides(config, toolName)), ...(command === undefined ? [] : commandOverrides(config, command))]
+export function settingsFor(config: Config, toolName?: string, call?: ShellCall): Settings {
+  const layers = [config, ...(toolName === undefined ? [] : toolOverrides(config, toolName)), ...(call ? commandOverrides(config, call) : [])]
   const merged: Partial<Settings> = {}
   for (const layer of layers) {
     if (layer !== config && layer.maxChars !== undefined) merged.documentMaxChars = merged.sourceMaxChars = layer.maxChars
@@ -32,21 +33,23 @@ type Override = Config['tools'][string]
 function toolOverrides({ tools }: Config, toolName: string): Override[] {
   const isExact = (key: string): boolean => key.toLowerCase() === toolName.toLowerCase()
   return Object.entries(tools)
-    .filter(([key]) => isExact(key) || matchesGlob(toolName, key))
+    .filter(([key]) => isExact(key) || matchesGlob([toolName], key))
     .toSorted(([a], [b]) => Number(isExact(a)) - Number(isExact(b)))
     .map(([, override]) => override)
 }
 
-/** A glob may match the whole command or any program in it, so `terraform *` holds for `cd infra && TF_LOG=1 terraform plan | tee log`. */
-function commandOverrides({ commands }: Config, command: string): Override[] {
+/** A glob may match the whole command or any program in it, so `terraform *` holds for `cd infra && timeout 600 terraform plan | tee log`. */
+function commandOverrides({ commands }: Config, { command, dialect }: ShellCall): Override[] {
   const entries = Object.entries(commands)
   if (entries.length === 0) return []
-  const programs = pipelinesOf(command).flat().map(({ words }) => words.slice(words.findIndex((word) => !/^\w+=/.test(word))).join(' '))
-  return entries.filter(([glob]) => [command, ...programs].some((text) => matchesGlob(text, glob))).map(([, override]) => override)
+  const texts = [command, ...readCommand(command, dialect).invocations]
+  return entries.filter(([glob]) => matchesGlob(texts, glob)).map(([, override]) => override)
 }
 
 /** These are no paths, so a slash is a character like any other. */
-function matchesGlob(text: string, glob: string): boolean {
+function matchesGlob(texts: string[], glob: string): boolean {
   const plain = (given: string): string => given.slice(0, MAX_MATCHED_CHARS).trim().replace(/\s+/g, ' ').replaceAll('/', '∕')
-  return plain(glob) !== '' && loadLibrary('picomatch').isMatch(plain(text), plain(glob), { nocase: true, dot: true, bash: true })
+  if (plain(glob) === '') return false
+  const matches = loadLibrary('picomatch')(plain(glob), { nocase: true, dot: true, bash: true })
+  return texts.some((text) => matches(plain(text)))
 }

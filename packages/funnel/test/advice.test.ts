@@ -12,6 +12,9 @@ test.each([
   ['lines', ['grep', 'glob'], 'grep with this path', log],
   ['lines', ['web_search'], undefined, log],
   ['bytes that are no text', ['bash', 'read'], "sed -n 'A,Bp'", `\0${log}`],
+  ['lines', ['ops_bash', 'grep'], "sed -n 'A,Bp'", log],
+  ['lines', ['pwsh', 'str_replace_editor'], 'Get-Content -LiteralPath PATH -Encoding utf8 | Select-Object -Skip A -First N', log],
+  ['one huge line', ['pwsh', 'read'], 'Get-Content -LiteralPath PATH -Encoding utf8 -Raw | ForEach-Object Substring A N', oneLine],
   ['one huge line', ['bash', 'read'], 'cut -c A-B', oneLine],
   ['a log inside JSON', ['bash', 'read'], 'read with offset and limit', JSON.stringify({ log })],
 ])('for %s, an agent with %j is told to use %s', (_, tools, advice, text) => {

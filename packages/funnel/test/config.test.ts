@@ -50,15 +50,21 @@ test.each([
 test.each([
   ['terraform *', 'terraform plan -out ../plans/next', true],
   ['terraform *', 'cd infra && TF_LOG=1 Terraform  plan | tee log', true],
+  ['terraform *', 'timeout 600 terraform plan', true],
+  ['terraform *', 'sudo -u ops /opt/bin/terraform plan', true],
+  ['terraform *', "bash -c 'cd infra && terraform plan' | tail", true],
+  ['terraform *', 'Set-Location "C:\\infra\\"; $out = & "C:\\my tools\\terraform.exe" plan', true],
+  ['sudo *', 'cd infra; sudo terraform plan', true],
+  ['Get-Content *', 'gc a.log', true],
   ['./gradlew *', './gradlew test\n', true],
   ['{npm,pnpm} test*', 'pnpm test', true],
   ['terraform *', "echo 'run terraform plan'", false],
   ['terraform *', 'cat terraform plan', false],
 ])('the command glob %j against %j: %s', (glob, command, matches) => {
-  expect(settingsFor(Config.parse({ commands: { [glob]: { enabled: false } } }), 'bash', command).enabled).toBe(matches ? false : undefined)
+  expect(settingsFor(Config.parse({ commands: { [glob]: { enabled: false } } }), 'bash', { command }).enabled).toBe(matches ? false : undefined)
 })
 
 test("a command's override outranks its tool's", () => {
   const config = Config.parse({ commands: { 'make *': { maxChars: 9000 } }, tools: { bash: { maxChars: 2000, keepHead: 1 } } })
-  expect(settingsFor(config, 'bash', 'make all')).toMatchObject({ maxChars: 9000, keepHead: 1 })
+  expect(settingsFor(config, 'bash', { command: 'make all' })).toMatchObject({ maxChars: 9000, keepHead: 1 })
 })

@@ -1,4 +1,6 @@
 import { parseArgs } from 'node:util'
+import { type Dialect, DIALECTS } from '@dsh-context/shared/dsh/shells'
+import { dialectOf } from '../command/dialect.ts'
 import type { Config } from '../config.ts'
 import { configFrom, numberFlags, wholeNumber } from './config-flags.ts'
 import { UsageError } from './subcommand.ts'
@@ -7,6 +9,7 @@ export interface ViewOptions {
   config: Config
   file?: string
   command?: string
+  dialect: Dialect
   failed?: boolean
   explain: boolean
 }
@@ -20,6 +23,8 @@ the DSH home.
 What the host would know:
   --exit-code N            the exit status of the command that printed the text
   --command TEXT           that command
+  --dialect bash|pwsh      its shell, and the one that the notice advises; by default
+                           pwsh on Windows, or where the command is written for it
 
 The plugin's config keys:
   --max-chars N            the threshold and the cap for a log (4000)
@@ -34,7 +39,8 @@ The plugin's config keys:
 
   --explain                say which kind was chosen, and why each line was kept
 
-Example: npm test 2>&1 | dsh-funnel view --exit-code 1`
+Example: npm test 2>&1 | dsh-funnel view --exit-code 1
+In PowerShell: npm test 2>&1 | dsh-funnel view --exit-code 1 --dialect pwsh`
 
 const NUMBER_KEYS = ['maxChars', 'documentMaxChars', 'sourceMaxChars', 'keepHead', 'keepTail', 'maxLineChars'] as const
 
@@ -49,6 +55,7 @@ export function parseViewOptions(args: string[]): ViewOptions {
       'no-spill': { type: 'boolean' },
       'exit-code': { type: 'string' },
       command: { type: 'string' },
+      dialect: { type: 'string' },
       explain: { type: 'boolean' },
     },
   })
@@ -58,7 +65,15 @@ export function parseViewOptions(args: string[]): ViewOptions {
     config: configFrom(values, NUMBER_KEYS, { keepPatterns: values['keep-patterns'], spillDir: values['spill-dir'], spill: !values['no-spill'] }),
     file: positionals[0] === '-' ? undefined : positionals[0],
     command: values.command,
+    dialect: dialectFrom(values),
     failed: exitCode === undefined ? undefined : exitCode !== 0,
     explain: values.explain ?? false,
   }
+}
+
+function dialectFrom({ dialect, command = '' }: { dialect?: string; command?: string }): Dialect {
+  if (dialect === undefined) return process.platform === 'win32' ? 'pwsh' : dialectOf(command)
+  const known = DIALECTS.find((each) => each === dialect.toLowerCase().replace('powershell', 'pwsh'))
+  if (!known) throw new UsageError(`--dialect takes ${DIALECTS.join(' or ')}, not '${dialect}'`)
+  return known
 }

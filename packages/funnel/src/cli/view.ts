@@ -19,11 +19,11 @@ class SpillError extends Error {}
 
 async function run(args: string[]): Promise<void> {
   const options = parseViewOptions(args)
-  const { config, file, command, failed } = options
+  const { config, file, command, dialect, failed } = options
   const limits = settingsFor(config)
   const text = await readInput(file)
   // A file's name says what it holds only where no command is said to have printed it.
-  const output: Output = { text, command, failed, path: command === undefined && !failed ? file : undefined }
+  const output: Output = { text, command, dialect, failed, path: command === undefined && !failed ? file : undefined }
   const framed = { output, resultChars: text.length, closing: '\n' }
   const target: SpillTarget = config.spill ? spillTarget(config, output) : { locations: [{ at: 'nowhere' }] }
   try {
@@ -48,7 +48,7 @@ function spillTarget(config: Config, output: Output): SpillTarget {
   const store = new SpillStore(spillFoldersFor(config.spillDir, dshHomeFromEnvironment(), process.cwd()), config)
   const session = sessionFolderName(`cli-${new Date().toISOString().slice(0, 10)}`)
   const name = newSpillFileName('view', output.text.length, session)
-  const planned: FullTextLocation = { at: 'spill', path: store.pathFor(session, name), advice: adviceFor((tool) => tool === 'bash', output, 'own folder') }
+  const planned: FullTextLocation = { at: 'spill', path: store.pathFor(session, name), advice: adviceFor((tool) => tool === output.dialect, output, 'own folder') }
   return {
     locations: [planned],
     async save(content): Promise<FullTextLocation> {

@@ -1,4 +1,5 @@
 // Reads a bash or PowerShell command without running it: syntax/ parses it, and walk.ts follows what each pipeline prints.
+import { dialectOf } from './dialect.ts'
 import { isPart, newPart, type Phrase, type Printed } from './printed.ts'
 import { TooComplex } from './syntax/parser.ts'
 import type { Command, Dialect } from './types.ts'
@@ -7,11 +8,9 @@ import { type Findings, Walk } from './walk.ts'
 export type { Command, Dialect, Part, Purpose, Search } from './types.ts'
 
 const MAX_COMMAND_CHARS = 2 ** 20
-/** A variable that the command did not set may hold any text, but for these. */
-const UNSET_VARIABLE = /\$(?![?\d]|(?:home|pwd|null|true|false|lastexitcode)\b)[\w{]/i
 
 /** Never throws. A command that is too long or too tangled to follow counts as one unknown program. */
-export function readCommand(text: string, dialect: Dialect): Command {
+export function readCommand(text: string, dialect: Dialect = dialectOf(text)): Command {
   const walk = new Walk()
   try {
     if (text.length <= MAX_COMMAND_CHARS) return summed(walk.runText(text, dialect), walk.findings)
@@ -26,7 +25,7 @@ function summed(printed: Printed, { opened, isElsewhere, invocations, ...finding
   const phrases = printed.filter((item): item is Phrase => !isPart(item))
   const files = parts.flatMap((part) => part.files)
   const printsOneFile = printed.length === 1 && parts[0]?.isWhole && files.length === 1 && !/[*?$]|^_$/.test(files[0]!)
-  const printsOnlyFiles = opened?.length && !phrases.some(({ text, isExact }) => !isExact && UNSET_VARIABLE.test(text))
+  const printsOnlyFiles = opened?.length && parts.every(({ origin }) => origin === 'read' || origin === 'search') && !phrases.some(({ mayBeLong }) => mayBeLong)
   return {
     ...findings,
     parts,

@@ -7,6 +7,8 @@ export interface Phrase {
   text: string
   /** False where only running the command would tell the text, as with `"$HOME/a"`. */
   isExact: boolean
+  /** It may hold any amount of text, as a variable that an earlier command set does. */
+  mayBeLong?: boolean
 }
 
 export interface FlowingPart extends Part {
@@ -17,6 +19,7 @@ export interface FlowingPart extends Part {
 export type Printed = (FlowingPart | Phrase)[]
 
 export const UNKNOWN: Phrase = { text: '_', isExact: false }
+export const FOREIGN: Phrase = { ...UNKNOWN, mayBeLong: true }
 
 export function isPart(item: Part | Phrase): item is FlowingPart {
   return 'purpose' in item
@@ -36,12 +39,17 @@ function merged(printed: Printed, program: string): Part {
   return { ...(parts[0] ?? newPart(program, 'other')), files: [...new Set(parts.flatMap(({ files }) => files))], isWhole: false }
 }
 
+/** What stands for phrases that are put together in some way that is not followed. */
+export function blurred(printed: Printed): Phrase {
+  return printed.some((item) => !isPart(item) && item.mayBeLong) ? FOREIGN : UNKNOWN
+}
+
 export function held(printed: Printed): Printed {
   return printed.map((item) => (isPart(item) ? { ...item, isHeld: true } : item))
 }
 
 export function reshaped(printed: Printed): Printed {
-  return printed.map((item) => (isPart(item) ? { ...item, isWhole: false } : UNKNOWN))
+  return printed.map((item) => (isPart(item) ? { ...item, isWhole: false } : { ...item, ...UNKNOWN }))
 }
 
 export function bounded(printed: Printed, { lines, wantsEnd }: Bounds, program: string = ''): Part {

@@ -1,5 +1,5 @@
 // PowerShell picks lines with loops and conditions where bash has `sed -n` and `grep`.
-import { bounded, type FlowingPart, held, isPart, type Printed, reshaped, searched, UNKNOWN } from './printed.ts'
+import { blurred, bounded, type FlowingPart, held, isPart, type Printed, reshaped, searched } from './printed.ts'
 import { searchIn } from './search.ts'
 import { type Group, isGroup, type Stage } from './syntax/parser.ts'
 import { type Scope, valueOf } from './values.ts'
@@ -51,6 +51,13 @@ export function loop({ items, variable, head = '' }: Loop, body: Group[], scope:
   return [...labels, ...distinct.values()]
 }
 
+/** `previous` is the stage before it, which may count, as `0..99` does. With no block, it takes a member of each item. */
+export function forEachObject({ words, source }: Stage, input: Printed, previous: Stage | undefined, scope: Scope): Printed {
+  const blocks = words.flat().filter((piece) => isGroup(piece, '{'))
+  if (blocks.length > 0) return loop({ items: input, variable: '_', head: previous?.source }, blocks, scope)
+  return /\bsubstring\b/i.test(source) ? [bounded(input, {})] : reshaped(input)
+}
+
 /** In `ls | % { "== $_"; cat $_ }` the listing only gives each file its heading. */
 function withoutHeadings(parts: FlowingPart[]): FlowingPart[] {
   const runsPrograms = parts.some(({ isHeld }) => !isHeld)
@@ -89,7 +96,7 @@ export function expression({ words, source }: Stage, scope: Scope): Printed {
   if (/^(?:\[void\]|\+\+|\$\w+(?:\+\+|--)\s*$)/i.test(source)) return []
   if (values.length === 1) return values[0]!
   const parts = values.flat().filter(isPart)
-  if (parts.length === 0) return [UNKNOWN]
+  if (parts.length === 0) return [blurred(values.flat())]
   const operators = words.flatMap(([piece]) => (piece?.kind === 'text' && !piece.isQuoted ? piece.text : [])).join(' ')
   return /-[ci]?(?:match|like)\b/i.test(operators) ? pickedBy(source, parts) : reshaped(parts)
 }

@@ -1,6 +1,4 @@
-export const DIALECTS = ['bash', 'pwsh'] as const
-
-export type Dialect = (typeof DIALECTS)[number]
+export type { Dialect } from '@dsh-context/shared/dsh/shells'
 
 /**
  * What a pipeline is for. `bounded` picks lines by their position, as `tail` and `sed -n` do. `read` prints files,

@@ -1,5 +1,5 @@
 // What a word stands for: text, a variable's content, or the output of the commands in it.
-import { bounded, isPart, newPart, type Phrase, type Printed, reshaped, textsOf, UNKNOWN } from './printed.ts'
+import { bounded, FOREIGN, isPart, newPart, type Phrase, type Printed, reshaped, textsOf, UNKNOWN } from './printed.ts'
 import { boundsOfIndex } from './readers.ts'
 import { isGroup, type Piece, type Script, type Word } from './syntax/parser.ts'
 
@@ -21,6 +21,8 @@ export const MAX_ITEMS = 100
 
 /** Members and methods that give a number or a truth value, or print nothing. */
 const SHORT_MEMBER = /^(?:count|length|lines|sum|(?:last)?indexof|contains|startswith|endswith|add|addrange|append\w*|writeall\w+|close|dispose)$/
+const ARITHMETIC = /^(?:min|max|floor|ceiling|round|tostring|pad(?:left|right)|trim\w*)$/
+const SHORT_VARIABLE = /^(?:\?|home|pwd|null|true|false|lastexitcode)$/i
 const READS_FILE = /^(?:readall(?:text|lines)|readlines)$/
 
 /** One item for each of a list, and for each part that a variable holds. */
@@ -50,12 +52,12 @@ function valueOfItem(pieces: Word, scope: Scope): Printed {
 
 function joined(phrases: Phrase[]): Phrase {
   const text = phrases.map((phrase) => phrase.text).join('')
-  return text.length > MAX_PHRASE_CHARS && phrases.length > 1 ? UNKNOWN : { text, isExact: phrases.every(({ isExact }) => isExact) }
+  return text.length > MAX_PHRASE_CHARS && phrases.length > 1 ? FOREIGN : { text, isExact: phrases.every(({ isExact }) => isExact), mayBeLong: phrases.some(({ mayBeLong }) => mayBeLong) }
 }
 
 function valueOfPiece(piece: Piece, scope: Scope): Printed {
   if (piece.kind === 'text') return [{ text: piece.text, isExact: true }]
-  if (piece.kind === 'variable') return scope.variables.get(piece.name) ?? [{ text: `$${piece.name}`, isExact: false }]
+  if (piece.kind === 'variable') return scope.variables.get(piece.name) ?? [{ text: `$${piece.name}`, isExact: false, mayBeLong: !SHORT_VARIABLE.test(piece.name) }]
   if (isGroup(piece, '(')) return scope.run(piece.script)
   // PowerShell prints a hash table, or an object that is made of one, as a table.
   return isGroup(piece, '@{') && piece.script.length > 0 ? [newPart('pscustomobject', 'report')] : [UNKNOWN]
@@ -73,7 +75,7 @@ function called(value: Printed, method: string, args: Printed, scope: Scope): Pr
     return [{ ...newPart('get-content', 'read', files), isWhole: true }]
   }
   const parts = [...value, ...args].filter(isPart)
-  if (parts.length === 0) return [UNKNOWN]
+  if (parts.length === 0) return [ARITHMETIC.test(method) ? UNKNOWN : FOREIGN]
   return method === 'substring' && scope.loops === 0 ? [bounded(parts, {})] : reshaped(parts)
 }
 
@@ -82,7 +84,7 @@ function indexed(value: Printed, index: string, scope: Scope): Printed {
   const isRange = index.includes('..')
   if (!isRange && counter !== undefined && scope.fullCounters.has(counter)) return reshaped(value)
   // A persistent shell may hold the lines in a variable from an earlier command.
-  const mayBeLines = value.some(isPart) || ((isRange || counter !== undefined) && value.some((item) => !isPart(item) && item.text.startsWith('$')))
+  const mayBeLines = value.some(isPart) || ((isRange || counter !== undefined) && value.some((item) => !isPart(item) && item.mayBeLong))
   const isOneItem = !isRange && scope.loops === 0 && !index.includes(',')
   return mayBeLines && !isOneItem ? [bounded(value, boundsOfIndex(index))] : [UNKNOWN]
 }

@@ -1,8 +1,8 @@
 // Follows a script from stage to stage without running it, to learn what each pipeline prints.
 import { type Call, callOf } from './call.ts'
-import { held, isPart, type Printed, textsOf, UNKNOWN } from './printed.ts'
+import { blurred, held, isPart, type Printed, textsOf, UNKNOWN } from './printed.ts'
 import { MAY_MOVE, mayStopEarly, MOVES, SAYS, SETS_STATUS } from './programs.ts'
-import { expression, loop, pickedBy, statement } from './statements.ts'
+import { expression, forEachObject, loop, pickedBy, statement } from './statements.ts'
 import { stepOf } from './step.ts'
 import { BashParser } from './syntax/bash.ts'
 import { type Group, isGroup, MAX_DEPTH, type Pipeline, type Script, spell, type Stage, TooComplex, type Word } from './syntax/parser.ts'
@@ -90,7 +90,7 @@ export class Walk implements Scope {
     if (name === undefined || VALUE_START.test(name)) return expression(stage, this)
     const { program } = callOf([[name]], 'pwsh')
     if (program === 'where-object' && input) return pickedBy(stage.source, input)
-    if (program === 'foreach-object' && input) return blocks.length > 0 ? loop({ items: input, variable: '_', head: previous?.source }, blocks, this) : pickedBy('', input)
+    if (program === 'foreach-object' && input) return forEachObject(stage, input, previous, this)
     if (blocks.length > 0 && /^(?:&|invoke-command|pwsh|powershell)$/.test(program)) return blocks.flatMap(({ script }) => this.run(script))
     return statement(stage, this) ?? this.#words(name === '&' ? words.slice(1) : words, input, stage)
   }
@@ -115,7 +115,7 @@ export class Walk implements Scope {
     if (shown.some(isPart)) return shown.filter(isPart)
     const isExact = shown.every((item) => !isPart(item) && item.isExact) && (program !== 'printf' || shown.length === 1)
     const text = textsOf(shown).join(program === 'write-output' ? '\n' : ' ')
-    return [{ text: this.#dialect === 'bash' && (program === 'printf' || isOption(values[0], /^-n?e/)) ? text.replaceAll('\\n', '\n') : text, isExact }]
+    return [{ ...blurred(shown), text: this.#dialect === 'bash' && (program === 'printf' || isOption(values[0], /^-n?e/)) ? text.replaceAll('\\n', '\n') : text, isExact }]
   }
 
   #call(lists: string[][], input: Printed | undefined, stage: Stage): Printed {

@@ -1,32 +1,41 @@
+// The one next step that a notice advises: a way to read a part of its spill, with a tool that the agent has.
+import { type Dialect, DIALECTS, SHELL_TOOLS } from '@dsh-context/shared/dsh/shells'
 import type { Output } from '../views/types.ts'
 import { EDITOR_ADVICE, READ_ADVICE } from './unwrap/file.ts'
 
-type Way = readonly [tool: string, advice: string]
-
 const CONTEXT_TOOLS = ['context_grep', 'context_slice']
-const READ: Way = ['read', READ_ADVICE]
-const EDITOR: Way = ['str_replace_editor', EDITOR_ADVICE]
-const GREP: Way = ['grep', 'grep with this path']
-const CUT: Way = ['bash', 'cut -c A-B']
-const SHELLS: readonly Way[] = [
-  ['bash', "sed -n 'A,Bp'"],
-  ['pwsh', 'Get-Content'],
-]
 /** The host's `read` shows no more of a line than this. */
 const READ_LINE_CHARS = 2000
 
-/** The best way to a spill among the tools that an agent has. */
-export function adviceFor(has: (tool: string) => boolean, output: Output, where: 'own folder' | 'host store'): string | undefined {
-  const contextTools = CONTEXT_TOOLS.filter(has)
-  return contextTools.length > 0 ? contextTools.join(', ') : waysTo(output, where).find(([tool]) => has(tool))?.[1]
-}
+/** Windows PowerShell reads a file in the system's code page unless it is told otherwise. A notice's advice may hold no round brackets. */
+const GET_CONTENT = 'Get-Content -LiteralPath PATH -Encoding utf8'
+const CHARACTERS: Record<Dialect, string> = { bash: 'cut -c A-B', pwsh: `${GET_CONTENT} -Raw | ForEach-Object Substring A N` }
 
-function waysTo({ text, stderr }: Output, where: 'own folder' | 'host store'): readonly Way[] {
+export function adviceFor(has: (tool: string) => boolean, { text, stderr, dialect }: Output, where: 'own folder' | 'host store'): string | undefined {
+  const contextTools = CONTEXT_TOOLS.filter(has)
+  if (contextTools.length > 0) return contextTools.join(', ')
+
+  // A sample may begin or end inside a character or a CRLF.
+  const holds = (pattern: RegExp): boolean => [text, stderr].some((each) => each && (pattern.test(each.head.slice(0, -1)) || pattern.test(each.tail.slice(3))))
+  const shells = DIALECTS.filter((each) => SHELL_TOOLS[each].some(has))
+  const shell = shells.find((each) => each === dialect) ?? shells[0]
+  const inShell = shell && linesIn(shell, holds)
+  // Some tool ran the command, though not one that is known by name, and it may be on another machine.
+  const inSameTool = dialect && linesIn(dialect, holds)
   // The file tools refuse what is not UTF-8 text.
-  if ([text, stderr].some((each) => each && /[\0\uFFFD]/.test(each.head.slice(0, -1) + each.tail.slice(3)))) return SHELLS
+  if (holds(/[\0\uFFFD]/)) return inShell ?? inSameTool
+
+  const ifHas = (tool: string, advice: string): string | undefined => (has(tool) ? advice : undefined)
+  const [read, editor, grep] = [ifHas('read', READ_ADVICE), ifHas('str_replace_editor', EDITOR_ADVICE), ifHas('grep', 'grep with this path')]
   // A sandboxed shell may not see the host's temp folder.
-  if (where === 'host store') return [READ, EDITOR, ...SHELLS, GREP]
+  if (where === 'host store') return read ?? editor ?? inShell ?? grep ?? inSameTool
   // An escaped line break counts, since a text inside JSON is spilled unescaped.
   const hasHugeLines = [text.head, text.tail].every((end) => end.length > READ_LINE_CHARS * end.split(/\n|\\n/).length)
-  return [...(hasHugeLines ? [CUT] : []), READ, ...SHELLS, EDITOR, GREP]
+  return (hasHugeLines && shell ? CHARACTERS[shell] : undefined) ?? read ?? inShell ?? editor ?? grep ?? inSameTool
+}
+
+function linesIn(dialect: Dialect, holds: (pattern: RegExp) => boolean): string {
+  if (dialect === 'bash') return "sed -n 'A,Bp'"
+  // Get-Content also ends a line at a bare CR, as in a progress bar, and would then count other lines than the gaps do.
+  return `${GET_CONTENT}${holds(/\r[^\n]/) ? ' -Delimiter "`n"' : ''} | Select-Object -Skip A -First N`
 }

@@ -1,4 +1,5 @@
 import type { Gap } from '@dsh-context/shared'
+import type { Dialect } from '../command/index.ts'
 
 /** Text that may be too large to hold, and can be read any number of times. */
 export interface Text {
@@ -21,6 +22,8 @@ export interface Output {
   stderr?: Text
   /** The shell command, if a shell ran one. */
   command?: string
+  /** The shell that the command is written for. */
+  dialect?: Dialect
   /** Whether the command ended badly (non-zero exit, signal, timeout); undefined where nobody knows. */
   failed?: boolean
   /** The file whose content this is. */

@@ -2,15 +2,21 @@
 import type { Loss } from '../notice.ts'
 import { hostFileKindOf } from './paths.ts'
 
-/** The words with which each closing line opens. From `[stopped` on they are 0.2's. */
+/** The words with which each closing line opens. From `[stopped` on they are 0.2's, and from `[wait` on a terminal's. */
 const CLOSING_LINE = new RegExp(
   String.raw`^(?:\[(?:exit code: |killed by signal: |timed out after |sandbox: |status: |shell exited|shell killed by |output truncated|some output was dropped|` +
-    String.raw`stopped: |still running after |Command finished with exit code |Command timed out or OOM).*\]|` +
+    String.raw`stopped: |still running after |Command finished with exit code |Command timed out or OOM|wait: |session: |lines: \d).*\]|` +
     String.raw`The persistent \w+ shell was reset; .*|The command keeps running in the background\. .*)$`,
 )
 const FAILURE_LINE =
   /^\[(?:(?:exit code:|shell exited: code|Command finished with exit code) -?[1-9]|killed by|timed out|Command timed out|stopped: |shell killed|status: (?:failed|killed|\w+, exit code: -?[1-9]))/m
-const UNFINISHED_LINE = /^\[(?:still running|status: (?:running|stopping))/m
+/** The command still runs, or a terminal ran it, which tells no exit status. */
+const NO_STATUS_LINE = /^\[(?:still running|status: (?:running|stopping|\w+, (?:wait|session exited): )|wait: |lines: )/m
+/** Exit codes from 124 up are those of `timeout`, of a missing program, or of a signal. */
+const OWN_END_LINE = /^\[(?:(?:exit code:|Command finished with exit code|status: completed, exit code:) (?:\d\d?|1[01]\d|12[0-3])|output truncated;.*|some output was dropped.*)\]$/
+/** A terminal drops the beginning of what is too long. */
+const TERMINAL_CUT = /^\[output truncated\]$/m
+const SHELL_RESET = /^The persistent \w+ shell was reset; /m
 const MOVED_TO_JOB = /^\[still running after [^\n]{0,40}; moved to background job ([\w-]{1,64})\]/m
 const STARTED_JOB = /^started background job ([\w-]{1,64})$/m
 const TIMEOUT_OPENING = /^Your command timed out after \d+ seconds[^\n]{0,200}\n/
@@ -38,6 +44,8 @@ export interface Marked {
   body: string
   closing: string
   failed?: boolean
+  /** The command ran to its own end: it was not timed out, killed, denied by the sandbox or moved to the background. */
+  finished: boolean
   loss?: Loss
 }
 
@@ -88,8 +96,15 @@ export function splitMarkers(text: string): Marked {
   const end = closingStart(text)
   const status = text.slice(end)
   const { body, clipped } = splitClipped(text.slice(heading.length, status ? end + 1 : end))
-  const failed = timeout !== '' || FAILURE_LINE.test(status) || (UNFINISHED_LINE.test(status) ? undefined : false)
-  return { heading, body, closing: clipped + status, failed, loss: lostBeginning ? 'both' : clipped ? 'end' : undefined }
+  const failed = timeout !== '' || FAILURE_LINE.test(status) || (NO_STATUS_LINE.test(status) ? undefined : false)
+  const finished = timeout === '' && !jobStartedBy(text) && status.split('\n').slice(1).every((line) => OWN_END_LINE.test(line))
+  const loss = lostBeginning ? 'both' : clipped ? 'end' : TERMINAL_CUT.test(status) ? 'beginning' : undefined
+  return { heading, body, closing: clipped + status, failed, finished, loss }
+}
+
+/** Whether a persistent shell's result says that the next command gets a new shell, in the workspace's own folder. */
+export function wasShellReset(result: string): boolean {
+  return SHELL_RESET.test(result.slice(closingStart(result)))
 }
 
 /** Takes off the note with which the host ends a text that it clipped, and moves the note to a line of its own. */

@@ -1,4 +1,4 @@
-import { SHELL_TOOLS } from '../call.ts'
+import { runsCommands } from '@dsh-context/shared/dsh/shells'
 import { unwrapEditor, unwrapRead } from './file.ts'
 import { unwrapPlain } from './plain.ts'
 import { unwrapGlob, unwrapGrep } from './search.ts'
@@ -15,9 +15,7 @@ const UNWRAPPERS = new Map<string, (received: Received) => UnwrappedResult | und
   ['web_search', unwrapWeb],
 ])
 
-export function runsCommands(toolName: string): boolean {
-  return SHELL_TOOLS.has(toolName) || toolName === 'job_output'
-}
+export { runsCommands }
 
 /** Takes a result apart. Undefined means that its envelope is not the expected one, and it must pass unchanged. */
 export function unwrap(received: Received): UnwrappedResult | undefined {

@@ -1,4 +1,5 @@
 import { JOB_CUT, jobCutMarker, jobIdOf, type Marked, splitMarkers, streamCutMarker, type WholeStream } from '@dsh-context/shared'
+import { isHostShell } from '@dsh-context/shared/dsh/shells'
 import * as z from 'zod/mini'
 import { textOf } from '../../text/text.ts'
 import type { Text } from '../../views/types.ts'
@@ -13,7 +14,7 @@ export type Stream = z.output<typeof Stream>
 export type Streams = [stdout: Stream, stderr: Stream]
 
 /** A command's two streams as the host kept them, and its markers. */
-export interface Capture extends Omit<Marked, 'body'> {
+export interface Capture extends Omit<Marked, 'body' | 'finished'> {
   streams: Streams
   /** The host's words on what it cut, shown only while the cut stands. */
   cutMarkers: string
@@ -27,7 +28,9 @@ export function captureOf(received: Received, jobStreams?: WholeStream[]): Captu
   const exact = value && !received.replaced ? captureFromValue(received, [value.stdout, value.stderr]) : undefined
   if (exact) return exact
   const { body, ...marked } = splitMarkers(received.text)
-  const capture: Capture = { ...marked, streams: splitStreams(body), cutMarkers: '', ...(value && { failed: hasFailed(received) }) }
+  // The host's shells put no marker after a command that passed. Another plugin's shell may put none after one that failed.
+  const failed = value ? hasFailed(received) : marked.failed || (isHostShell(received.name) ? marked.failed : undefined)
+  const capture: Capture = { ...marked, failed, streams: splitStreams(body), cutMarkers: '' }
   if (value?.stdout.truncated || value?.stderr.truncated) return { ...capture, loss: 'beginning' }
   return jobIdOf(received.value) === undefined ? capture : captureFromJob(received, capture, jobStreams)
 }
@@ -44,7 +47,7 @@ export function unwrapShell(received: Received, capture: Capture, recovered: (Te
     output: {
       text: stdout,
       stderr: stderr.length > 0 ? stderr : undefined,
-      command: commandOf(name, args, value),
+      ...commandOf(name, args, value),
       failed,
       form: isReadback(name, args) ? 'readback' : undefined,
     },
