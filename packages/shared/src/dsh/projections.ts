@@ -22,7 +22,11 @@ export interface SessionProjections {
   register<State, Shown>(projection: Projection<State, Shown>): unknown
 }
 
-/** The oldest host has the service too, but wants another shape, and its page would not show the view. */
+/**
+ * One definition serves every host, so nothing depends on telling them apart. The oldest gives `init` no header, and takes
+ * `schema` and `view` from the top level. Its page could not show the view, so it is sent none.
+ */
 export function registerProjection<State, Shown>(projections: SessionProjections, projection: Projection<State, Shown>): void {
-  if ('stateOf' in projections) projections.register(projection)
+  const forOldestHost = { init: (header: SessionHeader = { id: '' }) => projection.init(header), schema: { parse: () => null }, view: () => null }
+  projections.register({ ...projection, ...forOldestHost })
 }
