@@ -16,7 +16,7 @@ function steady(text: string): string {
   return text
     .replace(/[^\s"]*\.dsh-funnel\/[^\s":]+\.log/g, 'SPILL')
     .replace(/session:[\w.-]+:\d+/g, 'CITATION')
-    .replace(/in place of \d+ chars/g, 'STOCK SIZE')
+    .replace(/a tool result of \d+ chars/g, 'STOCK SIZE')
     .replace(/"seq":\d+/g, 'SEQ')
     .replace(/\d+(?:\.\d+)? ?m?s\b|duration_ms:? [\d.]+/g, 'DURATION')
     .replace(/[ \t]+$/gm, '')

@@ -9,7 +9,7 @@ import { limitsOf, lines, outputOf } from './curated.ts'
 
 const TEXT = lines(40, (n) => `const value${n} = compute(${n}, 'a fairly long line')`)
 const split = (text) => text.trimEnd().split('\n')
-const call = { id: 'a', name: 'bash', args: {} }
+const call = { id: 'a', name: 'bash', args: { command: 'cat a' } }
 const result = (text) => ({ from: 'result', text, call, age: 1 })
 const spans = async (text, passages, isDiff = false) => (await repeatsIn(split(text), passages, isDiff)).map(({ first, last }) => [first, last])
 
@@ -42,10 +42,17 @@ test("an edit's old text is not what the model wrote", async () => {
   expect(await spans(TEXT, [{ from: 'call', text: `${TEXT}\ngone`, call: { ...call, name: 'edit', args }, age: 1 }])).toEqual([])
 })
 
+test('a line that is gone from a file shows, though a diff stood above it or a search skipped it', async () => {
+  const bullets = split(TEXT).toSpliced(20, 0, '- a bullet', '- another').join('\n')
+  expect(await spans(TEXT, [result(`--- a\n+++ b\n@@ -1 +1 @@\n-x\n+y\n${bullets}`)])).toEqual([[3, 18], [23, 38]])
+  const hits = split(TEXT).map((line, at) => `Line ${at < 20 ? at + 1 : at + 3}: ${line}`).join('\n')
+  expect(await spans(TEXT, [{ ...result(hits), call: { ...call, name: 'grep' } }])).toEqual([[3, 18], [23, 38]])
+})
+
 test('a diff folds the added lines that the model wrote, and says that they are added', async () => {
-  const passage = { from: 'call', text: TEXT, call: { id: 'a', name: 'write', args: { file_path: 'src/a.ts' } }, age: 2 }
+  const passage = { from: 'call', text: TEXT, call: { id: 'a', name: 'write', args: { file_path: 'src/a.ts', content: TEXT } }, age: 2 }
   const gaps = await repeatsIn(['@@ -0,0 +1,40 @@', ...split(TEXT).map((line) => `+${line}`)], [passage], true)
-  expect(gaps).toEqual([{ first: 4, last: 39, note: 'all added, same as you wrote in your write of a.ts, 2 steps ago' }])
+  expect(gaps).toEqual([{ first: 4, last: 39, note: 'all added, same as you wrote in your write of src/a.ts, 2 steps ago' }])
 })
 
 test('a failure in repeated data is shown again', async () => {

@@ -1,11 +1,12 @@
 // What a view may know of the conversation, as plain data on its output.
-import type { HostMessage } from '@dsh-context/shared'
+import type { HostMessage, Loss } from '@dsh-context/shared'
+import type { FramedOutput } from '../shorten.ts'
 import type { curate } from '../views/index.ts'
 import { classify } from '../views/kind/index.ts'
 import type { Clue, Limits, Output } from '../views/types.ts'
 import { type RecentCall, type RecentText, recentPassages, taskOf } from './recent.ts'
 import { hasRepeats, repeatsIn } from './repeats.ts'
-import { failuresIn } from './reruns.ts'
+import { failuresIn, isSameCall, lastRunOf, ranToEnd } from './reruns.ts'
 import { allLines } from './unseen.ts'
 
 /** A longer output is not compared with earlier text: too little of it can have been shown. */
@@ -23,6 +24,9 @@ const TASK_WEIGHT = 0.3
 const MIN_CLUE_WEIGHT = 0.05
 const CLUE_CHARS = 80_000
 
+/** Whether the host may compact the conversation before its next request, with this many results of other calls still to come. */
+type MayCompact = (pendingResults: number) => boolean
+
 /** The conversation as it stands when one call's result comes in. */
 export class RecentConversation {
   readonly #call: RecentCall
@@ -32,8 +36,8 @@ export class RecentConversation {
   readonly #previous: RecentText | undefined
 
   constructor(messages: readonly HostMessage[], call: RecentCall) {
-    this.#call = call
     this.#passages = recentPassages(messages)
+    this.#call = this.#passages.find((passage) => passage.age === 0 && passage.call?.id === call.id)?.call ?? call
     this.#task = taskOf(messages)
     this.#previous = this.#passages.find((passage) => passage.from === 'result' && isSameCall(passage.call!, call))
   }
@@ -45,14 +49,18 @@ export class RecentConversation {
   }
 
   /** The output with what it repeats, the clues to what matters in it, and what failed when its command last ran. */
-  async inform(output: Output, limits: Limits, curator: typeof curate): Promise<Output> {
+  async inform({ output, heading = '', closing = '', loss }: FramedOutput & { loss?: Loss }, limits: Limits, curator: typeof curate, mayCompact: MayCompact): Promise<Output> {
     const { kind, layout, verbatim } = classify(output)
     const isCompared = output.text.length <= MAX_COMPARED_CHARS && !verbatim && !this.isAskedAgain
     // What a call prints of its own arguments is its answer.
     const earlier = this.#passages.filter(({ call, age }) => call?.id !== this.#call.id || age > 0)
-    const seen = isCompared ? await repeatsIn(await allLines({ text: output.text }), earlier, layout === 'diff') : []
+    const repeats = isCompared ? await repeatsIn(await allLines({ text: output.text }), earlier, layout === 'diff') : []
+    const inThisStep = (from: RecentText['from']): number => earlier.filter((passage) => passage.age === 0 && passage.from === from).length
+    // A compaction would cut the source before the model has read the gap.
+    const seen = repeats.length > 0 && mayCompact(inThisStep('call') - inThisStep('result')) ? [] : repeats
     const getsRunView = layout === 'log' && (kind === 'log' || output.text.length > limits.documentMaxChars)
-    const lastRun = getsRunView && 'command' in this.#call.args ? this.#previous : undefined
+    const isComplete = (!loss || loss === 'bytes') && ranToEnd(heading + (output.stderr ?? output.text).tail + closing)
+    const lastRun = getsRunView && isComplete ? lastRunOf(this.#call, this.#passages) : undefined
     return { ...output, seen, clues: this.#clues(), previousFailures: lastRun && (await failuresIn(lastRun, output, limits, curator)) }
   }
 
@@ -74,10 +82,4 @@ export class RecentConversation {
       return text === '' || clue.weight < MIN_CLUE_WEIGHT ? [] : { ...clue, text }
     })
   }
-}
-
-/** A shell call also has a description and a timeout, which may differ. */
-function isSameCall(a: RecentCall, b: RecentCall): boolean {
-  const keyOf = ({ name, args }: RecentCall): string => JSON.stringify([name, 'description' in args && 'command' in args ? [args.command, args.workdir] : args])
-  return keyOf(a) === keyOf(b)
 }

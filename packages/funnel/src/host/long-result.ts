@@ -2,7 +2,9 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Context } from '@deepseek-ai/cordis'
 import type { JsonValue, PostToolDecision, ToolExecution, ToolExecutionResult } from '@deepseek-ai/dsh-tools'
-import { hostCapOf, jobIdOf, stockCharsOf, wholeStreamsOf } from '@dsh-context/shared'
+import { hostCapOf, jobIdOf, stockCharsOf, toolsForPrograms, wholeStreamsOf } from '@dsh-context/shared'
+import { mayCompact } from '@dsh-context/shared/dsh/compaction'
+import { isHostShell, runsCommands } from '@dsh-context/shared/dsh/shells'
 import type { Settings } from '../settings.ts'
 import { RecentConversation } from '../conversation/index.ts'
 import { shorten, type Shortened, type SpillTarget } from '../shorten.ts'
@@ -17,7 +19,8 @@ import type { Services } from './services.ts'
 import type { SessionStores } from './session-stores.ts'
 import { spillTargetFor } from './spill-target.ts'
 import type { Tasks } from './tasks.ts'
-import { runsCommands, unwrap } from './unwrap/index.ts'
+import { thinRead } from './thin-read.ts'
+import { unwrap } from './unwrap/index.ts'
 import { unwrapPlain } from './unwrap/plain.ts'
 import type { Received, UnwrappedResult } from './unwrap/types.ts'
 
@@ -78,10 +81,11 @@ export class LongResult {
     const received = this.#received(textIn(content), value, !('value' in decision) && !isDeepStrictEqual(content, result.content))
     const contexts = decision.additionalContexts && { additionalContexts: decision.additionalContexts }
     // A decision cannot carry both a value and a view, so a new value stands wherever a UI card shows the old one's text.
-    if ('value' in decision && !runsCommands(exec.name) && outputOf(this.#plugin.ctx, exec)?.presentationMeta) {
+    if ('value' in decision && !isHostShell(exec.name) && outputOf(this.#plugin.ctx, exec)?.presentationMeta) {
       return this.#host && { kind: 'accept', value: valueWithinCap(value, this.#host) as JsonValue, ...contexts }
     }
-    const text = await (!this.#host ? this.#viewOf(unwrap(received), received.text, false) : this.#recovery ? this.#viewOfStreams(received) : this.#viewOfFile(received))
+    const view = await (!this.#host ? this.#viewOf(unwrap(received), received.text, false) : this.#recovery ? this.#viewOfStreams(received) : this.#viewOfFile(received))
+    const text = (exec.name === 'read' && (await this.#plugin.tasks.run(thinRead(view ?? received.text, this.#settings.numberEvery)))) || view
     return text === undefined ? undefined : { kind: 'accept', content: [{ type: 'text', text }], ...contexts }
   }
 
@@ -117,13 +121,14 @@ export class LongResult {
     const curator = curatorFor(signal)
     const conversation = new RecentConversation(agent!.session.deriveMessages(), { id, name, args: fieldsOf(args) })
     if (unwrapped.file && conversation.isAskedAgain) return {}
-    const output = await conversation.inform(unwrapped.output, this.#settings, curator)
+    const output = await conversation.inform(unwrapped, this.#settings, curator, (pending) => mayCompact(this.#plugin.ctx, agent!, unwrapped.resultChars, pending))
     return shorten({ ...unwrapped, output }, this.#settings, target, curator)
   }
 
   #target(unwrapped: UnwrappedResult, stock: string, mustShorten: boolean): SpillTarget {
     const exec = this.#exec
     const { ctx, services, stores, tasks } = this.#plugin
+    const forPrograms = exec.name === 'run_code' ? toolsForPrograms(exec.agent!.session) : []
     return spillTargetFor(unwrapped, {
       exec,
       spill: this.#settings.spill,
@@ -131,7 +136,7 @@ export class LongResult {
       stockChars: stockCharsOf(stock, exec.name === 'read' ? undefined : hostCapOf(ctx)),
       services,
       stores,
-      hasTool: (name) => ctx.tools.get(name, exec.agent) !== undefined,
+      hasTool: (name) => forPrograms.includes(name) || ctx.get('tools')?.get(name, exec.agent) !== undefined,
       warn: tasks.warn,
       onSpill: (path) => (this.spillPath = path),
     })

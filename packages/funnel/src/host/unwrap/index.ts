@@ -15,8 +15,6 @@ const UNWRAPPERS = new Map<string, (received: Received) => UnwrappedResult | und
   ['web_search', unwrapWeb],
 ])
 
-export { runsCommands }
-
 /** Takes a result apart. Undefined means that its envelope is not the expected one, and it must pass unchanged. */
 export function unwrap(received: Received): UnwrappedResult | undefined {
   if (runsCommands(received.name)) return unwrapShell(received, captureOf(received))
