@@ -29,7 +29,7 @@ test('in read-only mode a spillDir in the workspace is not written to, and the a
 })
 
 test('with no store at all the result is that of stock DSH', async () => {
-  const patch = [...EXTRA_TOOLS, { id: 'spill-local', disabled: true }, funnelConfig({ spillMaxBytes: 1 })]
+  const patch = [...EXTRA_TOOLS, { id: 'spill-local', disabled: true }, funnelConfig({ spillDir: join(scratchFolder('blocked', { file: '' }), 'file', 'spills') })]
   const { got } = await runSteps({ count: count(), build: build('error: early') }, { patch })
   expect(got.count).toBe(numbers(2001))
   expect(got.build.indexOf('\n[output truncated; full output: ')).toBe(64_000)

@@ -1,7 +1,7 @@
 import { existsSync, globSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs'
 import { basename, dirname } from 'node:path'
-import { expect, test } from 'vitest'
-import { call, createHome, pointerIn, runDsh, scratchFolder } from '../../harness/index.ts'
+import { expect, onTestFinished, test } from 'vitest'
+import { bash, call, createHome, pointerIn, runDsh, scratchFolder, startModel, startWeb } from '../../harness/index.ts'
 import { EXTRA_TOOLS, funnelConfig, leasesIn, numbers, runSteps, spillOf, spillsIn } from './support.ts'
 
 test('four processes with parallel calls and subagents make 1,000 spills, each with exactly its own bytes', async () => {
@@ -37,36 +37,41 @@ test('four processes with parallel calls and subagents make 1,000 spills, each w
 })
 
 const count = call('count', { lines: 2001 })
-const ROOM_FOR_THREE = [...EXTRA_TOOLS, funnelConfig({ spillMaxBytes: 3 * 8898 })]
+const PATIENCE = { timeout: 60_000 }
 
 function backdate(spill, days) {
   const then = new Date(Date.now() - days * 86_400_000)
   for (const path of [spill, dirname(spill)]) utimesSync(path, then, then)
 }
 
-test('the quota drops the longest-idle session of any workspace, but not one that another process has in use', async () => {
-  const options = { home: createHome(['funnel']), patch: ROOM_FOR_THREE }
-  const spillOnce = async () => pointerIn((await runSteps({ count }, options)).got.count)
-  let others
-  const waiting = await runSteps(
-    {
-      count,
-      idle: async ({ results }) => {
-        backdate(pointerIn(results[0]), 40)
-        others = [await spillOnce(), await spillOnce(), await spillOnce()]
-        return 'Done.'
-      },
-    },
-    options,
-  )
-  expect(spillsIn(options.home)).toEqual([pointerIn(waiting.got.count), ...others.slice(1)].toSorted())
-})
+test('in the web host, which keeps every conversation open, the quota goes by last use and never sends a spill elsewhere', async () => {
+  const home = createHome(['funnel'], 'web')
+  const views = []
+  const answer = (command) => ({ results }) => (results.length > 0 ? (views.push(results[0]), 'Done.') : bash(command))
+  const model = await startModel(answer('seq 1 2001'), { LARGE: answer('yes "$(seq -s " " 1 200)" | head -c 9000000; exit 1') })
+  const web = await startWeb(home, scratchFolder('workspace'), model.url, { patch: [funnelConfig({ spillMaxBytes: 3 * 8898 })] })
+  onTestFinished(() => web.stop().then(model.close))
+  async function turn(start) {
+    const turns = views.length
+    const sessionId = await start()
+    await expect.poll(() => views.length, PATIENCE).toBe(turns + 1)
+    return { sessionId, spill: pointerIn(views.at(-1)) }
+  }
+  const talks = []
+  for (const days of [5, 3, 4]) talks.push({ ...(await turn(() => web.startSession('Count.'))), days })
+  for (const { spill, days } of talks) backdate(spill, days)
+  await turn(() => web.prompt(talks[0].sessionId, 'Thanks.'))
 
-test("a session that fills the quota by itself goes on in the host's store", async () => {
-  const { results, home } = await runSteps({ a: count, b: count, c: count, d: count }, { patch: ROOM_FOR_THREE })
-  expect(spillsIn(home).map((path) => statSync(path).size)).toEqual([8898, 8898, 8898])
-  expect(pointerIn(results[3]).startsWith(home)).toBe(false)
-  expect(spillOf(results[3])).toBe(numbers(2001))
+  const fourth = await turn(() => web.startSession('Count.'))
+  await expect.poll(() => talks.map(({ spill }) => existsSync(spill)), PATIENCE).toEqual([true, true, false])
+  const large = await turn(() => web.startSession('A LARGE one.'))
+  await expect.poll(() => spillsIn(home), PATIENCE).toEqual([talks[0].spill, fourth.spill, large.spill].toSorted())
+  expect(statSync(large.spill).size).toBe(9_000_000)
+
+  backdate(fourth.spill, 0.5)
+  const lastUse = statSync(dirname(fourth.spill)).mtimeMs
+  await web.stop()
+  expect(statSync(dirname(fourth.spill)).mtimeMs).toBe(lastUse)
 })
 
 test('an old session keeps its spills when it is resumed, and loses them when it is not', async () => {

@@ -24,6 +24,7 @@ export function apply(ctx: Context, given: ConfigSchema): void {
   const enter = async (session: Session): Promise<unknown> => stores.storeFor(session)
   for (const session of services('sessions')?.list() ?? []) void tasks.run(enter(session))
   ctx.on('session/created', (session) => void tasks.run(enter(session)))
+  ctx.on('session/event', (session, event) => stores.noteEvent(session, event))
   ctx.on('session/disposed', (session) => void tasks.run(stores.leave(session)))
 
   if (canReorderHooks(ctx)) new Hooks(ctx, config, services, stores, tasks).listen()

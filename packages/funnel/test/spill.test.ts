@@ -20,8 +20,8 @@ beforeEach(() => {
 })
 afterEach(() => rmSync(workspace, { recursive: true }))
 
-const storeOf = (retention, spillDir, folder = workspace) => new SpillStore(spillFoldersFor(spillDir, home, folder), retention)
-const sweep = (retention, signal) => storeOf(retention).root.sweep(retention, signal)
+const storeOf = (spillDir, folder = workspace) => new SpillStore(spillFoldersFor(spillDir, home, folder))
+const sweep = (retention, signal) => storeOf().root.sweep(retention, signal)
 const content = (text, stderr) => spillContent({ text: textOf(text), stderr: stderr && textOf(stderr) })
 
 function oldSession(name, days, more = () => {}) {
@@ -35,13 +35,13 @@ function oldSession(name, days, more = () => {}) {
 test('a spill holds both streams exactly, with an emoji across the edge of a chunk', async () => {
   const stdout = `${'a'.repeat(CHUNK_CHARS - 1)}😀`
   const both = await content(stdout, '错误')
-  const saved = readFileSync(await storeOf(ROOMY).save('0000000e', FILE, both))
+  const saved = readFileSync(await storeOf().save('0000000e', FILE, both))
   expect(saved.toString()).toBe(`${stdout}\n[stderr]\n错误`)
   expect(both.bytes).toBe(saved.length)
 })
 
 test('a spill is never overwritten', async () => {
-  const store = storeOf(ROOMY)
+  const store = storeOf()
   const path = await store.save('0000000e', FILE, await content('first'))
   await expect(store.save('0000000e', FILE, await content('second'))).rejects.toThrow('EEXIST')
   expect(readFileSync(path, 'utf8')).toBe('first')
@@ -51,27 +51,30 @@ test('a .gitignore that came with a repository is made to ignore everything', as
   root = join(workspace, '.dsh-funnel')
   mkdirSync(root)
   writeFileSync(join(root, '.gitignore'), '*\n!*.log')
-  await storeOf(ROOMY, '.dsh-funnel').save('0000000e', FILE, await content('text'))
+  await storeOf('.dsh-funnel').save('0000000e', FILE, await content('text'))
   expect(readFileSync(join(root, '.gitignore'), 'utf8')).toBe('*\n!*.log\n*\n')
 })
 
-test('sessions in use share the quota, also when they write at once', async () => {
-  const tight = { ...ROOMY, spillMaxBytes: 250 }
-  const hundred = await content('x'.repeat(100))
-  const store = storeOf(tight)
-  const saves = await Promise.allSettled(['0000000a', '0000000b', '0000000c'].map((session) => store.save(session, FILE, hundred)))
-  expect(saves.filter(({ status }) => status === 'fulfilled')).toHaveLength(2)
-  await expect(storeOf(tight).save('0000000d', FILE, hundred)).rejects.toThrow('spillMaxBytes')
-  await store.release()
-  await expect(storeOf(tight).save('0000000d', FILE, hundred)).resolves.toContain(FILE)
+test('the quota takes the longest unused sessions, open or not, but none that was used in the last day', async () => {
+  for (const [session, days] of Object.entries({ '0000000a': 3, '0000000b': 4, '0000000c': 2, '0000000d': 0.9, '0000000e': 0 })) oldSession(session, days)
+  await storeOf().hold('0000000b')
+  const left = () => readdirSync(root).filter((name) => /^\w{8}$/.test(name))
+  await sweep({ ...ROOMY, spillMaxBytes: 300 })
+  expect(left()).toEqual(['0000000c', '0000000d', '0000000e'])
+  await sweep({ ...ROOMY, spillMaxBytes: 1 })
+  expect(left()).toEqual(['0000000d', '0000000e'])
 })
 
-test('one session counts what another has just written', async () => {
-  const [a, b] = [0, 1].map(() => storeOf({ ...ROOMY, spillMaxBytes: 250 }))
-  const hundred = await content('x'.repeat(100))
-  await a.save('0000000a', FILE, hundred)
-  await b.save('0000000b', FILE, hundred)
-  await expect(a.save('0000000a', `f${FILE.slice(1)}`, hundred)).rejects.toThrow('spillMaxBytes')
+test('opening and closing a session is no use of it, and a turn is', async () => {
+  for (const [session, isUsed] of [['0000000a', false], ['0000000b', true]]) {
+    oldSession(session, 2)
+    const store = storeOf()
+    await store.hold(session)
+    if (isUsed) await store.markUsed()
+    await store.release()
+  }
+  await sweep({ ...ROOMY, spillMaxBytes: 1 })
+  expect(readdirSync(root)).toEqual(['.gitignore', '0000000b'])
 })
 
 test('retention drops what is too old, then the longest idle, and only files of our layout', async () => {
@@ -80,7 +83,7 @@ test('retention drops what is too old, then the longest idle, and only files of 
     writeFileSync(join(folder, 'notes.txt'), '')
     symlinkSync(join(workspace, 'precious'), join(folder, 'ffffffff-1-link.log'))
   })
-  oldSession('0000000b', 1)
+  oldSession('0000000b', 1.5)
   oldSession('0000000c', 2)
   oldSession('not-ours', 99)
   await sweep({ ...ROOMY, spillMaxBytes: 100 })
@@ -101,7 +104,7 @@ test('a lease shields its session until its process ends', async () => {
 test('the quota covers all workspaces, and a workspace with no spills left loses its folder', async () => {
   const tight = { ...ROOMY, spillMaxBytes: 150 }
   oldSession('0000000a', 2)
-  const path = await storeOf(tight, undefined, '/another').save('0000000b', FILE, await content('x'.repeat(100)))
+  const path = await storeOf(undefined, '/another').save('0000000b', FILE, await content('x'.repeat(100)))
   await sweep(tight)
   expect([root, path].map(existsSync)).toEqual([false, true])
 })
@@ -110,7 +113,7 @@ test('a sweep remembers the sizes of idle sessions until their folders change', 
   oldSession('0000000a', 2, (folder) => {
     for (let n = 1000; n < 1200; n++) writeFileSync(join(folder, `0000${n}-1-bash.log`), 'x')
   })
-  const { root: counted } = storeOf(ROOMY)
+  const { root: counted } = storeOf()
   expect(await counted.bytes()).toBe(300)
   writeFileSync(join(root, '0000000a', FILE), '')
   expect(await counted.bytes()).toBe(300)
@@ -137,7 +140,7 @@ test.each([
 test('a symlink in the workspace does not lead a spill or a sweep out of it', async () => {
   oldSession('0000000a', 31)
   symlinkSync(home, join(workspace, 'tmp'))
-  const store = storeOf(ROOMY, 'tmp/.dsh-funnel')
+  const store = storeOf('tmp/.dsh-funnel')
   await expect(store.save('0000000e', FILE, await content('text'))).rejects.toThrow('not a folder')
   await store.root.sweep(ROOMY)
   expect(readdirSync(root)).toEqual(['0000000a'])

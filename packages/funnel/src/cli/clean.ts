@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util'
-import { pastRetention, removeSpills, type Retention } from '../spill/retention.ts'
+import { pastRetention, removeSpills } from '../spill/retention.ts'
 import { configFrom, numberFlags } from './config-flags.ts'
 import { describeSpills, findSpills, PLACE_HELP, PLACE_OPTIONS } from './spills.ts'
 import type { Subcommand } from './subcommand.ts'
@@ -7,10 +7,11 @@ import type { Subcommand } from './subcommand.ts'
 const HELP = `Usage: dsh-funnel clean [OPTIONS] [WORKSPACE]
 
 Removes the spills of WORKSPACE, or of the current folder, that are past
-retention, also those that 0.1.0 left in WORKSPACE/.dsh-funnel. Those of a
-session that a running DSH has open always stay.
+retention, also those that 0.1.0 left in WORKSPACE/.dsh-funnel. The size limit
+spares sessions that were used in the last day, and the age limit those that
+a running DSH has open.
 
-  --all                 remove them however new they are
+  --all                 remove all but those of open sessions
   --dry-run             only say what would be removed
 ${PLACE_HELP}
   --spill-max-days N    its spillMaxDays (30)
@@ -19,7 +20,6 @@ ${PLACE_HELP}
 export const clean: Subcommand = { summary: 'remove the spills that are past retention, or all of them', help: HELP, run }
 
 const RETENTION_KEYS = ['spillMaxDays', 'spillMaxBytes'] as const
-const KEEP_NOTHING: Retention = { spillMaxBytes: 0, spillMaxDays: -Infinity }
 
 async function run(args: string[]): Promise<void> {
   const { values, positionals } = parseArgs({
@@ -29,10 +29,10 @@ async function run(args: string[]): Promise<void> {
   })
   const config = configFrom(values, RETENTION_KEYS)
   const { sessions, lapsedLeases } = await findSpills(values, positionals)
-  const dropped = pastRetention(sessions, values.all ? KEEP_NOTHING : config)
+  const dropped = values.all ? sessions.filter(({ isOpen }) => !isOpen) : pastRetention(sessions, config)
   const gone = new Set(dropped)
   const kept = sessions.filter((session) => !gone.has(session))
   if (!values['dry-run']) await removeSpills(dropped, lapsedLeases)
   console.log(`${values['dry-run'] ? 'Would free' : 'Freed'} ${describeSpills(dropped)}.`)
-  if (kept.length > 0) console.log(`Kept ${describeSpills(kept)}, ${values.all ? 'which a running DSH has open' : 'within retention or in use'}.`)
+  if (kept.length > 0) console.log(`Kept ${describeSpills(kept)}, ${values.all ? 'which a running DSH has open' : 'within retention'}.`)
 }

@@ -1,8 +1,8 @@
 // Which spills `stats` and `clean` work on.
 import { existsSync, realpathSync, statSync } from 'node:fs'
-import { yielder } from '@dsh-context/shared'
+import { spellingsOf, workspaceSpillFolder, yielder } from '@dsh-context/shared'
 import { formatBytes } from '../figures.ts'
-import { dshHomeFromEnvironment, isReachable, isRealFolder, spillFoldersFor } from '../spill/folder.ts'
+import { dshHomeFromEnvironment, isRealFolder, spillFoldersFor } from '../spill/folder.ts'
 import { filesOf, type SessionSpills, type SpillFile, survey, totalBytes, workspaceFolders } from '../spill/survey.ts'
 import { counted } from '../text/notes.ts'
 import { configFrom } from './config-flags.ts'
@@ -21,7 +21,7 @@ export interface FoundSpills {
   folder: string
   /** 0.1.0's place, where it is another folder and still there. */
   oldFolder?: string
-  /** Longest idle first. */
+  /** Longest unused first. */
   sessions: ListedSession[]
   lapsedLeases: string[]
 }
@@ -32,8 +32,9 @@ export async function findSpills(flags: { 'spill-dir'?: string; 'all-workspaces'
   if (!existsSync(workspace) || !statSync(workspace).isDirectory()) throw new UsageError(`${workspace} is not a folder`)
   const { spillDir } = configFrom({}, [], { spillDir: flags['spill-dir'] })
   const folders = spillFoldersFor(spillDir, dshHomeFromEnvironment(), realpathSync(workspace))
-  const { base, root, own, old } = folders
-  const current = flags['all-workspaces'] ? await workspaceFolders(folders) : (await isReachable(base, own)) ? [own] : []
+  const { root, own, old } = folders
+  const ownFolders = spellingsOf(realpathSync(workspace)).map((spelling) => workspaceSpillFolder(root, spelling))
+  const current = (await workspaceFolders(folders)).filter((folder) => flags['all-workspaces'] || ownFolders.includes(folder))
   const oldFolder = old !== own && (await isRealFolder(old)) ? old : undefined
   const yieldIfBusy = yielder()
   const { sessions, lapsedLeases } = await survey(oldFolder ? [...current, oldFolder] : current, { yieldIfBusy })

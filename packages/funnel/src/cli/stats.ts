@@ -26,11 +26,11 @@ async function run(args: string[]): Promise<void> {
   const found = oldestFirst.toReversed()
   const files = found.flatMap((session) => session.files)
   const tools = byTool(files)
-  const sessions = found.map(({ name, lastUsedMs, inUse, ...session }) => ({
+  const sessions = found.map(({ name, lastUsedMs, isOpen, ...session }) => ({
     session: name,
     ...usageOf(session.files),
     lastUsed: new Date(lastUsedMs).toISOString(),
-    inUse,
+    inUse: isOpen,
   }))
   if (values.json) return console.log(JSON.stringify({ folder, oldFolder, ...usageOf(files), tools, sessions }, undefined, 2))
 

@@ -45,7 +45,7 @@ function print(pieces: Iterable<string> | AsyncIterable<string | Uint8Array>): P
 
 /** Each day's runs count as one session, so that retention can drop the old ones. */
 function spillTarget(config: Config, output: Output): SpillTarget {
-  const store = new SpillStore(spillFoldersFor(config.spillDir, dshHomeFromEnvironment(), process.cwd()), config)
+  const store = new SpillStore(spillFoldersFor(config.spillDir, dshHomeFromEnvironment(), process.cwd()))
   const session = sessionFolderName(`cli-${new Date().toISOString().slice(0, 10)}`)
   const name = newSpillFileName('view', output.text.length, session)
   const planned: FullTextLocation = { at: 'spill', path: store.pathFor(session, name), advice: adviceFor((tool) => tool === output.dialect, output, 'own folder') }

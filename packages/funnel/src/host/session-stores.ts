@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
-import { forEachYielding, isFork, openingNotice, readEvents, sessionFolderName, spillLayoutOf, toolResultOf, yielder } from '@dsh-context/shared'
+import { forEachYielding, isFork, openingNotice, type RawEvent, readEvents, sessionFolderName, spillLayoutOf, toolResultOf, yielder } from '@dsh-context/shared'
 import type { Config } from '../config.ts'
 import { dshHomeFromEnvironment, type SpillFolders, spillFoldersFor } from '../spill/folder.ts'
 import { SpillRoot } from '../spill/root.ts'
@@ -12,6 +12,8 @@ import type { Tasks } from './tasks.ts'
 const SWEEP_DELAY_MS = 1000
 /** How long a sweep may keep the host from exiting. */
 const SWEEP_GRACE_MS = 1000
+/** Within one turn, the time of last use is moved on this often. */
+const LONG_TURN_MS = 600_000
 
 /** The spill stores of the sessions that this host serves, and their upkeep in the background. */
 export class SessionStores {
@@ -19,7 +21,7 @@ export class SessionStores {
   readonly #config: Config
   readonly #tasks: Tasks
   /** Each session has a store of its own, so that its leases end with it. */
-  readonly #stores = new Map<Session, { store: SpillStore; held: Promise<unknown> }>()
+  readonly #stores = new Map<Session, { store: SpillStore; held: Promise<unknown>; usedAtMs: number }>()
   readonly #sweeps = new Map<SpillRoot, Promise<unknown>>()
   readonly #closing = new AbortController()
   readonly #graceOver = new AbortController()
@@ -33,12 +35,21 @@ export class SessionStores {
 
   /** Undefined where `spillDir` is in a workspace to which the session may not write. */
   storeFor(session: Session): SpillStore | undefined {
-    const store = this.#stores.get(session)?.store ?? new SpillStore(this.#foldersOf(session), this.#config)
+    const store = this.#stores.get(session)?.store ?? new SpillStore(this.#foldersOf(session))
     if (store.folders.inWorkspace && !workspaceOf(this.#services, session).writable) return undefined
     if (this.#stores.has(session)) return store
-    this.#stores.set(session, { store, held: this.#tasks.run(this.#hold(session, store)) })
+    this.#stores.set(session, { store, held: this.#tasks.run(this.#hold(session, store)), usedAtMs: 0 })
     this.sweepSoon(store)
     return store
+  }
+
+  /** Hears each event of a session. Its turns are its use, and opening it in the web UI is not. */
+  noteEvent(session: Session, { type }: RawEvent): void {
+    const known = this.#stores.get(session)
+    if (!known || !(type === 'turn/start' || (type === 'step/start' && Date.now() - known.usedAtMs > LONG_TURN_MS))) return
+    known.usedAtMs = Date.now()
+    known.held = this.#tasks.run(known.held.then(() => known.store.markUsed()))
+    this.sweepSoon(known.store)
   }
 
   /** The size of the whole spill folder. */
@@ -70,7 +81,7 @@ export class SessionStores {
     const known = this.#stores.get(session)
     if (!known) return
     await known.held
-    // A sweep that is due still counts this session as in use.
+    // A sweep that is due still counts this session as open.
     await this.#sweeps.get(known.store.root)
     this.#stores.delete(session)
     await known.store.release()

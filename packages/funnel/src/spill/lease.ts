@@ -1,4 +1,4 @@
-// A lease tells every process that a session's spills are in use. It is an empty folder beside the session's,
+// A lease tells every process that a running DSH has a session open. It is an empty folder beside the session's,
 // named `<session>.<machine>-<pid>-<holder>.lease`, and it lapses when its process ends.
 import { createHash } from 'node:crypto'
 import { hostname } from 'node:os'

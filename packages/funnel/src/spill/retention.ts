@@ -1,19 +1,23 @@
 import { readdir, utimes } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { IGNORE_FILE, ignoring, removeFile, removeIfEmpty } from './folder.ts'
-import { DAY_MS, type SessionSpills, SIZES_FILE, spillNamesIn, totalBytes } from './survey.ts'
+import { DAY_MS, modifiedMs, type SessionSpills, SIZES_FILE, spillNamesIn, totalBytes } from './survey.ts'
 
 export interface Retention {
   spillMaxBytes: number
   spillMaxDays: number
 }
 
-/** Of sessions in order of idleness: those that are too old, then the longest idle until the rest fit. One in use always stays. */
+/**
+ * Takes sessions in order of last use, and returns those to remove: the closed ones that are too old, and then the longest unused
+ * until the rest fit the quota. The quota never takes a session that was used in the last day, so the rest may still not fit.
+ */
 export function pastRetention<Spills extends SessionSpills>(sessions: readonly Spills[], { spillMaxBytes, spillMaxDays }: Retention): Spills[] {
-  const oldestMs = Date.now() - spillMaxDays * DAY_MS
+  const now = Date.now()
   let bytes = totalBytes(sessions)
   return sessions.filter((session) => {
-    const drop = !session.inUse && (session.lastUsedMs < oldestMs || bytes > spillMaxBytes)
+    const idleDays = (now - session.lastUsedMs) / DAY_MS
+    const drop = (!session.isOpen && idleDays > spillMaxDays) || (bytes > spillMaxBytes && idleDays > 1)
     if (drop) bytes -= session.bytes
     return drop
   })
@@ -32,7 +36,10 @@ export async function removeSpills(sessions: readonly SessionSpills[], lapsedLea
 }
 
 async function removeSession({ folder, lastUsedMs }: SessionSpills, signal?: AbortSignal): Promise<void> {
-  for (const name of await spillNamesIn(folder)) {
+  const names = await spillNamesIn(folder)
+  // It has been used again since it was surveyed.
+  if (modifiedMs(folder) !== lastUsedMs) return
+  for (const name of names) {
     if (signal?.aborted) break
     await removeFile(join(folder, name))
   }

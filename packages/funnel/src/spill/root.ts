@@ -1,7 +1,7 @@
 import { yielder } from '@dsh-context/shared'
 import type { SpillFolders } from './folder.ts'
 import { pastRetention, removeSpills, type Retention } from './retention.ts'
-import { type SpillSurvey, survey, type SurveyOptions, totalBytes, workspaceFolders } from './survey.ts'
+import { type SpillSurvey, survey, totalBytes, workspaceFolders } from './survey.ts'
 
 const SWEEP_EVERY_MS = 3_600_000
 /** What other processes write comes to light only in a sweep, so one is due after this share of the quota. */
@@ -9,14 +9,11 @@ const SWEEP_EVERY_SHARE = 1 / 16
 
 const roots = new Map<string, SpillRoot>()
 
-/** This process's running count of a spill folder, across workspaces. It spares a spill any look at the files before it. */
+/** This process's running count of a spill folder, across workspaces. With it, a new spill needs no look at the files that are already there. */
 export class SpillRoot {
   readonly #folders: SpillFolders
   #swept?: { atMs: number; bytes: number } & Retention
   #bytesSinceSweep = 0
-  /** What retention cannot free, because its sessions are in use. */
-  #heldBytes = 0
-  #writingBytes = 0
 
   private constructor(folders: SpillFolders) {
     this.#folders = folders
@@ -28,19 +25,8 @@ export class SpillRoot {
     return root
   }
 
-  /** Runs `write` if its bytes fit beside those of the sessions in use, and throws if not. */
-  async spend<Result>(bytes: number, maxBytes: number, write: () => Promise<Result>): Promise<Result> {
-    const fits = (): boolean => this.#heldBytes + this.#writingBytes + bytes <= maxBytes
-    if (!fits()) this.#heldBytes = totalBytes((await this.#survey({ yieldIfBusy: yielder(), onlyInUse: true })).sessions)
-    if (!fits()) throw new Error(`the sessions in use would exceed spillMaxBytes (${maxBytes})`)
-    this.#writingBytes += bytes
-    try {
-      return await write()
-    } finally {
-      this.#writingBytes -= bytes
-      this.#heldBytes += bytes
-      this.#bytesSinceSweep += bytes
-    }
+  countSpill(bytes: number): void {
+    this.#bytesSinceSweep += bytes
   }
 
   isSweepDue({ spillMaxBytes, spillMaxDays }: Retention): boolean {
@@ -52,20 +38,19 @@ export class SpillRoot {
   /** A sweep that `signal` stops has remembered what it measured, so the next one gets further. */
   async sweep({ spillMaxBytes, spillMaxDays }: Retention, signal?: AbortSignal): Promise<void> {
     const counted = this.#bytesSinceSweep
-    const { sessions, lapsedLeases } = await this.#survey({ yieldIfBusy: yielder(signal), remember: true })
+    const { sessions, lapsedLeases } = await this.#survey(signal)
     const dropped = pastRetention(sessions, { spillMaxBytes, spillMaxDays })
     await removeSpills(dropped, lapsedLeases, signal)
     this.#swept = { atMs: Date.now(), bytes: totalBytes(sessions) - totalBytes(dropped), spillMaxBytes, spillMaxDays }
     this.#bytesSinceSweep -= counted
-    this.#heldBytes = Math.max(this.#heldBytes, totalBytes(sessions.filter(({ inUse }) => inUse)))
   }
 
   /** The size of the whole folder, as it is now. */
   async bytes(): Promise<number> {
-    return totalBytes((await this.#survey({ yieldIfBusy: yielder(), remember: true })).sessions)
+    return totalBytes((await this.#survey()).sessions)
   }
 
-  async #survey(options: SurveyOptions): Promise<SpillSurvey> {
-    return survey(await workspaceFolders(this.#folders), options)
+  async #survey(signal?: AbortSignal): Promise<SpillSurvey> {
+    return survey(await workspaceFolders(this.#folders), { yieldIfBusy: yielder(signal), remember: true })
   }
 }

@@ -3,7 +3,6 @@ import { open, utimes, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { ensureFolder, isReachable, isRealFolder, prepareFolders, removeFile, removeIfEmpty, type SpillFolders } from './folder.ts'
 import { leaseName } from './lease.ts'
-import type { Retention } from './retention.ts'
 import { SpillRoot } from './root.ts'
 import type { SpillContent } from './source.ts'
 
@@ -11,44 +10,45 @@ import type { SpillContent } from './source.ts'
 export class SpillStore {
   readonly root: SpillRoot
   readonly folders: SpillFolders
-  readonly #retention: Retention
   readonly #holder: string = randomBytes(4).toString('hex')
   readonly #leased = new Set<string>()
 
-  constructor(folders: SpillFolders, retention: Retention) {
+  constructor(folders: SpillFolders) {
     this.root = SpillRoot.of(folders)
     this.folders = folders
-    this.#retention = retention
   }
 
   pathFor(session: string, fileName: string): string {
     return join(this.folders.own, session, fileName)
   }
 
-  /** Writes a new, complete file, or throws and leaves none. */
+  /** Writes a new, complete file, or throws and leaves none. A full quota refuses nothing: a later sweep makes room. */
   async save(session: string, fileName: string, content: SpillContent, signal?: AbortSignal): Promise<string> {
     await this.#lease(session)
-    return this.root.spend(content.bytes, this.#retention.spillMaxBytes, async () => {
-      await ensureFolder(join(this.folders.own, session))
-      return writeNew(this.pathFor(session, fileName), content, signal)
-    })
+    await ensureFolder(join(this.folders.own, session))
+    const path = await writeNew(this.pathFor(session, fileName), content, signal)
+    this.root.countSpill(content.bytes)
+    return path
   }
 
-  /** Shields what a session has spilled before, here or in 0.1.0's place, until it is released. */
+  /** Marks a session as open until it is released, if it has spills here or in 0.1.0's place. */
   async hold(session: string): Promise<void> {
     const { own, old } = this.folders
     if ((await isRealFolder(join(own, session))) || (await isRealFolder(join(old, session)))) await this.#lease(session)
   }
 
-  /** Ends this holder's leases, which starts their sessions' idle time. */
-  async release(): Promise<void> {
+  /** Makes this moment the last use of every session that is held. */
+  async markUsed(): Promise<void> {
     const { base, own } = this.folders
     const now = new Date()
+    for (const session of this.#leased) if (await isReachable(base, join(own, session))) await utimes(join(own, session), now, now)
+  }
+
+  /** Ends this holder's leases. That is no use of their sessions: the web host closes them all at once when it exits. */
+  async release(): Promise<void> {
     for (const session of this.#leased) {
       this.#leased.delete(session)
-      if (!(await isReachable(base, own))) continue
-      if (await isRealFolder(join(own, session))) await utimes(join(own, session), now, now)
-      await removeIfEmpty(this.#leasePath(session))
+      if (await isReachable(this.folders.base, this.folders.own)) await removeIfEmpty(this.#leasePath(session))
     }
   }
 

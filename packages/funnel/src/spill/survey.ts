@@ -7,16 +7,17 @@ import { ignoring, isReachable, PLAIN_FILE, type SpillFolders } from './folder.t
 import { parseLease } from './lease.ts'
 
 export const DAY_MS = 86_400_000
-/** Remembers the sizes of a workspace's idle sessions, so that a survey looks at each session but not at each file. */
+/** Remembers the sizes of a workspace's closed sessions, so that a survey looks at each session but not at each file. */
 export const SIZES_FILE = '.sizes'
 
 export interface SessionSpills {
   name: string
   folder: string
   bytes: number
-  /** The folder's own time, which each new spill and the end of a lease move on. */
+  /** The folder's own time, which each new spill and each turn of the session move on. */
   lastUsedMs: number
-  inUse: boolean
+  /** A running DSH holds a lease on it. */
+  isOpen: boolean
 }
 
 export interface SpillFile {
@@ -25,14 +26,13 @@ export interface SpillFile {
 }
 
 export interface SpillSurvey {
-  /** Longest idle first. */
+  /** Longest unused first. */
   sessions: SessionSpills[]
   lapsedLeases: string[]
 }
 
 export interface SurveyOptions {
   yieldIfBusy: YieldIfBusy
-  onlyInUse?: boolean
   /** Keeps the sizes for the next survey, also if this one is stopped. */
   remember?: boolean
 }
@@ -51,7 +51,7 @@ export async function workspaceFolders({ base, root, own }: SpillFolders): Promi
 
 /** A lease in any of these workspace folders counts in all, since a session may have spills in 0.1.0's place too. */
 export async function survey(folders: readonly string[], options: SurveyOptions): Promise<SpillSurvey> {
-  const inUse = new Set<string>()
+  const open = new Set<string>()
   const lapsedLeases: string[] = []
   const listings = new Map<string, string[]>()
   for (const folder of folders) {
@@ -59,33 +59,33 @@ export async function survey(folders: readonly string[], options: SurveyOptions)
     listings.set(folder, names.filter(isSessionFolderName))
     for (const lease of names.flatMap((name) => parseLease(name) ?? [])) {
       const path = join(folder, lease.name)
-      if (lease.alive ?? Date.now() - modifiedMs(path) < FOREIGN_LEASE_MS) inUse.add(lease.session)
+      if (lease.alive ?? Date.now() - modifiedMs(path) < FOREIGN_LEASE_MS) open.add(lease.session)
       else lapsedLeases.push(path)
     }
   }
   const found: SessionSpills[][] = []
-  for (const [folder, names] of listings) found.push(await measure(folder, names.filter((name) => !options.onlyInUse || inUse.has(name)), inUse, options))
+  for (const [folder, names] of listings) found.push(await measure(folder, names, open, options))
   return { sessions: found.flat().toSorted((a, b) => a.lastUsedMs - b.lastUsedMs), lapsedLeases }
 }
 
-async function measure(parent: string, names: string[], inUse: Set<string>, { yieldIfBusy, remember }: SurveyOptions): Promise<SessionSpills[]> {
-  const sizes = names.some((name) => !inUse.has(name)) ? await readSizes(parent) : new Map<string, number>()
+async function measure(parent: string, names: string[], open: Set<string>, { yieldIfBusy, remember }: SurveyOptions): Promise<SessionSpills[]> {
+  const sizes = names.some((name) => !open.has(name)) ? await readSizes(parent) : new Map<string, number>()
   const sessions: SessionSpills[] = []
   let measuredFiles = 0
   try {
     for (const name of names) {
       await yieldIfBusy()
       const folder = join(parent, name)
-      const session = { name, folder, lastUsedMs: modifiedMs(folder), inUse: inUse.has(name) }
-      const known = session.inUse ? undefined : sizes.get(sizeKey(session))
+      const session = { name, folder, lastUsedMs: modifiedMs(folder), isOpen: open.has(name) }
+      const known = session.isOpen ? undefined : sizes.get(sizeKey(session))
       const files = known === undefined ? await filesOf(folder, yieldIfBusy) : []
-      if (!session.inUse) measuredFiles += files.length
+      if (!session.isOpen) measuredFiles += files.length
       sessions.push({ ...session, bytes: known ?? totalBytes(files) })
     }
     sizes.clear()
     return sessions
   } finally {
-    for (const session of sessions) if (!session.inUse) sizes.set(sizeKey(session), session.bytes)
+    for (const session of sessions) if (!session.isOpen) sizes.set(sizeKey(session), session.bytes)
     if (remember && measuredFiles >= REMEMBER_FROM_FILES) await writeSizes(parent, sizes)
   }
 }
@@ -131,6 +131,6 @@ async function namesIn(folder: string, test: 'isFile' | 'isDirectory'): Promise<
   return (entries ?? []).filter((entry) => entry[test]()).map(({ name }) => name)
 }
 
-function modifiedMs(path: string): number {
+export function modifiedMs(path: string): number {
   return lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0
 }
