@@ -37,5 +37,5 @@ export function adviceFor(has: (tool: string) => boolean, { text, stderr, dialec
 function linesIn(dialect: Dialect, holds: (pattern: RegExp) => boolean): string {
   if (dialect === 'bash') return "sed -n 'A,Bp'"
   // Get-Content also ends a line at a bare CR, as in a progress bar, and would then count other lines than the gaps do.
-  return `${GET_CONTENT}${holds(/\r[^\n]/) ? ' -Delimiter "`n"' : ''} | Select-Object -Skip A -First N`
+  return `${GET_CONTENT}${holds(/\r[^\n]/) ? ' -Raw | ForEach-Object Split "`n"' : ''} | Select-Object -Skip A -First N`
 }
