@@ -20,4 +20,5 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 20
+      # The runner comes with PowerShell.
       - run: bash .ci/run
