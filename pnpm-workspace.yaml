@@ -11,6 +11,15 @@ overrides:
   '@deepseek-ai/cordis-plugin-include': 1.0.6
   '@deepseek-ai/cordis-plugin-loader': 1.0.2
   '@deepseek-ai/cordis-plugin-timer': 1.1.3
+  # The terminal tools were last published for an older DSH. The tests run them on the host's own packages.
+  '@deepseek-ai/dsh-tool-terminal>@deepseek-ai/dsh-agent': 0.1.0-rc.8
+  '@deepseek-ai/dsh-tool-terminal>@deepseek-ai/dsh-invariants': 0.1.0-rc.8
+  '@deepseek-ai/dsh-tool-terminal>@deepseek-ai/dsh-llm': 0.1.0-rc.8
+  '@deepseek-ai/dsh-tool-terminal>@deepseek-ai/dsh-terminal': 0.1.0-rc.8
+  '@deepseek-ai/dsh-tool-terminal>@deepseek-ai/dsh-output-retention': 0.1.0-rc.8
+  '@deepseek-ai/dsh-tool-terminal>@deepseek-ai/dsh-system-prompt': 0.1.0-rc.8
+  '@deepseek-ai/dsh-tool-terminal>@deepseek-ai/dsh-jobs': 0.1.0-rc.8
+  '@deepseek-ai/dsh-tool-terminal>@deepseek-ai/dsh-tools': 0.1.0-rc.8
 
 allowBuilds:
   '@deepseek-ai/dsh-subprocess-local': true

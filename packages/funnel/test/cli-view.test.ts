@@ -37,6 +37,15 @@ test("a file's view points at a spill of every byte", () => {
   expect(spillOf(stdout).equals(input)).toBe(true)
 })
 
+test('--dialect says how to read the command, and which shell the notice advises', () => {
+  const range = lines(400, (n) => `Compiling unit ${n}`)
+  const view = (...flags) => run(['view', '--command', '$lines[1..400]', ...flags], range).stdout
+  expect(view('--dialect', 'PowerShell')).toBe(range)
+  expect(view('--dialect', 'bash')).toContain("(use sed -n 'A,Bp')]")
+  expect(run(['view', '--dialect', 'pwsh'], log).stdout).toContain('(use Get-Content ')
+  expect(run(['view', '--dialect', 'fish'])).toMatchObject({ status: 2, stderr: "dsh-funnel: --dialect takes bash or pwsh, not 'fish'\n" })
+})
+
 test('with --no-spill nothing is written, and all of stdout is within --max-chars', () => {
   const { stdout } = run(['view', '--no-spill', '--max-chars', '300', '--exit-code', '2'], log)
   expect(stdout).toMatch(/^\[funnel: .*not saved[^]*error: 未知 type[^]*\n$/)
