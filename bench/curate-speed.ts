@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process'
 import { setImmediate } from 'node:timers/promises'
 import { Config } from '../packages/funnel/src/config.ts'
 import { settingsFor } from '../packages/funnel/src/settings.ts'
-import { selectRun } from '../packages/funnel/src/views/run/index.ts'
+import { curate } from '../packages/funnel/src/views/index.ts'
 import { CHUNK_CHARS } from '../packages/funnel/src/text/text.ts'
 import { funnelAt, KEYWORDS, readLabelled, RESERVED_CHARS } from './support/labelled-logs.ts'
 
@@ -60,7 +60,7 @@ async function measure(shape: string, chars: number): Promise<Cost> {
   }
   let watcher = globalThis.setImmediate(watch)
   const limits = settingsFor(Config.parse({}))
-  await selectRun({ text: { length: chars, head: '', tail: '', chunks }, failed: true }, limits, limits.maxChars - RESERVED_CHARS)
+  await curate({ text: { length: chars, head: '', tail: '', chunks }, failed: true }, limits, { resultChars: chars, reservedChars: RESERVED_CHARS })
   await setImmediate()
   clearImmediate(watcher)
   return { ms: ms + cpuMs() - start, peakMb: peakBytes / 1e6, longestMs }

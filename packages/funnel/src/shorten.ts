@@ -1,5 +1,4 @@
 import { formatNotice, type FullTextLocation } from '@dsh-context/shared'
-import { curateUnseen } from './conversation/unseen.ts'
 import { type SpillContent, spillContent } from './spill/source.ts'
 import { renderRows } from './text/rows.ts'
 import { textOf } from './text/text.ts'
@@ -15,6 +14,8 @@ export interface FramedOutput {
   opening?: string
   heading?: string
   closing?: string
+  /** The whole result in fewer characters, to be sent if it needs no view. */
+  respelt?: string
 }
 
 /** Keeps what a view leaves out. */
@@ -28,7 +29,7 @@ export interface SpillTarget {
 export interface Shortened {
   /** Absent where the notice leaves no room for a view. */
   curation?: Curation
-  /** Absent where the result passes whole. */
+  /** Absent where the result passes as it is. */
   text?: string
 }
 
@@ -41,8 +42,12 @@ export async function shorten(result: FramedOutput, limits: Limits, target: Spil
   const reservedChars = roomAroundRows(result, target)
   if (reservedChars + MIN_ROWS_CHARS > limits.maxChars) return {}
 
-  const curation = await curateUnseen(result.output, limits, { resultChars: result.resultChars, reservedChars }, curator)
-  if (!curation.view) return { curation }
+  const curation = await curator(result.output, limits, { resultChars: result.resultChars, reservedChars })
+  if (!curation.view) {
+    const { opening = '', heading = '', closing = '' } = result
+    const respelt = curation.respelt && opening + heading + (closing ? curation.respelt.replace(/\r?\n$/, '') : curation.respelt) + closing
+    return { curation, text: respelt ?? result.respelt }
+  }
 
   const { spillText } = curation.view
   const whole = spillText === undefined ? result.output : { ...result.output, text: textOf(spillText) }

@@ -75,7 +75,7 @@ test('--explain names the kind, and a reason for each line', () => {
   const { stdout } = run(['view', '--no-spill', '--explain', '--exit-code', '1'], log)
   expect(stdout).toMatch(/^kind: log \(the command failed\)\n/)
   expect(stdout).toMatch(/^1200 \w.* \| a\.c:3:1: error/m)
-  expect(run(['view', '--explain'], 'a few words\n').stdout).toMatch(/^kind: document .*\n.*passes whole\n$/)
+  expect(run(['view', '--explain'], 'a few words\n').stdout).toMatch(/^kind: data .*\n.*passes whole\n$/)
 })
 
 test('--help and --version answer', () => {

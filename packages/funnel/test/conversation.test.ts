@@ -3,7 +3,6 @@ import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { recentPassages } from '../src/conversation/recent.ts'
 import { repeatsIn } from '../src/conversation/repeats.ts'
-import { curateUnseen } from '../src/conversation/unseen.ts'
 import { curate } from '../src/views/index.ts'
 import { limitsOf, lines, outputOf } from './curated.ts'
 
@@ -59,7 +58,7 @@ test('a failure in repeated data is shown again', async () => {
   const table = (odd) => `NAME  STATUS  AGE\n${lines(400, (n) => (n === 200 ? odd : `pod-${n}  Running  ${n}m`))}`
   const fold = async (text) => {
     const output = outputOf(text, { command: 'kubectl get pods', seen: await repeatsIn(split(text), [result(text)], false) })
-    return (await curateUnseen(output, limitsOf(), { resultChars: text.length, reservedChars: 200 }, curate)).view
+    return (await curate(output, limitsOf(), { resultChars: text.length, reservedChars: 200 })).view
   }
   expect((await fold(table('pod-200  Running  1m'))).rows).toHaveLength(5)
   expect(await fold(table('error: the connection was refused'))).toBeUndefined()

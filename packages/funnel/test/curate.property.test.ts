@@ -1,14 +1,14 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { CLIP_MARK } from '@dsh-context/shared'
-import { PATTERNS } from '../src/lines/read.ts'
+import { RULES } from '../src/lines/read.ts'
 import { curate } from '../src/views/index.ts'
 import { renderRow, renderRows } from '../src/text/rows.ts'
 import { limitsOf, outputOf } from './curated.ts'
 
 const anyLine = fc.oneof(
   fc.string({ unit: 'binary', maxLength: 40 }).map((line) => line.replace(/[\r\x08\x1b]/g, '')),
-  fc.constantFrom(...PATTERNS.flatMap(({ cases }) => cases.map(([, example]) => example))),
+  fc.constantFrom(...RULES.flatMap(({ cases }) => cases.map(([, example]) => example))),
   fc.constantFrom('packager\r: not found', 'user\x1froot\x1f0', 'one\rtwo\rerror: three\rfour\r', 'ten '.repeat(400), '1%\r50%\rdone'),
   fc.constantFrom('', '\r', '\x1b[31merror: 失败\x1b[0m', '[… lines 1-9 …]', '[stderr]', '[exit code: 0]', '[funnel: kept 1 of 2 lines]', '😀'.repeat(700)),
 )
@@ -44,7 +44,7 @@ const config = fc.record({ maxChars: fc.integer({ min: 256, max: 1500 }), maxLin
 const linesOf = (whole) => (whole === '' ? [] : whole.replace(/\n$/, '').split('\n'))
 
 /** A text's words, without colour codes and the one redrawn progress meter that the inputs have. */
-const wordsOf = (line) => line.replace(/\x1b\[\d+m|1%\r50%\r|[\x07\x0e\x0f\ufeff]/g, '').split(/[\s\0-\x1f\x7f␀-␡]+/).filter(Boolean)
+const wordsOf = (line) => line.replace(/\x1b\[\d+m|1%\r|[\x0e\x0f]/g, '').split(/[\s\0-\x1f\x7f␀-␡]+/).filter(Boolean)
 
 /** A row quotes its line, and either says that it is clipped or has all of it. A hit's path may stand in a row of funnel's own above it. */
 function expectQuoted({ text: shown, clipped }, line, ownRows) {
@@ -67,7 +67,7 @@ test('any view keeps its cap and is well-formed, and all of the input is shown, 
     const view = curation.view && { ...curation.view, kind: curation.kind, why: curation.why }
     if (!view) return resultChars <= limits.sourceMaxChars
     kinds.add(view.kind)
-    const cap = { log: known.failed && known.command !== 'kubectl get pods' ? 1 : 2, document: 2, source: 4, json: view.why.includes('source') ? 4 : 2 }[view.kind] * limits.maxChars
+    const cap = { log: known.failed && known.command !== 'kubectl get pods' ? 1 : 2, data: 2, source: 4, json: view.why.includes('source') ? 4 : 2 }[view.kind] * limits.maxChars
     expect(renderRows(view.rows, known.gutter).length + reservedChars).toBeLessThanOrEqual(cap)
     expect(view.rows.every((row) => renderRow(row).isWellFormed() && !renderRow(row).includes('\n'))).toBe(true)
     if (known.gutter) expect(view.spillText).toBeUndefined()

@@ -1,13 +1,13 @@
 // What a view may know of the conversation, as plain data on its output.
 import type { HostMessage, Loss } from '@dsh-context/shared'
 import type { FramedOutput } from '../shorten.ts'
+import { allLines } from '../text/lines.ts'
 import type { curate } from '../views/index.ts'
-import { classify } from '../views/kind/index.ts'
+import { planOf } from '../views/plan.ts'
 import type { Clue, Limits, Output } from '../views/types.ts'
 import { type RecentCall, type RecentText, recentPassages, taskOf } from './recent.ts'
 import { hasRepeats, repeatsIn } from './repeats.ts'
 import { failuresIn, isSameCall, lastRunOf, ranToEnd } from './reruns.ts'
-import { allLines } from './unseen.ts'
 
 /** A longer output is not compared with earlier text: too little of it can have been shown. */
 const MAX_COMPARED_CHARS = 2 ** 19
@@ -50,7 +50,8 @@ export class RecentConversation {
 
   /** The output with what it repeats, the clues to what matters in it, and what failed when its command last ran. */
   async inform({ output, heading = '', closing = '', loss }: FramedOutput & { loss?: Loss }, limits: Limits, curator: typeof curate, mayCompact: MayCompact): Promise<Output> {
-    const { kind, layout, verbatim } = classify(output)
+    const plan = planOf(output)
+    const { kind, layout, verbatim } = plan
     const isCompared = output.text.length <= MAX_COMPARED_CHARS && !verbatim && !this.isAskedAgain
     // What a call prints of its own arguments is its answer.
     const earlier = this.#passages.filter(({ call, age }) => call?.id !== this.#call.id || age > 0)
@@ -58,10 +59,10 @@ export class RecentConversation {
     const inThisStep = (from: RecentText['from']): number => earlier.filter((passage) => passage.age === 0 && passage.from === from).length
     // A compaction would cut the source before the model has read the gap.
     const seen = repeats.length > 0 && mayCompact(inThisStep('call') - inThisStep('result')) ? [] : repeats
-    const getsRunView = layout === 'log' && (kind === 'log' || output.text.length > limits.documentMaxChars)
+    const getsRunView = layout === 'lines' && (kind === 'log' || output.text.length > limits.documentMaxChars)
     const isComplete = (!loss || loss === 'bytes') && ranToEnd(heading + (output.stderr ?? output.text).tail + closing)
     const lastRun = getsRunView && isComplete ? lastRunOf(this.#call, this.#passages) : undefined
-    return { ...output, seen, clues: this.#clues(), previousFailures: lastRun && (await failuresIn(lastRun, output, limits, curator)) }
+    return { ...output, plan, seen, clues: this.#clues(), previousFailures: lastRun && (await failuresIn(lastRun, output, limits, curator)) }
   }
 
   /** The heaviest first. Long results do not crowd out what was said. */

@@ -2,7 +2,7 @@
 // Other plugins' guards get the whole file first, in one piece, and the view is made from what they let through.
 import { CLIP_MARK } from '@dsh-context/shared'
 import { parseRead, type ReadLine } from '@dsh-context/shared/numbering'
-import { classify } from '../views/kind/index.ts'
+import { planOf } from '../views/plan.ts'
 import { fieldsOf } from './call.ts'
 import type { FileSystem } from './services.ts'
 import { framedRead, unwrapRead } from './unwrap/file.ts'
@@ -21,7 +21,7 @@ const READ_LINE_CHARS = 2000
 export async function valuePastCap(host: Received, fs: FileSystem | undefined, signal: AbortSignal): Promise<object | undefined> {
   const value = host.value as ReadValue
   const part = host.name === 'read' && value.lines.length < value.totalLines ? unwrapRead(host) : undefined
-  if (!part || !fs || classify(part.output).kind !== 'source') return undefined
+  if (!part || !fs || planOf(part.output).kind !== 'source') return undefined
   const target = await fs.resolve(value.path, { signal })
   const { size = Infinity } = (await fs.stat(target, signal)) ?? {}
   if (size > MAX_FILE_BYTES) return undefined

@@ -1,16 +1,14 @@
-import { CI_STAMP } from '@dsh-context/shared'
+import { CI_STAMP, CLIP_MARK } from '@dsh-context/shared'
 import { cleanLine, FAILURE_WORD } from '../text/clean.ts'
 import { CueIndex } from './cues.ts'
-import { REPORT_PATTERNS } from './report-patterns.ts'
-import { ROUTINE_PATTERNS } from './routine-patterns.ts'
-import type { LinePattern, Role } from './types.ts'
+import { REPORT_RULES } from './report-rules.ts'
+import { ROUTINE_RULES } from './routine-rules.ts'
+import { newRule, type Role, type Rule } from './types.ts'
 
-/** The one table of line patterns. The first row that matches a line says what it is. Rows of one layout are quicker to read. */
-export const PATTERNS: readonly LinePattern[] = [...ROUTINE_PATTERNS, ...REPORT_PATTERNS].map(
-  ({ name, role, bias = 0, flat = false, continues = false, diagnostic = false, opens, cases }) => ({ name, role, bias, flat, continues, diagnostic, opens, cases }),
-)
+/** The one table. The first rule that matches a line says what it is. */
+export const RULES: Rule[] = [...ROUTINE_RULES, ...REPORT_RULES].map(newRule)
 
-/** What runners put before the lines of the program that they run. Patterns look past it. A group captures the name of a stream. */
+/** What runners put before the lines of the program that they run. Rules look past it. A group captures the name of a stream. */
 export const PREFIXES: readonly [regex: RegExp, example: string][] = [
   [/\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:\d\d)?\]?:?/, '[12:00:01]'],
   [/\[(?:INFO|info)\]/, '[INFO]'],
@@ -23,7 +21,7 @@ export const PREFIXES: readonly [regex: RegExp, example: string][] = [
   [/\[(?!error|warn|fatal|debug|trace|err\]|ok\]|command)(\d{1,2}|[a-z@][\w@/.-]{1,80})\]:?/, '[api]'],
 ]
 
-/** Patterns see no more of a line than this, which bounds their time. */
+/** Rules see no more of a line than this, which bounds their time. */
 const BODY_CHARS = 400
 
 const PREFIX = new RegExp(`(?:${PREFIXES.map(([{ source }]) => source).join('|')})(?: |$)`, 'y')
@@ -31,81 +29,107 @@ const MAX_PREFIXES = 3
 /** A job's and a step's name and the time, as in a CI log that was fetched from the command line. */
 const JOB_STEP_STAMP = /^([^\t]{1,200})\t[^\t]{1,200}\t\d{4}-[\d:.T-]{22}Z(?: |$)/
 const LEADING_STAMP = new RegExp(`^${CI_STAMP.source}`)
-
-const CASES = PATTERNS.flatMap((pattern) => pattern.cases.map(([regex]) => ({ regex, pattern })))
-const REPORTING_ROLES = new Set<Role | undefined>(['test', 'error', 'hint', 'warning', 'summary', 'tally', 'exit', 'command', 'heading'])
-/** It takes some milliseconds to build, so it waits for its first use. */
-let cueIndex: CueIndex | undefined
-
+/** .NET programs print times just as GitHub's and Azure's runners do, so only such a runner's own markers tell that the times are its. */
+const CI_MARKER = /Z (?:\S{0,8}##\[|\d\d[OE][+ ])/
+/** A JSON event that carries a line which a program printed. */
+const EVENT_TEXT = /"\w{1,20}": ?"((?:[^"\\]|\\[^n])*)\\n"(?=[,}])/
 /** A prefix that only its regular return gives away, such as `api: ` or `worker | `. */
 const BARE_PREFIX = /^(?!(?:error|warn\w*|fatal|fail\w*|info|debug|note|ok|changed|skipping)\b)([a-z][\w.@/-]{0,40})(?::| +\|)(?: |$)/
 const PREFIX_SAMPLE_LINES = 100
 const MAX_STREAMS = 10
 
+const REPORTING_ROLES = new Set<Role | undefined>(['test', 'error', 'hint', 'warning', 'summary', 'tally', 'exit', 'command', 'heading'])
+/** It takes some milliseconds to build, so it waits for its first use. */
+let index: { cues: CueIndex; rules: Rule[] } | undefined
+
 /** Whether a line says how a run is going, rather than being routine or part of something else. */
-export const isReport = (pattern: LinePattern | undefined): pattern is LinePattern => REPORTING_ROLES.has(pattern?.role)
+export const isReport = (rule: Rule | undefined): rule is Rule => REPORTING_ROLES.has(rule?.role)
 
 export interface Reading {
   /** The line as a view shows it. */
   text: string
-  /** The text without its prefix and indentation, as far as patterns look. */
+  /** The text without its prefix and indentation, as far as rules look. */
   body: string
   indent: number
   hasPrefix: boolean
   /** The name in its prefix, or ''. */
   stream: string
-  pattern: LinePattern | undefined
-  /** Where in a long `text` a failure is reported, or 0. */
+  rule: Rule | undefined
+  /** Where in a long `text` the part that matters begins, or 0. */
   focus: number
 }
 
-/** The one way in which a cleaned line is read. `ownPrefix` matches a prefix that this output was found to have. */
-export function readLine(cleaned: string, ownPrefix?: RegExp): Reading {
-  const text = cleaned[10] === 'T' ? cleaned.replace(LEADING_STAMP, '') : cleaned
-  const outer = ownPrefix?.exec(text) ?? (text.includes('\t') ? JOB_STEP_STAMP.exec(text) : null)
-  let stream = outer?.[1] ?? ''
-  let from = outer?.[0].length ?? 0
-  for (let count = 0; count < MAX_PREFIXES; count++) {
-    PREFIX.lastIndex = from
+/** What is wrapped around the lines of one output, as far as its ends tell. */
+export interface Wrapping {
+  hasCiStamps?: boolean
+  hasEvents?: boolean
+  hasBarePrefix?: boolean
+}
+
+export function wrappingOf(head: string, tail: string): Wrapping {
+  const lines = head.split('\n', PREFIX_SAMPLE_LINES)
+  const names = lines.flatMap((line) => BARE_PREFIX.exec(line)?.[1] ?? [])
+  return {
+    hasCiStamps: CI_MARKER.test(head) || CI_MARKER.test(tail),
+    hasEvents: lines.filter((line) => eventTextOf(line) !== undefined).length > lines.length / 4,
+    hasBarePrefix: names.length >= 0.8 * lines.length && new Set(names).size <= MAX_STREAMS,
+  }
+}
+
+function eventTextOf(line: string): string | undefined {
+  return line.startsWith('{"') && line.length < 10 * BODY_CHARS ? EVENT_TEXT.exec(line)?.[1] : undefined
+}
+
+/** The one way in which a cleaned line is read. A search hit is read from `from` on, after its path. */
+export function readLine(cleaned: string, { hasCiStamps, hasEvents, hasBarePrefix }: Wrapping = {}, from = 0): Reading {
+  const event = hasEvents ? eventTextOf(cleaned) : undefined
+  // The text of an event shows as it is spelt there, and is read as the line that it was.
+  if (event !== undefined) return { ...readLine(event.replaceAll('\\t', '\t').replaceAll('\\"', '"')), text: CLIP_MARK + event + CLIP_MARK, focus: 0 }
+  const text = hasCiStamps ? cleaned.replace(LEADING_STAMP, '') : cleaned
+  const outer = (hasBarePrefix && BARE_PREFIX.exec(text)) || (text.includes('\t') && JOB_STEP_STAMP.exec(text))
+  let stream = outer ? outer[1]! : ''
+  let end = outer ? outer[0].length : from
+  for (let count = 0; count < MAX_PREFIXES && text.charCodeAt(end) > 32; count++) {
+    PREFIX.lastIndex = end
     const match = PREFIX.exec(text)
     if (!match) break
     for (let group = 1; !stream && group < match.length; group++) stream = match[group] ?? ''
-    from = PREFIX.lastIndex
+    end = PREFIX.lastIndex
   }
-  let start = from
-  while (text[start] === ' ' || text[start] === '\t') start++
+  let start = end
+  for (let code = text.charCodeAt(start); code === 32 || code === 9; ) code = text.charCodeAt(++start)
   const body = text.slice(start, start + BODY_CHARS)
-  const reading = { text, body, indent: start - from, hasPrefix: from > 0, stream, pattern: patternOf(body), focus: 0 }
+  const reading = { text, body, indent: start - end, hasPrefix: end > from, stream, rule: body ? ruleFor(body) : undefined, focus: 0 }
   if (text.length > start + BODY_CHARS) lookFurther(reading)
   return reading
 }
 
-/** The bare prefix of an output that opens with `head`, if nearly all its lines have one of a few names. */
-export function ownPrefixOf(head: string): RegExp | undefined {
-  const lines = head.split('\n', PREFIX_SAMPLE_LINES)
-  const names = lines.flatMap((line) => BARE_PREFIX.exec(line)?.[1] ?? [])
-  return names.length >= 0.8 * lines.length && new Set(names).size <= MAX_STREAMS ? BARE_PREFIX : undefined
+/** The rule of a line that reports something, such as a failure or a warning. */
+export function reportOf(raw: string): Rule | undefined {
+  const { rule } = readLine(cleanLine(raw), { hasCiStamps: true })
+  return isReport(rule) ? rule : undefined
 }
 
-/** The pattern of a line that reports something, such as a failure or a warning. */
-export function reportOf(raw: string): LinePattern | undefined {
-  const { pattern } = readLine(cleanLine(raw))
-  return isReport(pattern) ? pattern : undefined
+/** The first rule of the table that matches. */
+export function ruleFor(body: string): Rule | undefined {
+  index ??= { cues: new CueIndex(RULES.flatMap(({ cases }) => cases.map(([regex]) => regex))), rules: RULES.flatMap((rule) => rule.cases.map(() => rule)) }
+  const at = index.cues.firstMatch(body)
+  return at < 0 ? undefined : index.rules[at]
 }
 
-/** The first row of the table that matches. */
-export function patternOf(body: string): LinePattern | undefined {
-  const at = (cueIndex ??= new CueIndex(CASES.map(({ regex }) => regex))).firstMatch(body)
-  return at < 0 ? undefined : CASES[at]!.pattern
+/** Which of a rule's regexes a line matches, and what that captures. */
+export function captureOf({ cases }: Rule, body: string): { regex?: RegExp; captured?: string } {
+  const regex = cases.find(([each]) => each.test(body))?.[0]
+  return { regex, captured: regex?.exec(body)!.slice(1).find(Boolean)?.trim() }
 }
 
-/** Looks for a failure beyond the part of a long line that the patterns saw. */
+/** Looks for a failure beyond the part of a long line that the rules saw. */
 function lookFurther(reading: Reading): void {
-  const { text, pattern } = reading
-  const at = !pattern || pattern.role === 'hint' || pattern.role === 'record' ? text.search(FAILURE_WORD) : -1
+  const { text, rule } = reading
+  const at = !rule || rule.role === 'hint' || rule.role === 'record' ? text.search(FAILURE_WORD) : -1
   if (at < 0) return
   const isLabel = /^\w+:/.test(text.slice(at, at + 12))
-  const further = patternOf(text.slice(isLabel ? at : Math.max(0, at - 40), at + 200))
-  if (further?.role === 'error') reading.pattern = further
+  const further = ruleFor(text.slice(isLabel ? at : Math.max(0, at - 40), at + 200))
+  if (further?.role === 'error') reading.rule = further
   reading.focus = at
 }

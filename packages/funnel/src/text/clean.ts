@@ -5,22 +5,32 @@ import type { LineRow, Row } from '../views/types.ts'
 export const RETURN_MARK = pictureOf('\r')
 export const FAILURE_WORD = /error\b|fatal|exception\b|panic|fail(?:ed|ure)\b|错误|失败|异常/i
 
-const CONTROL = /[\0-\x08\x0b-\x1f\x7f\ufeff]/
-/** Escape sequences, a bell, a change of character set, a byte order mark, and the overstrike that makes a manual page bold. */
-const INVISIBLE = new RegExp(`${ESCAPE_SEQUENCE.source}|${SPELT_COLOUR.source}|[\x07\x0e\x0f\ufeff]`, 'g')
+const CONTROL = /[\0-\x08\x0b-\x1f\x7f\ufeff]|\^\[\[/
+/** Escape sequences, a bell at the end, a change of character set, and a byte order mark at the start. */
+const INVISIBLE = new RegExp(`${ESCAPE_SEQUENCE.source}|${SPELT_COLOUR.source}|[\x0e\x0f]|\x07$|^\ufeff`, 'g')
+/** How a manual page prints bold and underlined letters. */
 const OVERSTRIKE = /([^\x08])\x08(?=\1)|_\x08(?!\x08)/g
 const CONTROLS = new RegExp(CONTROL_CHARACTER, 'g')
 /** UTF-16 that was read as UTF-8 has a NUL beside each letter. A NUL anywhere else parts two words. */
 const WIDE_TEXT = /[^\0]\0[^\0]\0[^\0]\0/
 const BACK_TO_START = /\r|\x08{2,}/
 const ERASES = /^(?:\x1b\[[\d;?]*[a-zA-JL-Z])*\x1b\[[02]?K|^ {8,}$/
-const PROGRESS = /\d ?%|\d ?\/ ?\d+(?![\d/])|[█▓▒░━⠀-⣿]|\[[=#> .-]{5}|\bETA\b|B\/s|\d:\d\d:\d\d +\d|--:--|^ *[-\\|/]$|^[a-z]+_(?:time:|fold:)?(?:start|end):/
+/** A bar, a spinner or a download's clock is progress beyond doubt. So is a marker for a log viewer. */
+const DRAWING = /[█▓▒░━⠀-⣿]|\[[=#> .-]{5}|\d% \(\d+\/\d+\)|\d:\d\d:\d\d +\d+:\d\d:|--:--|^ *[-\\|/]$|^[a-z]+_(?:time:|fold:)?(?:start|end):/
+/** `45%` or `45/200`, but not in a date or a cell of a CSV file. */
+const METER = /(?<![\d,;\t/.])(?!0\d)\d+(?:\.\d+)?(?= ?%(?![,;\t]\S)| ?\/ ?\d+(?![\d/]))/
 
 /** A line without escape codes, redrawn progress and trailing blanks. Any other control character shows as its picture, such as ␍. */
 export function cleanLine(raw: string): string {
   const trimmed = raw.trimEnd()
-  if (!CONTROL.test(trimmed) && !trimmed.includes('^[[')) return trimmed
+  if (!CONTROL.test(trimmed)) return trimmed
   return trimmed.includes('\r') || trimmed.includes('\b') ? piecesOf(trimmed).join(RETURN_MARK) : visible(trimmed)
+}
+
+/** The blanks and carriage returns that `cleanLine` takes off a line's end. */
+export function endingOf(raw: string): string {
+  const end = raw.slice(-200).replace(INVISIBLE, '')
+  return end.slice(end.trimEnd().length)
 }
 
 /** What a line holds between its carriage returns, cleaned, but for the progress that was drawn over. */
@@ -32,12 +42,26 @@ function piecesOf(raw: string): string[] {
     const text = visible(piece)
     if (!text) continue
     const before = pieces.at(-1)
-    if (before !== undefined && (before === text || ((isErased || PROGRESS.test(before)) && !FAILURE_WORD.test(before)))) pieces.pop()
+    if (before !== undefined && (before === text || ((isErased || DRAWING.test(before)) && !FAILURE_WORD.test(before)))) pieces.pop()
     pieces.push(text)
     isErased = false
   }
-  return pieces
+  return pieces.length > 1 ? withoutMeters(pieces) : pieces
 }
+
+/** A file may have bare carriage returns for line ends. Its records are progress only if nearly all are one meter that keeps rising. */
+function withoutMeters(pieces: string[]): string[] {
+  const meters = pieces.map((piece) => METER.exec(piece))
+  const rises = meters.slice(1).map((meter, at) => {
+    const before = meters[at]
+    const isSame = meter && before && meter.input.slice(0, meter.index).trim() === before.input.slice(0, before.index).trim()
+    return isSame && lettersOf(meter.input) === lettersOf(before.input) ? Number(meter[0]) - Number(before[0]) : -1
+  })
+  const share = (test: (rise: number) => boolean): number => rises.filter(test).length / Math.max(1, rises.length - Number(!meters.at(-1)))
+  return share((rise) => rise >= 0) < 0.8 || share((rise) => rise > 0) < 0.5 ? pieces : pieces.filter((_, at) => !(rises[at]! >= 0))
+}
+
+const lettersOf = (text: string): string => text.replace(/\P{L}+/gu, '')
 
 function visible(piece: string): string {
   const text = piece.replace(INVISIBLE, '').trimEnd()

@@ -45,6 +45,12 @@ export async function* readLines(output: Pick<Output, 'text' | 'stderr'>, focus?
   }
 }
 
+export async function allLines(output: Pick<Output, 'text' | 'stderr'>): Promise<string[]> {
+  const lines: string[] = []
+  for await (const batch of readLines(output)) lines.push(...batch.lines)
+  return lines
+}
+
 /** A copy that does not keep alive the chunk that `text` was sliced from. */
 export function detach(text: string): string {
   // Slicing a concatenation makes V8 flatten it into a new string. `structuredClone` returns the same one.

@@ -1,8 +1,9 @@
 // The only code that fits a budget and writes gaps. A view hands it rows, the most useful first.
 import { CLIP_MARK } from '@dsh-context/shared'
 import { markEndings, RETURN_MARK } from '../text/clean.ts'
-import { ownRow } from '../text/notes.ts'
+import { note, ownRow } from '../text/notes.ts'
 import { renderRow, renderRows } from '../text/rows.ts'
+import { firstIndex } from '../text/search.ts'
 import type { GapRow, Gutter, LineRow, NoteRow, Row } from './types.ts'
 
 export interface PackOptions {
@@ -69,8 +70,8 @@ export class Pack {
   }
 
   /** Frees the room of a note that is no longer needed, such as an outline's entry for a line that is now shown. */
-  drop(note: NoteRow): void {
-    if (this.#notes.has(note)) this.#change(-note.text.length - 1, () => this.#notes.delete(note), () => this.#notes.add(note))
+  drop(row: NoteRow): void {
+    if (this.#notes.has(row)) this.#change(-row.text.length - 1, () => this.#notes.delete(row), () => this.#notes.add(row))
   }
 
   /** The finished view. It has no rows where the budget holds not even one gap. */
@@ -107,14 +108,10 @@ export class Pack {
 
   /** The index of the first row that does not end before this line, or this piece of it. */
   #indexOf(line: number, piece: number): number {
-    let [low, high] = [0, this.#covering.length]
-    while (low < high) {
-      const middle = (low + high) >> 1
-      const row = this.#covering[middle]!
-      if (lastOf(row) < line || (row.type === 'line' && row.number === line && pieceOf(row) < piece)) low = middle + 1
-      else high = middle
-    }
-    return low
+    return firstIndex(this.#covering.length, (at) => {
+      const row = this.#covering[at]!
+      return row.type === 'line' && row.number === line ? pieceOf(row) >= piece : lastOf(row) >= line
+    })
   }
 
   /** What stands after `above`, up to and including `row`. Undefined stands for the start and for the end of the output. */
@@ -132,10 +129,10 @@ export class Pack {
 
   #assemble(): Row[] {
     const notes = [...this.#notes].toSorted((a, b) => (a.at ?? 0) - (b.at ?? 0)).values()
-    let note = notes.next().value
+    let next = notes.next().value
     const rows: Row[] = []
     const addNotesUpTo = (line: number): void => {
-      for (; note && (note.at ?? 0) <= line; note = notes.next().value) rows.push(note)
+      for (; next && (next.at ?? 0) <= line; next = notes.next().value) rows.push(next)
     }
     addNotesUpTo(0)
     for (const [at, covering] of [...this.#covering, undefined].entries()) {
@@ -158,27 +155,22 @@ function joinPiece(rows: Row[], right: LineRow, isNext: boolean): void {
   rows[at] = { ...left, text: left.text.slice(0, -CLIP_MARK.length) + (isNext ? RETURN_MARK : CLIP_MARK) + right.text.slice(CLIP_MARK.length) }
 }
 
-/** One of several parts of a result that share a budget, such as a stream or a text inside JSON. */
-export interface Claim {
-  /** The room that it would take whole. */
-  chars: number
-  weight: number
-  view(budgetChars: number): Promise<Row[]>
+/** What a short part needs beyond its own length: its line break, or else one gap. */
+const SLACK_CHARS = 40
+
+/** The room for one part of a result, such as a stream: what it needs, up to its share or to what the other parts leave. */
+export function shareOf(budgetChars: number, ownChars: number, otherChars: number, share: number): number {
+  return Math.floor(Math.min(ownChars + SLACK_CHARS, Math.max(budgetChars * share, budgetChars - otherChars - SLACK_CHARS)))
 }
 
-/** The view of each part. The one that needs least goes first, and leaves what it does not use to the others. */
-export async function shareRoom(claims: readonly Claim[], budgetChars: number, gutter?: Gutter): Promise<Row[][]> {
-  const views = new Map<Claim, Row[]>()
-  let weights = claims.reduce((sum, { weight }) => sum + weight, 0)
-  let left = budgetChars + '\n'.length
-  for (const claim of claims.toSorted((a, b) => a.chars / a.weight - b.chars / b.weight)) {
-    const share = Math.floor((left * claim.weight) / weights) - '\n'.length
-    const rows = await claim.view(share)
-    const chars = renderRows(rows, gutter).length
-    weights -= claim.weight
-    if (chars > share) continue
-    views.set(claim, rows)
-    left -= chars + '\n'.length
+/** For rows that are not lines, such as the shape of JSON: the most detailed that fit. `describe` aims at a size, and may overshoot it. */
+export function mostThatFits(describe: (chars: number) => string[], budgetChars: number, leastChars: number): NoteRow[] {
+  let rows: NoteRow[] = []
+  for (let chars = budgetChars; chars >= leastChars; chars *= Math.min(0.95, budgetChars / renderRows(rows).length)) {
+    rows = describe(chars).map(note)
+    if (renderRows(rows).length < budgetChars) return rows
   }
-  return claims.map((claim) => views.get(claim) ?? [])
+  const pack = new Pack({ first: 1, last: 0, budgetChars: budgetChars - '\n…\n'.length })
+  const taken = pack.takeWhileRoom(rows.map((row) => [row]))
+  return taken > 0 ? [...rows.slice(0, taken), note('…')] : []
 }

@@ -1,5 +1,6 @@
 import type { Gap } from '@dsh-context/shared'
 import type { Dialect } from '../command/index.ts'
+import type { Plan } from './plan.ts'
 
 /** Text that may be too large to hold, and can be read any number of times. */
 export interface Text {
@@ -42,6 +43,8 @@ export interface Output {
   seen?: Gap[]
   /** `Selection.failures` of the last view of the same command. */
   previousFailures?: string[]
+  /** Set by whoever has had to plan it already. */
+  plan?: Plan
 }
 
 /** A recent piece of the conversation, and how much it says about what the model is after. */
@@ -63,7 +66,7 @@ export interface Limits {
   numberEvery: number
 }
 
-export type Kind = 'log' | 'document' | 'source' | 'json'
+export type Kind = Plan['kind'] | 'json'
 
 /** A line of the output, cleaned and clipped. `why` names the reason it was kept. */
 export interface LineRow {
@@ -116,6 +119,8 @@ export interface Curation {
   why: string
   thresholdChars: number
   view?: Selection
+  /** In place of a view: all of the text, in fewer characters. */
+  respelt?: string
 }
 
 /** What surrounds the rows in the result. */

@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process'
 import { describe, expect, test } from 'vitest'
-import { classify } from '../../src/views/kind/index.ts'
+import { planOf } from '../../src/views/plan.ts'
 import { lines, outputOf, python, viewOf } from '../curated.ts'
 
-const kindOf = (text, facts) => classify(outputOf(text, facts)).kind
+const kindOf = (text, facts) => planOf(outputOf(text, facts)).kind
 const scatter = (n) => (n * 7919) % 1000
 
 const build = lines(300, (n) => `   Compiling crate-${scatter(n)} v1.${n}.0`)
@@ -54,7 +54,7 @@ describe('a document', () => {
     ["a compiler's options", lines(200, (n) => `--flag${scatter(n)}\nReports an error.`), { command: 'tsc --all', failed: false }],
     ['the real help of node', execFileSync(process.execPath, ['--help'], { encoding: 'utf8' }), {}],
   ])('is %s', (_, text, facts) => {
-    expect(kindOf(text, facts)).toBe('document')
+    expect(kindOf(text, facts)).toBe('data')
   })
 })
 
@@ -77,7 +77,7 @@ describe('source', () => {
 
 test.each([
   ['log', build.repeat(9), 4000],
-  ['document', guide.repeat(9), 16_000],
+  ['data', guide.repeat(9), 16_000],
   ['source', python(900), 32_000],
 ])('a %s passes whole up to its threshold, and not one character more', async (kind, text, threshold) => {
   expect(await viewOf(text.slice(0, threshold))).toBeUndefined()

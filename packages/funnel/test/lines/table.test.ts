@@ -1,21 +1,21 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { patternOf, PATTERNS, PREFIXES, readLine, reportOf } from '../../src/lines/read.ts'
+import { ruleFor, RULES, PREFIXES, readLine, reportOf } from '../../src/lines/read.ts'
 import { cleanLine } from '../../src/text/clean.ts'
 
-const CASES = PATTERNS.flatMap(({ name, cases }) => cases.map(([regex, example]) => ({ name, regex, example })))
+const CASES = RULES.flatMap(({ name, cases }) => cases.map(([regex, example]) => ({ name, regex, example })))
 
 test.each(CASES)('$example is read as "$name", by its own regex', ({ name, regex, example }) => {
   expect(example).toMatch(regex)
-  expect(readLine(example).pattern?.name).toBe(name)
-  expect(readLine(cleanLine(`2026-01-02T03:04:05.0000000Z   \x1b[31m${example}\x1b[0m\r`)).pattern?.name).toBe(name)
+  expect(readLine(example).rule?.name).toBe(name)
+  expect(readLine(cleanLine(`2026-01-02T03:04:05.0000000Z   \x1b[31m${example}\x1b[0m\r`), { hasCiStamps: true }).rule?.name).toBe(name)
 })
 
 test.each(PREFIXES.map(([, example]) => example))('a line is read without the prefix %j', (prefix) => {
-  expect(readLine(`${prefix}   ✖ adds up`)).toMatchObject({ body: '✖ adds up', indent: 2, pattern: { role: 'test' } })
+  expect(readLine(`${prefix}   ✖ adds up`)).toMatchObject({ body: '✖ adds up', indent: 2, rule: { role: 'test' } })
 })
 
-test('the fast path finds what trying every regex of the table in turn finds', () => {
+test('the fast path finds what trying every regex of the table in turn finds', async () => {
   // Besides the examples, the bits of text in the regexes themselves reach the alternatives that have none.
   const literals = CASES.flatMap(({ regex }) => regex.source.replace(/\\d[+*]?|\{[\d,]+\}/g, '7').replace(/\\[a-zA-Z]|\\|\(\?<?[:=!]/g, '').split(/[|()^$?]/))
   const fragments = [...CASES.map(({ example }) => example), ...literals, ...PREFIXES.map(([, example]) => `${example} `), ' ', '\t', ': ', '1', 'x'.repeat(150)]
@@ -23,12 +23,12 @@ test('the fast path finds what trying every regex of the table in turn finds', (
   const found = new Set()
   const property = fc.property(line, (pieces) => {
     const clean = cleanLine(pieces.join('').replaceAll('\n', ' '))
-    const { body, pattern } = readLine(clean)
-    expect(patternOf(body)).toBe(PATTERNS.find(({ cases }) => cases.some(([regex]) => regex.test(body))))
-    found.add(pattern)
+    const { body, rule } = readLine(clean)
+    expect(ruleFor(body)).toBe(RULES.find(({ cases }) => cases.some(([regex]) => regex.test(body))))
+    found.add(rule)
   })
-  fc.assert(property, { seed: 12, numRuns: 20_000 })
-  expect(found.size).toBe(PATTERNS.length + 1)
+  await fc.assert(property, { seed: 12, numRuns: 20_000 })
+  expect(found.size).toBe(RULES.length + 1)
 })
 
 test.each(['Segmentation fault', 'Connection refused'])('%s is found in a line of any usual length, whatever came before', (failure) => {

@@ -77,7 +77,7 @@ test.each([
 })
 
 test('an error that progress drew over, or that lies between bare carriage returns, still shows', async () => {
-  expect((await view(buried([`fetching 10%\r${CAUSE}\rfetching 100%`]))).split('\n')).toContain(`${CAUSE}␍fetching 100%`)
+  expect((await view(buried([`fetching [==>   ] 10%\r${CAUSE}\rfetching 100%`]))).split('\n')).toContain(`${CAUSE}␍fetching 100%`)
   expect(await view(buried(['build.sh: 2: packager\r: not found']))).toContain('build.sh: 2: packager␍: not found')
 })
 
@@ -124,7 +124,7 @@ test('identical lines are folded with their count', async () => {
 })
 
 test("a log that fits without colours and a CI service's timestamps has no gaps, and says what went", async () => {
-  const lines = numbered(200, (n) => `packed ${word(n * 7919)}`)
+  const lines = ['##[group]Run pack', ...numbered(200, (n) => `packed ${word(n * 7919)}`)]
   const raw = lines.map((line) => `2026-01-02T03:04:05.0000000Z \x1b[1m${line}\x1b[0m`)
   expect(await view(raw, { failed: false })).toBe(['» the time before each line is left out', ...lines].join('\n'))
 })

@@ -8,14 +8,14 @@ import { textOf } from '../../src/text/text.ts'
 
 const SETTINGS = { seed: 20_260_101, numRuns: 400 }
 
-test('a clip keeps to its length and splits no surrogate pair', () => {
+test('a clip keeps to its length and splits no surrogate pair', async () => {
   const property = fc.property(fc.string({ unit: fc.constantFrom('a', '😀'), maxLength: 300, size: 'max' }), fc.nat(120), fc.nat(600), (text, max, focus) => {
     const clipped = clip(text, max, Math.min(focus, text.length))
     expect(clipped.length).toBeLessThanOrEqual(max)
     expect(clipped.isWellFormed()).toBe(true)
     if (max > 0) expect(clipped.includes('…')).toBe(text.length > max)
   })
-  fc.assert(property, SETTINGS)
+  await fc.assert(property, SETTINGS)
 })
 
 async function read(text) {

@@ -16,6 +16,7 @@ interface Match {
 }
 
 const MAX_FOOTER_CHARS = 1000
+const HIT_NUMBER = /(?<=\n)Line (\d+): /g
 
 export function unwrapGrep(received: Received): UnwrappedResult {
   const { matches } = fieldsOf(received.value) as { matches?: Match[] }
@@ -34,6 +35,8 @@ export function unwrapGrep(received: Received): UnwrappedResult {
   return {
     output: { text, form: 'search', pattern, lastQuotableLine: quotable },
     resultChars: received.text.length,
+    // The host saves a search that it has capped only if the text stays its own.
+    respelt: quotable === matches.length ? received.text.replace(HIT_NUMBER, '$1:') : undefined,
     heading: `Found ${counted(matches.length, 'match', 'matches')}\n`,
   }
 }

@@ -1,80 +1,133 @@
+// The view of search hits or a listing: its beginning, the lines that stand out, its ending, and counts of the rest by path.
+import { groupBy } from '@dsh-context/shared'
+import { type Reading, readLine } from '../../lines/read.ts'
 import { counted, ownRow } from '../../text/notes.ts'
 import { renderRows } from '../../text/rows.ts'
-import type { Limits, Output, Row, Selection } from '../types.ts'
-import { countRows, sumOf } from './counts.ts'
-import { NO_PLACE } from './places.ts'
-import { type DataLayout, type DataLine, type Survey, survey } from './survey.ts'
+import { Values } from '../outliers.ts'
+import type { Plan } from '../plan.ts'
+import { LineBuffer } from '../records/buffer.ts'
+import type { Line } from '../records/line.ts'
+import { Page } from '../records/page.ts'
+import { offerStandouts } from '../records/standouts.ts'
+import type { Limits, LineRow, NoteRow, Output, Selection } from '../types.ts'
+import { PathCounts } from './counts.ts'
+import { entryLocator } from './entries.ts'
+import { hitLocator } from './hits.ts'
+import { type Located, NO_PATH } from './paths.ts'
+import { matchFinderFor } from './pattern.ts'
+import { MIN_SAID_ONCE_CHARS, squeezed } from './respell.ts'
 
-/** The shares of the budget that the beginning has before any other line, and that the counts may take. */
-const BEGINNING_SHARE = 0.2
-const COUNTS_SHARE = 0.6
-/** A shorter path costs less than its heading would. */
-const MIN_SAID_ONCE_CHARS = 7
+/** Its text lacks the opening that spells the path. */
+type LocatedReading = Reading & { located?: Located }
+
+/** The shares of the budget for the beginning, for the lines that stand out, and for the counts. */
+const SHARES = { beginning: 0.2, standouts: 0.25, counts: 0.6 }
+const BEGINNING_LINES = 600
+const ENDING_LINES = 2
+const NARROW_CHARS = 240
+/** A path and a line number lie within this much of a line. */
+const OPENING_CHARS = 1000
+/** In this many hits, the words around the match are compared. */
+const MAX_MATCHED_LINES = 2000
+const PRIORITIES = { trouble: 12, match: 9 }
+const MAX_TROUBLES = 8
+const BEGINNING = 'the beginning'
 const UNITS = { search: ['hit', 'hits'], listing: ['entry', 'entries'] } as const
 
-/** The view of search hits or a listing, with each path said once. Lines are numbered from `offset + 1`. */
-export async function selectData(output: Output, layout: DataLayout, limits: Limits, budgetChars: number, offset: number): Promise<Selection> {
-  const found = await survey(output, layout, limits, offset)
-  const { totalLines } = found
-  const charsOf = (rows: Row[]): number => renderRows(rows, output.gutter).length
-  const viewOf = (lines: DataLine[], width: 'wide' | 'narrow'): Row[] => {
-    const rows = quote(lines.toSorted((a, b) => a.number - b.number), width, offset, offset + totalLines)
-    const firstGap = rows.find((row) => row.type === 'gap')
-    if (firstGap && layout === 'search') firstGap.note = 'gaps count lines of this output, not of a file'
-    return [...rows, ...countsOfRest(found, lines, layout, budgetChars * COUNTS_SHARE)]
+const locatedOf = (line: Line | undefined): Located | undefined => (line?.reading as LocatedReading | undefined)?.located
+
+/** Beside the hits, a mere hint such as "Permission denied" is the tool's own complaint. */
+const isTrouble = ({ rule, located }: LocatedReading): boolean => rule?.role === 'error' || rule?.role === 'warning' || rule?.role === 'test' || (rule?.role === 'hint' && !located)
+
+/** Its lines are numbered from `offset + 1`. */
+export async function selectData(output: Output, plan: Plan, limits: Limits, budgetChars: number, offset: number): Promise<Selection> {
+  const isSearch = plan.layout === 'search'
+  const buffer = new LineBuffer({ ...output, stderr: undefined }, limits, offset)
+  const locate = isSearch ? hitLocator(output.text.head, plan.hits) : entryLocator(output.text.head)
+  const findMatch = matchFinderFor(output.pattern ?? plan.pattern)
+  const counts = new PathCounts(output.lastQuotableLine)
+  const matches = new Values<number, string>()
+  let troubles = 0
+
+  function read(text: string, number: number): LocatedReading {
+    const located = locate(text.length > OPENING_CHARS ? text.slice(0, OPENING_CHARS) : text)
+    const { textAt = 0, opening = '', role } = located ?? {}
+    if (role === 'item') counts.add(located!.path, number)
+    const match = isSearch && role === 'item' && (matches.count < MAX_MATCHED_LINES || text.length > NARROW_CHARS) ? findMatch(text, textAt) : undefined
+    if (match && matches.count < MAX_MATCHED_LINES) matches.add(wordsAround(text, textAt, match), number)
+    // An indented hit is source code, which reports nothing. Of an entry, only its first column and its extension can stand out.
+    const said = !located || (isSearch && role === 'item' && text.charCodeAt(textAt + 1) > 32 && text[textAt] !== '\t') ? readLine(text, {}, textAt) : undefined
+    const body = role && role !== 'item' ? '' : (said?.body ?? (isSearch ? text.slice(textAt, textAt + NARROW_CHARS) : traitsOf(text, textAt)))
+    const reading = { text: text.slice(opening.length), body, indent: 0, hasPrefix: false, stream: '', rule: said?.rule, focus: (match?.start ?? textAt) - opening.length, located }
+    if (!isTrouble(reading)) reading.rule = undefined
+    else if (number <= (output.lastQuotableLine ?? Infinity)) troubles++
+    return reading
   }
 
-  const whole = viewOf(found.beginning, 'wide')
-  if (found.beginning.length === totalLines && charsOf(whole) <= budgetChars) return { rows: whole, totalLines }
-  const ranked = rank(found, budgetChars * BEGINNING_SHARE)
-  let [fitting, tooMany] = [0, ranked.length + 1]
-  while (tooMany - fitting > 1) {
-    const count = Math.floor((fitting + tooMany) / 2)
-    if (charsOf(viewOf(ranked.slice(0, count), 'narrow')) <= budgetChars) fitting = count
-    else tooMany = count
+  function rank(): void {
+    const { lines } = buffer
+    for (const line of lines) line.priority = 0
+    buffer.learn(lines)
+    offerStandouts(buffer, false, true)
+    for (const { member, surprise } of matches.standouts()) lines[buffer.indexOf('number', member)]?.offer(PRIORITIES.match + surprise / 10, 'its match stands out')
+    const byPattern = groupBy(lines.filter(({ report }) => report), ({ pattern }) => pattern)
+    for (const [line] of [...byPattern.values()].slice(0, MAX_TROUBLES)) line!.offer(PRIORITIES.trouble, line!.report!.name)
   }
-  return { rows: viewOf(ranked.slice(0, fitting), 'narrow'), totalLines }
-}
 
-/** A beginning, the ending, the lines that stand out, then more of the beginning. */
-function rank({ beginning, ending, standouts }: Survey, beginningChars: number): DataLine[] {
-  let left = beginningChars
-  const first = beginning.filter(({ narrow }, at) => (left -= narrow.length + 1) >= 0 || at === 0)
-  return [...new Map([...first, ...ending, ...standouts, ...beginning].map((line) => [line.number, line])).values()]
-}
+  await buffer.readAll({ budgetChars, endLines: BEGINNING_LINES, focus: (text) => findMatch(text, OPENING_CHARS)?.start ?? -1, read, rank })
+  const totalLines = buffer.lastNumber - offset
+  const { lines } = buffer
+  const newPage = (): Page => new Page(buffer, budgetChars, { respell: (row, line) => withPath(row, line, lines), gapNote: () => '' })
+  const whole = newPage()
+  if (buffer.isComplete && whole.takeAll(lines, BEGINNING)) return { rows: whole.rows(), totalLines }
 
-/** Lines and the gaps between them. Neighbours in one place stand indented under a heading that names it. */
-function quote(lines: DataLine[], width: 'wide' | 'narrow', offset: number, lastLine: number): Row[] {
-  const rows: Row[] = []
-  let heading: string | undefined
-  let next = offset + 1
-  for (const [at, { number, placed, chars, [width]: text }] of lines.entries()) {
-    const { place = NO_PLACE, placeChars = 0, textAt = 0 } = placed ?? {}
-    if (number > next) rows.push({ type: 'gap', first: next, last: number - 1 })
-    // A line that does not spell its place, as in `tree`, needs a heading once a gap has hidden the one that the tool printed.
-    const isAdrift = number > next && place !== NO_PLACE && lines[at - 1]?.placed?.place !== place
-    if (heading !== place && text !== '--') {
-      heading = (placeChars > 0 ? placeChars >= MIN_SAID_ONCE_CHARS && lines[at + 1]?.placed?.place === place : isAdrift) ? place : undefined
-      if (heading) rows.push(ownRow(`in ${place}`))
-    }
-    const shown = heading === place && placeChars > 0 ? ` ${text.slice(placeChars)}` : unpadded(text, textAt)
-    rows.push({ type: 'line', number, text: shown, why: 'a hit or entry', clipped: text.length !== chars })
-    next = number + 1
+  rank()
+  const page = newPage()
+  const take = (some: readonly Line[], why: string, keepFree: number): boolean => page.takeEach(some, why, keepFree, NARROW_CHARS)
+  const beginning = lines.filter(({ index, ordinal }) => index === ordinal)
+  take(beginning.slice(0, 1), BEGINNING, 0)
+  take(beginning, BEGINNING, budgetChars * (1 - SHARES.beginning))
+  take(lines.filter(({ reading }) => reading.text !== '').slice(-ENDING_LINES), 'the ending', 0)
+  const keepFree = page.pack.room - budgetChars * SHARES.standouts
+  for (const line of lines.filter(({ priority }) => priority > 0).toSorted((a, b) => b.priority - a.priority).slice(0, BEGINNING_LINES)) {
+    const rest = lines.slice(line.index + 1, line.index + 4)
+    if (!take([line, ...rest.slice(0, Math.max(0, rest.findIndex((other) => locatedOf(other)?.role !== 'rest')))], line.why, keepFree)) break
   }
-  return next <= lastLine ? [...rows, { type: 'gap', first: next, last: lastLine }] : rows
+
+  const countRows = (chars: number): NoteRow[] => {
+    const shown = lines.filter(({ number }) => page.pack.has(number))
+    const rest = counts.without(shown.flatMap((line) => (locatedOf(line)?.role === 'item' ? locatedOf(line)!.path : [])))
+    const hidden = troubles - shown.filter(({ report }) => report).length
+    const remark = hidden > 0 ? `; ${counted(hidden, 'hidden line reads', 'hidden lines read')} as a failure or warning` : ''
+    const [one, many] = UNITS[isSearch ? 'search' : 'listing']
+    const top = [...(isSearch ? ['gaps count lines of this output, not of a file'] : []), `${counted(rest.total, one, many)} not shown${remark}`].map(ownRow)
+    return rest.total + hidden === 0 ? [] : [...top, ...rest.rows(chars - renderRows(top).length - 2)].map((row) => ({ ...row, at: Infinity }))
+  }
+  // The counts are sized once to learn their room, and again when it is known what they must count.
+  take(beginning, BEGINNING, renderRows(countRows(Math.min(page.pack.room, budgetChars * SHARES.counts))).length + 1)
+  page.pack.takeWhileRoom(countRows(page.pack.room).map((row) => [row]))
+  return { rows: page.rows(), totalLines }
 }
 
-/** Without the blanks that line up the columns of `ls -l`. */
-function unpadded(text: string, textAt: number): string {
-  return /^[-dl][-r][-w]/.test(text) ? text.slice(0, textAt).replace(/ +/g, ' ') + text.slice(textAt) : text
+/** Neighbours in one file or folder stand indented under a heading. A line that is picked from elsewhere has its path, or else a heading. */
+function withPath(row: LineRow, line: Line, lines: readonly Line[]): LineRow {
+  const { path = NO_PATH, opening = '', role } = locatedOf(line) ?? {}
+  const isInOrder = row.why === BEGINNING
+  const near = isInOrder ? lines.slice(Math.max(0, line.index - 2), line.index + 3).map(locatedOf) : []
+  // The path of a context line was found after the line was read, so its text still has it.
+  const text = role === 'context' && row.text.startsWith(opening) ? row.text.slice(opening.length) : row.text
+  if (opening.length >= MIN_SAID_ONCE_CHARS && near.filter((other) => other?.path === path).length > 1) return { ...row, text: ` ${text}`, under: path }
+  if (isInOrder && (role === 'rest' || row.text === '--')) return { ...row, under: near.findLast((other, at) => at < 2 && other?.opening && other.opening.length >= MIN_SAID_ONCE_CHARS)?.path }
+  const needsHeading = !isInOrder && opening === '' && path !== NO_PATH && !row.text.includes(path)
+  return { ...row, text: opening + (/^[-dl][-rah][-wahr]/.test(text) ? squeezed(text).replaceAll('  ', ' ') : text), under: needsHeading ? path : undefined }
 }
 
-function countsOfRest({ counts, troubles }: Survey, shown: DataLine[], layout: DataLayout, roomChars: number): Row[] {
-  const rest = counts.without(shown.flatMap(({ placed }) => (placed?.role === 'item' ? [placed.place] : [])))
-  const hiddenTroubles = troubles - shown.filter(({ isTrouble }) => isTrouble).length
-  if (rest.size === 0 && hiddenTroubles === 0) return []
-  const [one, many] = UNITS[layout]
-  const remark = hiddenTroubles > 0 ? `; ${counted(hiddenTroubles, 'hidden line reads', 'hidden lines read')} as a failure or warning` : ''
-  const total = ownRow(`${counted(sumOf(rest), one, many)} not shown${remark}`)
-  return [total, ...countRows(rest, roomChars - renderRows([total]).length)]
+function traitsOf(text: string, textAt: number): string {
+  return `an entry ${/^ *\S*/.exec(text.slice(0, textAt))![0]} ${/\.[A-Za-z]\w*$/.exec(text.slice(-12))?.[0] ?? 'other'}`
+}
+
+/** The word that holds a match and the one before it, which tells `func parse` from the many `= parse`. */
+function wordsAround(text: string, textAt: number, { start, end }: { start: number; end: number }): string {
+  const before = /(?:\w+ +|\W)?\w*$/.exec(text.slice(Math.max(textAt, start - 40), start))![0]
+  return (before + text.slice(start, Math.min(end, start + 60))).trim().replace(/\d+/g, '0')
 }

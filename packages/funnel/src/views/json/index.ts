@@ -1,17 +1,18 @@
+import { wrappingOf } from '../../lines/read.ts'
 import { MAX_WHOLE_CHARS, readWhole, textOf } from '../../text/text.ts'
-import { classify, type Classification } from '../kind/index.ts'
+import { namedIn } from '../mentions.ts'
+import { type Plan, planOf } from '../plan.ts'
 import type { Output } from '../types.ts'
-import { hasWrittenKey } from './record.ts'
 import { findJson, type FoundJson, mayHoldJson } from './scanner.ts'
 import { labelOf } from './shape.ts'
-import { isLong, isLongText, isMultiline, type JsonNode, literalOf } from './tree.ts'
+import { isLong, isLongText, isMultiline, isTroubled, type JsonNode, lengthOf, literalOf } from './tree.ts'
 
 /** An output that is best shown as JSON. */
 export interface Json extends FoundJson {
   source: string
   texts: EmbeddedText[]
   /** The kind of text that makes up most of it. JSON that only wraps a log or source is measured as that. */
-  mostly: Classification['kind']
+  mostly: Plan['kind']
 }
 
 /** A string, or the lines of a file, curated as text rather than shown as JSON. */
@@ -20,7 +21,7 @@ interface EmbeddedText {
   path: string
   value: string
   part: Output
-  classification: Classification
+  plan: Plan
 }
 
 /** The share of an output that must be JSON, and the share where the output has another clear kind. */
@@ -35,26 +36,28 @@ const MAX_PATH_STEPS = 6
 /** One line of a file, as the host's `read` gives it to a program. */
 const NUMBERED_LINE = /\{\s*"number": ?(\d+),\s*"text": ?("[^"\\]*(?:\\.[^"\\]*)*")\s*\}/g
 
-export async function readJson(output: Output, classification: Classification): Promise<Json | undefined> {
-  const { text, stderr, form, failed, gutter, lastQuotableLine = Infinity } = output
+export async function readJson(output: Output, plan: Plan): Promise<Json | undefined> {
+  const { failed } = plan
+  const { text, stderr, form, gutter, lastQuotableLine = Infinity } = output
   const stderrChars = stderr?.length ?? 0
-  if (classification.verbatim || form === 'search' || form === 'listing') return undefined
+  if (plan.verbatim || form === 'search' || form === 'listing') return undefined
   if (text.length + stderrChars > MAX_WHOLE_CHARS || stderrChars > text.length || !mayHoldJson(text)) return undefined
+  if (wrappingOf(text.head, '').hasEvents && plan.kind === 'log') return undefined
   const source = await readWhole(text)
-  const found = await findJson(source)
+  const found = await findJson(source, namedIn(source, output.clues ?? []).filter(({ isName }) => isName).map(({ at }) => at))
   if (!found || found.root.lastLine > lastQuotableLine) return undefined
   // A file read keeps the file's line numbers, so its strings cannot be laid out as lines.
   const texts = gutter ? [] : embeddedTexts(found.root, source)
-  const wrapsText = texts.some(({ node }) => isLongText(node, source)) && classification.kind !== 'source' && !failed
-  const needed = classification.kind === 'source' || classification.layout === 'search' ? NEARLY_ALL : MOST
+  const wrapsText = texts.some(({ node }) => isLongText(node, source)) && plan.kind !== 'source' && !failed
+  const needed = plan.kind === 'source' || plan.layout === 'search' ? NEARLY_ALL : MOST
   const besideChars = source.length - (found.to - found.from)
-  const isLog = classification.kind === 'log' && (found.isSequence ? failed || isLogRecord(found.root.children[0]!) : failed && besideChars > BANNER_CHARS)
+  const isLog = plan.kind === 'log' && (found.isSequence ? failed || isLogRecord(found.root.children[0]!) : failed && besideChars > BANNER_CHARS)
   if (!wrapsText && (isLog || besideChars > (1 - needed) * source.length)) return undefined
 
-  const chars = { log: 0, document: 0, source: 0 }
-  for (const { node, classification: { kind } } of texts) chars[kind] += node.end - node.start
-  chars[classify({ text: textOf(source.slice(0, found.from)), failed }).kind] += found.from
-  const mostly = (['log', 'source'] as const).find((kind) => chars[kind] >= MOST * source.length) ?? 'document'
+  const chars = { log: 0, data: 0, source: 0 }
+  for (const { node, plan: { kind } } of texts) chars[kind] += node.end - node.start
+  chars[planOf({ text: textOf(source.slice(0, found.from)), failed }).kind] += found.from
+  const mostly = (['log', 'source'] as const).find((kind) => chars[kind] >= MOST * source.length) ?? 'data'
   return { ...found, source, texts, mostly }
 }
 
@@ -66,16 +69,16 @@ function isLogRecord({ line, lastLine, children }: JsonNode): boolean {
 function embeddedTexts(root: JsonNode, source: string): EmbeddedText[] {
   const candidates: { node: JsonNode; steps: string[]; failed: boolean }[] = []
   // A stream's text stands one level below the exit code, as in `{ exitCode, stdout: { text } }`.
-  const visit = (node: JsonNode, steps: string[], levelsBelowProblem: number, list?: JsonNode): void => {
+  const visit = (node: JsonNode, steps: string[], levelsBelowProblem: number): void => {
     const failed = levelsBelowProblem <= 2
     const isFailureText = failed && node.end - node.start > MIN_FAILURE_TEXT_CHARS && isMultiline(node, source)
     if (isFailureText || isLongText(node, source) || isFileLines(node, source)) candidates.push({ node, steps, failed })
     // Where many items failed, the texts of a few would hide the others.
     if (node.type === 'array' && node.troubled > MAX_TEXTS) return
     const levels = node.problem === undefined ? levelsBelowProblem + 1 : 1
-    for (const child of node.children) {
-      if (!staysInRecord(child, node, list)) visit(child, [...steps, labelOf(child).replace(/^"(\w+)"$/, '$1').replace(/^(?!\[)/, '.')], levels, node)
-    }
+    // Nor may the texts of a few of many items take the room of the others, unless those few failed or are most of it.
+    const isOfMany = (child: JsonNode): boolean => node.type === 'array' && node.count > 2 && !isTroubled(child) && lengthOf(child) < lengthOf(node) / 2
+    for (const child of node.children) if (!isOfMany(child)) visit(child, [...steps, labelOf(child).replace(/^"(\w+)"$/, '$1').replace(/^(?!\[)/, '.')], levels)
   }
   visit(root, [], Infinity)
   const rank = ({ node, failed }: (typeof candidates)[number]): number => 2 * Number(failed) + Number(isLongText(node, source))
@@ -84,19 +87,8 @@ function embeddedTexts(root: JsonNode, source: string): EmbeddedText[] {
     const value = node.type === 'string' ? unescaped(literalOf(node, source)) : numberedLines(node, source).join('\n')
     const part: Output = { text: textOf(value), failed: failed || undefined }
     const path = `${steps.length > MAX_PATH_STEPS ? '…' : '$'}${steps.slice(-MAX_PATH_STEPS).join('')}`
-    return { node, path, value, part, classification: classify(part) }
+    return { node, path, value, part, plan: planOf(part) }
   })
-}
-
-/** In a list of comments or issues, no record's diff or long body may take the room of what the others say. */
-function staysInRecord(member: JsonNode, record: JsonNode, list: JsonNode | undefined): boolean {
-  if (list?.type !== 'array' || list.count < 2 || !record.children.some(holdsWriting)) return false
-  if (record.problem !== undefined && record.children.some(hasWrittenKey)) return false
-  return !hasWrittenKey(member) || list.count > MAX_TEXTS
-}
-
-function holdsWriting(member: JsonNode): boolean {
-  return hasWrittenKey(member) || (member.type === 'array' && member.children.some((item) => item.children.some(hasWrittenKey)))
 }
 
 function isFileLines(node: JsonNode, source: string): boolean {

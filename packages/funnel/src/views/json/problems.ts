@@ -2,7 +2,10 @@ import { FAILURE_WORD } from '../../text/clean.ts'
 
 /** The words of a log, and those that only data has for a state. */
 const TROUBLE = new RegExp(`(?:${FAILURE_WORD.source})|\\b(?:errored|fail(?:ing)?|critical|crash(?:ed)?|timed out|denied|rejected|unhealthy|traceback|warn(?:ing)?)\\b`, 'i')
-const NOTHING = /^(?:null|false|0|""|"(?:none|ok|0)"|\{\s*\}|\[\s*\])$/i
+/** Under a key such as `error`: no error, or a number with a fraction, which is a measure. */
+const NOTHING = /^(?:null|false|0|-?\d+[.e].*|""|"(?:none|null|false|no|ok|off|ignore|n\/a|-|0)"|\[\s*\])$/i
+/** An object under such a key may be a setting or a set of counters. Only one with a message, a code or a count reports something. */
+const TELLS_OF_ERROR = /"(?:message|msg|reason|code|type|name|detail)"\s*:\s*(?:"[^"]|[1-9])|"(?:count|total)"\s*:\s*[1-9]/
 /** What a key may have around its word of failure, as `isError` and `failure_reason` do. */
 const AROUND_WORD = /^is |(?: (?:message|msg|code|count|reason))?s?$/g
 const MAX_STATE_CHARS = 40
@@ -19,7 +22,7 @@ const PROBLEMS: readonly [key: RegExp, isProblem: Test][] = [
   [/^(?:exit (?:code|status)|return ?code|rc)$/, (value) => /^"?-?[1-9]/.test(value)],
   [/^signal$/, (value) => value.startsWith('"SIG')],
   [/^(?:ok|success|succeeded|passed|healthy)$/, (value) => value === 'false'],
-  [/^(?:status|status code|code)$/, (value) => /^"?[45]\d\d"?$/.test(value)],
+  [/^(?:status code|http (?:status|code))$/, (value) => /^"?(?:4[0-2]|5[01])\d"?$/.test(value)],
   [/^(?:status|state|level|severity|result|outcome|conclusion|phase|type|reason|状态)$/, namesTrouble],
   [/^(?:message|msg|reason|detail|text|status|result)$/, opensWithTrouble],
 ]
@@ -42,7 +45,7 @@ export class ProblemFinder {
     const words = wordsOf(key.slice(0, VALUE_CHARS))
     const core = words.replace(AROUND_WORD, '')
     tests = PROBLEMS.filter(([name]) => name.test(words)).map(([, test]) => test)
-    if (core === 'err' || TROUBLE.exec(core)?.[0] === core) tests.push((value) => !NOTHING.test(value))
+    if (core === 'err' || TROUBLE.exec(core)?.[0] === core) tests.push((value) => (value.startsWith('{') ? TELLS_OF_ERROR.test(value) : !NOTHING.test(value)))
     if (this.#testsByKey.size < MAX_KNOWN_KEYS) this.#testsByKey.set(key, tests)
     return tests
   }

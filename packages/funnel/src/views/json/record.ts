@@ -76,10 +76,10 @@ function worthOf({ node, path, owners }: Leaf, source: string, siblings?: Siblin
   if ([...owners.slice(1), node].some(isLaterItem) && owners[0]?.type === 'object' && !siblings?.standouts.has(node)) return 'usual'
   if (node.problem || [...owners.slice(1), node].some(({ complaint }) => complaint)) return 'problem'
   const field = siblings?.fields.get(path)
-  const isUsual = (field?.values?.size === 1 && field.count > 1) || /^(?:null|""|\[\]|\{\})$/.test(literalOf(node, source))
+  const isUsual = (field?.values.groups?.size === 1 && field.count > 1) || /^(?:null|""|\[\]|\{\})$/.test(literalOf(node, source))
   if (isWritten(node, source) && (!isUsual || hasWrittenKey(node))) return 'written'
   if (lengthOf(node) > 2 * SHORT_CHARS || OPAQUE.test(literalOf(node, source))) return 'bulky'
-  if (siblings?.standouts.has(node)) return 'standout'
+  if (node.isNamed || siblings?.standouts.has(node)) return 'standout'
   // Deep in a record, an id is that of something else.
   const isName = NAME_KEY.test(`${node.key}`) && owners.length <= (node.key === '"id"' ? 1 : 2)
   return isName && (!isUsual || owners.length > 1) ? 'name' : isUsual ? 'usual' : 'short'

@@ -33,9 +33,9 @@ export function mayHoldJson({ head, tail }: Text): boolean {
   return LINE_WITH_OPENER.test(head.slice(0, 2000)) || /["\d\]}el\n][\]}]\r?$/m.test(tail.slice(-400))
 }
 
-/** The longest stretch of JSON in a text. */
-export async function findJson(source: string): Promise<FoundJson | undefined> {
-  const scanner = new Scanner(source)
+/** The longest stretch of JSON in a text. The values at the offsets `named` are kept, wherever they stand. */
+export async function findJson(source: string, named: number[]): Promise<FoundJson | undefined> {
+  const scanner = new Scanner(source, named)
   let best: FoundJson | undefined
   let run: FoundJson | undefined
   for (; scanner.at < source.length; scanner.line++) {
@@ -70,9 +70,9 @@ export class Scanner {
   readonly #source: string
   #nextTurn = TURN_CHARS
 
-  constructor(source: string) {
+  constructor(source: string, named: number[] = []) {
     this.#source = source
-    this.pruner = new Pruner(source)
+    this.pruner = new Pruner(source, named)
   }
 
   get isTurnDue(): boolean {

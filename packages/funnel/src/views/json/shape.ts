@@ -1,5 +1,7 @@
 import { clip } from '../../text/clip.ts'
 import { charsOf, counted } from '../../text/notes.ts'
+import { mostThatFits } from '../pack.ts'
+import type { NoteRow } from '../types.ts'
 import { isWritten, keyText, NAME_KEY, needOf, rowOf, type Siblings } from './record.ts'
 import type { FoundJson } from './scanner.ts'
 import { fieldsOf, isList, isTroubled, type JsonNode, leavesOf, lengthOf, standoutsOf } from './tree.ts'
@@ -21,17 +23,11 @@ const MIN_BLOCK_CHARS = 600
 const SAMPLE_ITEMS = 10
 const MAX_SAMPLE_CHARS = 500
 const MAX_INDENT_DEPTH = 12
+const MAX_COUNTED_VALUES = 8
 
 /** An indented description of the JSON, in the most detail that fits. */
-export function shapeOf(subject: ShapeSubject, budgetChars: number): string[] {
-  let rows: string[] = []
-  for (let chars = budgetChars; chars >= ROW_CHARS.plain; chars *= Math.min(0.95, budgetChars / charsOf(rows))) {
-    rows = describe(subject, subject.root, 0, chars)
-    if (charsOf(rows) <= budgetChars) return rows
-  }
-  let excess = charsOf([...rows, '…']) - budgetChars
-  while (excess > 0 && rows.length > 0) excess -= charsOf([rows.pop()!])
-  return rows.length > 0 ? [...rows, '…'] : []
+export function outlineOf(subject: ShapeSubject, budgetChars: number): NoteRow[] {
+  return mostThatFits((chars) => describe(subject, subject.root, 0, chars), budgetChars, ROW_CHARS.plain)
 }
 
 /** A value in about `chars`: on one row, or as a heading with rows for its members. */
@@ -118,8 +114,8 @@ function holdsText({ start, end }: JsonNode, texts: ShapeSubject['texts']): bool
 function describeFields(list: JsonNode, source: string): string {
   const fields = [...fieldsOf(list, source)].filter(([path]) => path.startsWith('.'))
   const keys = list.children.flatMap((item) => (item.type === 'object' ? item.children.map(({ key }) => `${key}`.slice(1, -1)) : []))
-  const tallies = fields.flatMap(([path, { count, values = new Map() }]) => {
-    const isFew = count === list.count && !path.includes('[]') && values.size > 1 && values.size * 2 < count && [...values.keys()].every((value) => typeof value === 'string')
+  const tallies = fields.flatMap(([path, { count, values: { groups: values = new Map() } }]) => {
+    const isFew = count === list.count && !path.includes('[]') && values.size > 1 && values.size <= MAX_COUNTED_VALUES && values.size * 2 < count && [...values.keys()].every((value) => typeof value === 'string')
     return isFew ? [`${path.slice(1)} is ${[...values].map(([value, seen]) => `${value} ×${seen.count}`).join(', ')}`] : []
   })
   return [[...new Set(keys)].join(', '), ...tallies].join('; ')

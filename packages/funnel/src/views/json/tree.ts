@@ -1,4 +1,5 @@
 // What is kept of a value while it is scanned, and what is known of its lists: arrays, and objects of many like members.
+import { MIN_ALIKE, MIN_SURPRISE, Numbers, surprisesOf, Values } from '../outliers.ts'
 import { ProblemFinder } from './problems.ts'
 
 /** A JSON value, pruned to what a view can use. Its text is never converted, so a number stays as it was written. */
@@ -15,6 +16,8 @@ export interface JsonNode {
   children: JsonNode[]
   /** The last of `children` is kept only for as long as it is the last member. */
   endsInSpare?: boolean
+  /** Its key or its value holds something that the conversation names. */
+  isNamed?: boolean
   /** The nodes kept in it, itself included. */
   size: number
   /** What in this member says that its owner went wrong, without the digits that vary from item to item. */
@@ -23,7 +26,7 @@ export interface JsonNode {
   problem?: string
   /** How many of its members have or hold a problem. */
   troubled: number
-  /** It is or holds something that a view should reach: 2 for a problem not seen before or a long text, 1 for one more problem. */
+  /** It is or holds something that a view should reach: 2 for a new problem, a long text or what is named, 1 for one more problem. */
   weight: 0 | 1 | 2
   /** For a list that is not kept whole, what its items hold, by the path within an item. */
   fields?: Map<string, JsonField>
@@ -37,10 +40,8 @@ export interface Sighting {
 
 export interface JsonField {
   count: number
-  /** How often each value occurs and where it first does, as long as there are few. */
-  values?: Map<string | number, { count: number; first: Sighting[] }>
-  sum: number
-  highest?: Sighting & { value: number }
+  values: Values<Sighting, string | number>
+  numbers: Numbers<Sighting>
 }
 
 /** A value without members, and the way to it from its item, as `.user.login` or `.tags[]`. */
@@ -53,8 +54,6 @@ export interface Leaf {
 
 const MIN_TEXT_CHARS = 1000
 const LONG_SHARE = 0.05
-/** From this many items on, one of them can be said to stand out. */
-const MIN_LIST_ITEMS = 8
 const KEPT_MEMBERS = 200
 /** Past this many nodes in one value, further members are kept without their own. */
 const FULL_SIZE = 50_000
@@ -62,12 +61,8 @@ const KEPT_PROBLEMS = 50
 const MAX_LEAF_DEPTH = 8
 const MAX_FIELDS = 500
 const MAX_LEAVES = 2000
-const MAX_FIELD_VALUES = 8
 const MAX_VALUE_CHARS = 40
 const KEPT_SIGHTINGS = 3
-const RARE_SHARE = 0.1
-/** A number stands out at this many times the mean of the others. */
-const OUTLIER_FACTOR = 10
 
 export function newNode(type: JsonNode['type'], key: JsonNode['key'], start: number, line: number): JsonNode {
   return { type, key, start, end: start, line, lastLine: line, count: 0, children: [], size: 1, troubled: 0, weight: 0 }
@@ -104,10 +99,13 @@ export class Pruner {
   readonly #source: string
   readonly #problems = new ProblemFinder()
   readonly #seenProblems = new Set<string>()
+  /** The offsets of what the conversation names and the scanner has not yet reached, the nearest last. */
+  readonly #named: number[]
   #repeatedProblems = 0
 
-  constructor(source: string) {
+  constructor(source: string, named: readonly number[]) {
     this.#source = source
+    this.#named = named.toSorted((a, b) => b - a)
   }
 
   /** Gives a finished `child` to its parent. */
@@ -117,7 +115,8 @@ export class Pruner {
     if (complaint !== undefined && parent.type === 'array') child.problem = complaint
     else if (complaint !== undefined && (parent.problem?.length ?? 0) < 200) parent.problem = (parent.problem ?? '') + (child.complaint = complaint)
     if (child.problem !== undefined) this.#weigh(child, child.problem)
-    if (isLongText(child, source)) child.weight = 2
+    for (const named = this.#named; named.length > 0 && named[named.length - 1]! < child.end; named.pop()) child.isNamed = true
+    if (child.isNamed || isLongText(child, source)) child.weight = 2
     if (isTroubled(child)) parent.troubled++
     if (child.weight > parent.weight) parent.weight = child.weight
 
@@ -145,7 +144,7 @@ export class Pruner {
 export function isList({ type, fields, count, children }: JsonNode): boolean {
   const firstKey = children[0]?.children[0]?.key
   if (type === 'array' || fields) return true
-  return count >= MIN_LIST_ITEMS && typeof firstKey === 'string' && children.every((child) => child.children[0]?.key === firstKey)
+  return count >= MIN_ALIKE && typeof firstKey === 'string' && children.every((child) => child.children[0]?.key === firstKey)
 }
 
 export function fieldsOf(list: JsonNode, source: string): Map<string, JsonField> {
@@ -173,29 +172,23 @@ function countFields(fields: Map<string, JsonField>, item: JsonNode, source: str
   for (const { node: leaf, path } of leavesOf(item)) {
     let field = fields.get(path)
     if (!field && fields.size === MAX_FIELDS) continue
-    if (!field) fields.set(path, (field = { count: 0, values: new Map(), sum: 0 }))
+    if (!field) fields.set(path, (field = { count: 0, values: new Values(), numbers: new Numbers() }))
     field.count++
     const text = lengthOf(leaf) <= MAX_VALUE_CHARS && leaf.line === leaf.lastLine ? literalOf(leaf, source) : undefined
-    const value = leaf.type === 'literal' ? Number(text) : NaN
-    if (value > 0) field.sum += value
-    if (value > (field.highest?.value ?? 0)) field.highest = { item, leaf, value }
+    const number = leaf.type === 'literal' ? Number(text) : NaN
+    if (!Number.isNaN(number)) field.numbers.add(number, { item, leaf })
     // Long values are all taken to differ.
-    const name = text ?? leaf.start
-    const seen = field.values?.get(name) ?? { count: 0, first: [] }
-    if (seen.count++ < KEPT_SIGHTINGS) seen.first.push({ item, leaf })
-    if ((field.values?.set(name, seen).size ?? 0) > MAX_FIELD_VALUES) field.values = undefined
+    field.values.add(text ?? leaf.start, { item, leaf })
   }
 }
 
-/** The values in which a few items differ from the rest, the rarest first: a state among many alike, a key that few have, a number far above the others. */
+/** The values in which a few items differ from the rest, the most surprising first: a rare state, a key that few have, a number far from the others. */
 export function standoutsOf(fields: ReadonlyMap<string, JsonField>, items: number): Sighting[] {
-  if (items < MIN_LIST_ITEMS) return []
-  const rare = Math.max(1, items * RARE_SHARE)
-  const found = [...fields.values()].flatMap(({ count, values, sum, highest }) => {
-    const counts = [...(values?.values() ?? [])]
-    const hasNorm = count <= rare || counts.some((value) => value.count >= count / 3)
-    const isOutlier = highest && count >= MIN_LIST_ITEMS && highest.value > (OUTLIER_FACTOR * (sum - highest.value)) / (count - 1)
-    return [...(hasNorm ? counts.filter((value) => value.count <= rare) : []), ...(isOutlier ? [{ count: 1, first: [highest] }] : [])]
+  if (items < MIN_ALIKE) return []
+  const found = [...fields.values()].flatMap(({ count, values, numbers }) => {
+    const surprise = count < items ? surprisesOf([count, items - count]).get(count)! : 0
+    const ofRareKey = [...(values.groups?.values() ?? [])].slice(0, KEPT_SIGHTINGS).map((group) => ({ member: group.last, surprise, group }))
+    return [...ofRareKey, ...values.standouts(), ...numbers.standouts()].filter((each) => each.surprise > MIN_SURPRISE)
   })
-  return found.toSorted((a, b) => a.count - b.count).flatMap(({ first }) => first)
+  return found.toSorted((a, b) => b.surprise - a.surprise).flatMap(({ member, group }) => group?.members.slice(0, KEPT_SIGHTINGS) ?? member)
 }

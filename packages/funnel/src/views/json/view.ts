@@ -1,17 +1,18 @@
-import { classify, type Classification } from '../kind/index.ts'
 import { readLines } from '../../text/lines.ts'
 import { charsOf, note } from '../../text/notes.ts'
-import { selectPart } from '../parts.ts'
 import { renderRows } from '../../text/rows.ts'
 import { textOf } from '../../text/text.ts'
+import { shareOf } from '../pack.ts'
+import { selectPart } from '../parts.ts'
+import { type Plan, planOf } from '../plan.ts'
 import type { Limits, Output, Row, Selection } from '../types.ts'
 import type { Json } from './index.ts'
-import { shapeOf } from './shape.ts'
+import { outlineOf } from './shape.ts'
 
 /** Lines of the spill that are curated as text: those before or after the JSON, or a string laid out inside it. */
 interface Passage {
   part: Output
-  classification: Classification
+  plan: Plan
   offset: number
   heading?: string
 }
@@ -30,7 +31,7 @@ export async function selectJson(output: Output, json: Json, limits: Limits, bud
   const { rewritten, blocks, lineAt } = await layOut(json)
   const around = (text: string, offset: number): Passage[] => {
     const part: Output = { text: textOf(text), failed: output.failed, gutter: output.gutter, lastQuotableLine: output.lastQuotableLine }
-    return text === '' ? [] : [{ part, classification: classify(part), offset }]
+    return text === '' ? [] : [{ part, plan: planOf(part), offset }]
   }
   const before = around(source.slice(0, from), 0)
   const embedded = blocks.map((block) => ({ ...block, part: { ...block.part, clues: output.clues } }))
@@ -40,10 +41,10 @@ export async function selectJson(output: Output, json: Json, limits: Limits, bud
   const label = shared === '$' || shared.length >= budgetChars / 2 ? [] : [`[printed as: ${shared}]`]
   const needed = passages.reduce((sum, passage) => sum + needOf(passage), 0)
   const texts = new Map(json.texts.map(({ node, value }) => [node, `text of ${value.length} chars, below`]))
-  const shapeChars = Math.max(budgetChars * MIN_SHAPE_SHARE, budgetChars - needed) - charsOf(label)
-  const shape = [...label, ...shapeOf({ ...json, lineAt, texts }, shapeChars)]
-  const views = await selectPassages(passages, output.clues, limits, budgetChars - charsOf(shape))
-  const rows = [...views.slice(0, before.length).flat(), ...shape.map(note), ...views.slice(before.length).flat()]
+  const shapeChars = shareOf(budgetChars, Infinity, needed, MIN_SHAPE_SHARE) - charsOf(label)
+  const shape = [...label.map(note), ...outlineOf({ ...json, lineAt, texts }, shapeChars)]
+  const views = await selectPassages(passages, output.clues, limits, budgetChars - renderRows(shape).length - 1)
+  const rows = [...views.slice(0, before.length).flat(), ...shape, ...views.slice(before.length).flat()]
   return { rows, totalLines: await countLines(rewritten), spillText: blocks.length > 0 ? rewritten : undefined }
 }
 
@@ -54,10 +55,10 @@ async function layOut({ source, texts }: Json): Promise<{ rewritten: string; blo
   const blocks: Passage[] = []
   let rewritten = ''
   let copied = 0
-  for (const { node, path, value, part, classification } of texts) {
+  for (const { node, path, value, part, plan } of texts) {
     const offset = lineAt(node.start, node.line)
     const lines = await countLines(`${value}\n`)
-    blocks.push({ part, classification, offset, heading: `[${path}, unescaped, from line ${offset + 1}]` })
+    blocks.push({ part, plan, offset, heading: `[${path}, unescaped, from line ${offset + 1}]` })
     growth.push({ at: node.end, lines: lines + 1 - (node.lastLine - node.line) })
     rewritten += `${source.slice(copied, node.start)}${FENCE}\n${value}\n${FENCE}`
     copied = node.end
@@ -76,10 +77,10 @@ async function selectPassages(passages: Passage[], clues: Output['clues'], limit
   let weights = passages.reduce((sum, passage) => sum + weightOf(passage), 0)
   let left = budgetChars
   for (const passage of passages.toSorted((a, b) => needOf(a) / weightOf(a) - needOf(b) / weightOf(b))) {
-    const { part, classification, offset, heading } = passage
+    const { part, plan, offset, heading } = passage
     const headings = heading === undefined ? [] : [heading]
-    const share = Math.floor((left * weightOf(passage)) / weights)
-    const { rows } = await selectPart({ ...part, clues }, classification, limits, share - charsOf(headings) - 1, offset)
+    const share = shareOf(left, Infinity, Infinity, weightOf(passage) / weights)
+    const { rows } = await selectPart({ ...part, clues }, plan, limits, share - charsOf(headings) - 1, offset)
     const view = [...headings.map(note), ...rows]
     const chars = renderRows(view, part.gutter).length + 1
     weights -= weightOf(passage)

@@ -7,7 +7,7 @@ export type Sample = readonly string[]
 const RUNS_PER_END = 5
 const RUN_LINES = 24
 const OPENING_LINES = 36
-/** Patterns see no more of a line than this, which bounds their cost whatever the input. */
+/** Signs see no more of a line than this, which bounds their cost whatever the input. */
 const LINE_CHARS = 240
 
 /** As `cat -n` and `nl` print it. */
@@ -16,12 +16,18 @@ export const LINE_NUMBER = /^ {0,6}\d{1,7}(?:\t|$)/
 export function sampleOf({ head, tail, length }: Text): Sample {
   const unseen = length - head.length
   const ends = unseen > tail.length ? [head, tail.slice(tail.indexOf('\n') + 1)] : [head === tail ? head : head + tail.slice(tail.length - unseen)]
-  return tidied(ends.flatMap((end) => runsOf(end.split('\n'), (2 * RUNS_PER_END) / ends.length)))
+  return tidied(ends.flatMap((end) => runsOf(linesOf(end), (2 * RUNS_PER_END) / ends.length)))
 }
 
 /** The first lines alone, which often settle the matter at a fraction of the cost. */
 export function openingOf({ head }: Text): Sample {
   return tidied(head.split('\n', OPENING_LINES))
+}
+
+/** A text with hardly a line feed may have bare carriage returns for line ends. */
+function linesOf(text: string): string[] {
+  const lines = text.split('\n')
+  return lines.length < RUN_LINES ? text.split(/\r?\n|\r/) : lines
 }
 
 function tidied(raw: string[]): Sample {

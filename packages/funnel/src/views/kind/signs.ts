@@ -1,12 +1,15 @@
-import { groupBy } from '@dsh-context/shared'
 import { readLine } from '../../lines/read.ts'
 import type { Role } from '../../lines/types.ts'
-import { templateOf } from '../run/repeats.ts'
-import { type Sample, shareOf } from './sample.ts'
+import { type HitHints, hitLocator } from '../data/hits.ts'
+import { HUNK } from '../records/heads.ts'
+import { Patterns } from '../patterns.ts'
+import type { Output } from '../types.ts'
+import { shapeOf } from '../words.ts'
+import { type Sample, sampleOf, shareOf } from './sample.ts'
 
 const anyOf = (...regexes: RegExp[]): RegExp => new RegExp(regexes.map(({ source }) => source).join('|'))
 
-/** What a sample has of a run, by the table of line patterns. */
+/** What a sample has of a run, by the table. */
 export interface RunSigns {
   /** The share of lines that logs are made of. A few of them prove nothing. */
   share: number
@@ -14,7 +17,7 @@ export interface RunSigns {
   mark?: string
 }
 
-const LOG_ROLES = new Set<Role | undefined>(['noise', 'pass', 'step', 'record', 'test', 'warning'])
+const LOG_ROLES = new Set<Role | undefined>(['noise', 'pass', 'step', 'skip', 'boilerplate', 'record', 'test', 'warning'])
 const FRAME_ROLES = new Set<Role | undefined>(['frame', 'library', 'runtime'])
 const ENDING_ROLES = new Set<Role | undefined>(['summary', 'tally', 'exit'])
 /** In source code, the words of a summary are only words. */
@@ -23,24 +26,36 @@ const CODE_OR_QUOTE = /^\s*(?:#(?! (?:pass|fail) )|\/\/|>>>)|["'`;]|\w\(|^\s{4,}
 export function runSigns(sample: Sample): RunSigns {
   let mark: string | undefined
   const logLines = sample.filter((line) => {
-    const { pattern, hasPrefix, body } = readLine(line)
-    if (ENDING_ROLES.has(pattern?.role) && !CODE_OR_QUOTE.test(line)) mark ??= pattern!.name
-    if (FRAME_ROLES.has(pattern?.role) && /\d\)?$|line \d/.test(body)) return true
+    const { rule, hasPrefix, body } = readLine(line)
+    if (ENDING_ROLES.has(rule?.role) && !CODE_OR_QUOTE.test(line)) mark ??= rule!.name
+    if (FRAME_ROLES.has(rule?.role) && /\d\)?$|line \d/.test(body)) return true
     // A separator after the time makes it a table's cell.
-    return (hasPrefix && !body.startsWith('|')) || LOG_ROLES.has(pattern?.role) || pattern?.diagnostic
+    return (hasPrefix && !body.startsWith('|')) || LOG_ROLES.has(rule?.role) || rule?.diagnostic
   })
   return { share: logLines.length / Math.max(1, sample.length), mark }
 }
 
-/** Whether nearly all lines follow a few templates, as a counter or a loop's prints do. */
-export function isRepetitive(sample: Sample): boolean {
-  const sizes = [...groupBy(sample, templateOf).values()].map(({ length }) => length)
-  return sizes.filter((size) => size >= 10).reduce((sum, size) => sum + size, 0) >= 0.7 * sample.length
+/** Whether this share of the lines repeat a few patterns, as a counter or a loop's prints do. */
+export function isRepetitive(sample: Sample, share = 0.7): boolean {
+  const patterns = new Patterns()
+  return sample.length > 0 && sample.map((line, at) => patterns.add(line, at, false)).filter((pattern) => pattern?.isRepeated).length >= share * sample.length
 }
 
-const DIFF_OPENING = /^(?:diff |--- |Index: |Only in |commit [0-9a-f]{7}|From [0-9a-f]{40} )/
-const HUNK = /^@@+ -\d/
-const DIFF_LINE = /^(?:[-+ \\]|@@|diff |index |Only in |Binary files |(?:new|old|deleted|similarity|rename|copy) |commit |(?:Author|Date|Merge|From|Subject):)/
+/** Whether a diff replaces line after line in the same way, as a version bump does. */
+export function isUniform(sample: Sample): boolean {
+  const [removed, added] = [/^[-<](?!--)/, /^[+>](?!\+\+)/].map((sign) => sample.filter((line) => sign.test(line))) as [string[], string[]]
+  return removed.length > added.length / 2 && added.length > removed.length / 2 && isRepetitive([...removed, ...added], 0.9)
+}
+
+/** With `2>&1`, PowerShell 5.1 reports a failure for any program that writes to stderr. It counts only if something else reports one. */
+export function onlyWrapsStderr({ text, stderr }: Output): boolean {
+  const streams = stderr ? [text, stderr] : [text]
+  if (!streams.some(({ head }) => head.includes('NativeCommandError'))) return false
+  return !streams.flatMap(sampleOf).some((line) => ['test', 'error', 'summary', 'exit'].includes(readLine(line.replace(/^\S+ : |^\s*\+ .*|.*RemoteException.*/, '')).rule?.role ?? ''))
+}
+
+const DIFF_OPENING = /^(?:\d+(?:,\d+)?[acd]\d+(?:,\d+)?$|diff |--- |Index: |Only in |commit [0-9a-f]{7}|From [0-9a-f]{40} )/
+const DIFF_LINE = /^(?:[-+<> \\]|@@|[\d,]+[acd]\d|diff |index |Only in |(?:Binary f|F)iles? |(?:new|old|deleted|similarity|rename|copy) |commit |(?:Author|Date|Merge|From|Subject):)/
 
 const STATEMENT = anyOf(
   /^\s*(?:import|from \S+ import|export|package|using|use|#include|#define|require|module|namespace)[ (]\S/,
@@ -52,8 +67,8 @@ const STATEMENT = anyOf(
 const BLOCK_COMMENT = /^\s*\/[/*]|^\s+\*(?:[ /]|$)/
 const COMMENT_OR_BODY = /^(?:\s|#|--|@|"""|<)/
 
-const HIT = /^(?:(?:[A-Za-z]:)?[^\s:]*[./][^\s:]*(?::|-\d+-)|\d+[:-](?!\d\d[:-]\d)|--$)/
-const PATH = /^(?:[^\s:]*[/\\][^:]*:?|[^\s:]+\.[A-Za-z]\w{0,7})$|^[-dl][-rwxsStT]{9}|^[│| \u00a0]*[├└|`][─-]/
+const PATH = /^(?:(?:[A-Za-z]:)?[^\s:]*[/\\][^:]*:?|[^\s:]+\.[A-Za-z]\w{0,7})$|^[-dl](?:[-rwxsStT]{9}|[-a][-r][-h][-s][-l]? {2})/
+const LABELLED_PATH = /^((?:[^\s/]{1,20} ){0,3})[\w@./\\-]+\.[A-Za-z]\w{0,7}$/
 const HEADING = /^#{1,6} \S|^(?:={4,}|-{4,}|~{4,})$/
 const OPTION = /^\s*--?[A-Za-z][\w-]*(?:[ ,=[]|$)/
 const SENTENCE = /^[A-Za-z*>-].*(?: [a-z]+){5}|[\u4e00-\u9fff]{4}[，。]/
@@ -84,7 +99,7 @@ export function isProse(sample: Sample): boolean {
 /** Whether people wrote it, as they do a review's comments: a good part is sentences, and no two are alike. */
 export function isWritten(sample: Sample): boolean {
   const sentences = sample.filter((line) => SENTENCE.test(line) && /[.?!:。]$/.test(line))
-  const distinct = new Map(sentences.map((line) => [templateOf(line.slice(0, 60)), line]))
+  const distinct = new Map(sentences.map((line) => [shapeOf(line.slice(0, 60)), line]))
   return [...distinct.values()].join('').length >= 0.2 * sample.join('').length
 }
 
@@ -107,8 +122,25 @@ export function isAligned(sample: Sample): boolean {
   return hasHeader && shareOf(sample, COLUMNS) >= 0.9 && shareOf(sample, /^\W*\d/) < 0.5
 }
 
-export function isSearch(sample: Sample): boolean {
-  return shareOf(sample, HIT) >= 0.8
+export function isSearch(sample: Sample, hints: HitHints): boolean {
+  const locate = hitLocator(sample.join('\n'), hints)
+  return sample.filter((line) => locate(line) || line === '--').length >= 0.8 * sample.length
+}
+
+/** As `grep -c` prints them. Where the command is not known to count, some count must be 0. */
+export function isCounts(sample: Sample, isAsked: boolean): boolean {
+  return shareOf(sample, /^(?:[A-Za-z]:)?[^:]+:\d+$/) >= 0.9 && (isAsked || shareOf(sample, /:0$/) > 0)
+}
+
+export function isTree(sample: Sample): boolean {
+  return shareOf(sample, /^[│| \u00a0]*[├└|`+\\][─-]/) >= 0.8
+}
+
+/** Paths behind one label, as a formatter lists the files that it would change, with no error among them. */
+export function isListOfNames(sample: Sample): boolean {
+  if (shareOf(sample, LABELLED_PATH) < 0.8) return false
+  const labels = new Set(sample.flatMap((line) => LABELLED_PATH.exec(line)?.[1] ?? []))
+  return labels.size === 1 && !sample.some((line) => ['error', 'test', ...(LABELLED_PATH.test(line) ? ['pass', 'step'] : [])].includes(readLine(line).rule?.role ?? ''))
 }
 
 export function isListing(sample: Sample): boolean {

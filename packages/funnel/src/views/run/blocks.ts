@@ -1,12 +1,14 @@
-import { NAMELESS_HEADING } from '../../lines/report-patterns.ts'
-import type { LinePattern, Role } from '../../lines/types.ts'
-import type { Line } from './line.ts'
+import { NAMELESS_HEADING } from '../../lines/report-rules.ts'
+import type { Rule, Role } from '../../lines/types.ts'
+import { RECORD_LOCATION } from '../records/error-records.ts'
+import { neighbours } from '../records/heads.ts'
+import type { Line } from '../records/line.ts'
 
-export type BlockPattern = LinePattern & { role: 'test' | 'error' | 'hint' | 'warning' }
+export type BlockRule = Rule & { role: 'test' | 'error' | 'hint' | 'warning' }
 
 /** A failure or a warning, from its first line to its last. */
 export interface Block {
-  pattern: BlockPattern
+  rule: BlockRule
   /** Those of its own stream, without the blank ones. */
   lines: Line[]
   /** Whether it holds a stack frame, an excerpt, a diff or a message of its own. */
@@ -17,18 +19,17 @@ const MAX_BLOCK_LINES = 600
 /** How many lines in a row may follow with nothing that ties them to the block. */
 const MAX_LOOSE_LINES = 2
 const MAX_LOOSE_LINES_IF_FLAT = 8
-const MAX_LINES_OF_OTHER_STREAMS = 60
 const MAX_VALUE_LINES = 2
 const MAX_LINES_TO_PARENT = 300
-const REPORT_PARTS = new Set<Role | undefined>(['frame', 'library', 'runtime', 'quote', 'detail'])
+const REPORT_PARTS = new Set<Role | undefined>(['frame', 'library', 'runtime', 'quote', 'detail', 'boilerplate'])
 
 /** Whether it says outright that something failed, unlike a hint or a warning. */
-export const isStrong = (pattern: LinePattern | undefined): boolean => pattern?.role === 'test' || pattern?.role === 'error'
+export const isStrong = (rule: Rule | undefined): boolean => rule?.role === 'test' || rule?.role === 'error'
 
 /** A failed test, a diagnostic or a crash. Other errors may be only what a program logs as it goes. */
-export const isDefinite = ({ role, bias = 0 }: LinePattern): boolean => role === 'test' || (role === 'error' && bias > 0)
+export const isDefinite = ({ role, bias = 0 }: Rule): boolean => role === 'test' || (role === 'error' && bias > 0)
 
-const opensBlock = (pattern: LinePattern | undefined): pattern is BlockPattern => isStrong(pattern) || pattern?.role === 'hint' || pattern?.role === 'warning'
+const opensBlock = (rule: Rule | undefined): rule is BlockRule => isStrong(rule) || rule?.role === 'hint' || rule?.role === 'warning'
 
 /** `reports` are the lines that report something. */
 export function findBlocks(lines: readonly Line[], reports: readonly Line[]): Block[] {
@@ -46,26 +47,13 @@ export function findBlocks(lines: readonly Line[], reports: readonly Line[]): Bl
   return blocks
 }
 
-/** The lines before or after `start` that are not blank, as long as none is missing. A line with a prefix looks past other streams. */
-export function* neighbours(lines: readonly Line[], start: Line, direction: 1 | -1, most: number): Generator<Line> {
-  const { stream } = start.reading
-  for (let away = direction, others = 0; most > 0 && others < MAX_LINES_OF_OTHER_STREAMS; away += direction) {
-    const line = lines[start.index + away]
-    if (line?.ordinal !== start.ordinal + away || line.part.stderr !== start.part.stderr) return
-    others = stream && line.reading.stream !== stream ? others + 1 : 0
-    if (others > 0) continue
-    most--
-    if (line.body) yield line
-  }
-}
-
-function growBlock(lines: readonly Line[], first: Line, pattern: BlockPattern): Block {
-  const block: Block = { pattern, lines: [first], detailed: false }
-  let maxLoose = pattern.flat ? MAX_LOOSE_LINES_IF_FLAT : pattern.role === 'warning' ? 0 : MAX_LOOSE_LINES
+function growBlock(lines: readonly Line[], first: Line, rule: BlockRule): Block {
+  const block: Block = { rule, lines: [first], detailed: false }
+  let maxLoose = rule.flat ? MAX_LOOSE_LINES_IF_FLAT : rule.role === 'warning' ? 0 : MAX_LOOSE_LINES
   let loose = 0
   for (const line of neighbours(lines, first, 1, MAX_BLOCK_LINES)) {
     if (endsBlock(block, line)) break
-    const isMessage = line.role === 'error' || (pattern.role === 'test' && line.role === 'hint' && line.report!.bias! > 0)
+    const isMessage = line.role === 'error' || (rule.role === 'test' && line.role === 'hint' && line.report!.bias! > 0)
     if (line.report?.flat) maxLoose = MAX_LOOSE_LINES_IF_FLAT
     if (isMessage || isTied(first, line)) {
       block.detailed ||= isMessage || REPORT_PARTS.has(line.role)
@@ -74,7 +62,7 @@ function growBlock(lines: readonly Line[], first: Line, pattern: BlockPattern): 
     block.lines.push(line)
   }
   // What stands loose below a mere hint, or below a linter's row, is the next thing.
-  if (pattern.role === 'hint' || (pattern.diagnostic && /^\d/.test(first.body))) block.lines.length -= Math.min(loose, maxLoose)
+  if (rule.role === 'hint' || (rule.diagnostic && /^\d/.test(first.body))) block.lines.length -= Math.min(loose, maxLoose)
   return block
 }
 
@@ -83,9 +71,9 @@ export function isTied(first: Line, line: Line): boolean {
   return line.reading.indent > first.reading.indent || REPORT_PARTS.has(line.role) || (first.body.startsWith('# ') && line.body.startsWith('# '))
 }
 
-function endsBlock({ pattern: opener, lines: [first], detailed }: Block, line: Line): boolean {
+function endsBlock({ rule: opener, lines: [first], detailed }: Block, line: Line): boolean {
   const { report, role } = line
-  if (line.isRoutine || role === 'command' || (role === 'record' && !opener.flat) || (report?.opens && opener.role !== 'hint')) return true
+  if (line.isRoutine || role === 'skip' || role === 'command' || (role === 'record' && !opener.flat) || (report?.opens && opener.role !== 'hint')) return true
   if (!report || role === 'heading') return false
   const depth = line.reading.indent - first!.reading.indent
   if (role === 'hint') return (opener.role === 'hint' || report.diagnostic === true) && depth <= 0
@@ -97,22 +85,24 @@ function endsBlock({ pattern: opener, lines: [first], detailed }: Block, line: L
 }
 
 /** The line that names a failure or says where it is, where its first line does not. */
-export function secondHeading({ pattern, lines: [first, second] }: Block): Line | undefined {
-  return second?.body.startsWith('--> ') || (pattern.role === 'test' && NAMELESS_HEADING.test(first!.body)) ? second : undefined
+export function secondHeading({ rule, lines }: Block): Line | undefined {
+  const [first, second] = lines
+  if (rule.diagnostic && rule.cases.length === 0) return lines.find(({ reading }) => reading.rule === RECORD_LOCATION)
+  return second?.body.startsWith('--> ') || (rule.role === 'test' && NAMELESS_HEADING.test(first!.body)) ? second : undefined
 }
 
 /** The line that states what went wrong. */
 export function messageLine(block: Block): Line {
-  const { pattern, lines } = block
-  if (pattern.role !== 'test' && !pattern.flat) return lines[0]!
+  const { rule, lines } = block
+  if (rule.role !== 'test' && !rule.flat) return lines[0]!
   const stated = lines.find(({ report }) => report?.role === 'error' && !report.flat)
-  return stated ?? lines.find((line, at) => at > 0 && pattern.role === 'test' && isWording(line) && line !== secondHeading(block)) ?? lines[0]!
+  return stated ?? lines.find((line, at) => at > 0 && rule.role === 'test' && isWording(line) && line !== secondHeading(block)) ?? lines[0]!
 }
 
 /** The message and the values that are compared under it. */
 export function messageLines(block: Block): Line[] {
   const at = block.lines.indexOf(messageLine(block))
-  const values = block.pattern.role === 'test' ? block.lines.slice(at + 1, at + 1 + MAX_VALUE_LINES).filter(({ role }) => role === 'detail') : []
+  const values = block.rule.role === 'test' || block.rule.cases.length === 0 ? block.lines.slice(at + 1, at + 1 + MAX_VALUE_LINES).filter(({ role }) => role === 'detail') : []
   return [block.lines[at]!, ...values]
 }
 
@@ -121,11 +111,11 @@ function isWording({ role, report, body }: Line): boolean {
 }
 
 /** The line above a diagnostic that names its file: one that it is indented under, or one that heads the source that it points at. */
-export function parentLine(lines: readonly Line[], { pattern, lines: [first] }: Block): Line | undefined {
+export function parentLine(lines: readonly Line[], { rule, lines: [first] }: Block): Line | undefined {
   const { body, reading } = first!
   const pointsUp = body.startsWith('^')
-  if (!pointsUp && (reading.indent < 2 || pattern.role === 'test' || pattern.role === 'hint')) return undefined
-  for (const line of neighbours(lines, first!, -1, pattern.diagnostic ? MAX_LINES_TO_PARENT : 30)) {
+  if (!pointsUp && (reading.indent < 2 || rule.role === 'test' || rule.role === 'hint')) return undefined
+  for (const line of neighbours(lines, first!, -1, rule.diagnostic ? MAX_LINES_TO_PARENT : 30)) {
     // Right-aligned line numbers vary the indentation, so the parent must stand well to the left.
     const isParent = pointsUp ? / line \d+:$/.test(line.body) : line.reading.indent <= reading.indent - 2 && !/^\d+:\d/.test(line.body)
     if (isParent) return line.isRoutine ? undefined : line

@@ -1,97 +1,129 @@
+// Funnel's own rows about many failures: how many there are in each file and of each cause, and what changed since the last run.
 import { groupBy } from '@dsh-context/shared'
 import { clip } from '../../text/clip.ts'
-import { counted } from '../../text/notes.ts'
-import type { Row } from '../types.ts'
-import { type Failure, type Failures, type FailureSort, MAX_LISTED, type Tally } from './failures.ts'
+import { counted, ownRow } from '../../text/notes.ts'
+import type { NoteRow } from '../types.ts'
+import type { Counted, FailureId } from './count.ts'
+import { causeOf, type Failure, type FailureSort } from './failures.ts'
 
 const NOUNS: Record<FailureSort, [one: string, many?: string]> = {
-  report: ['report of a failed test', 'reports of failed tests'],
-  name: ['line that names a failed test', 'lines that name a failed test'],
+  test: ['failed test'],
   error: ['error'],
   warning: ['warning'],
   message: ['message about a source line', 'messages about source lines'],
 }
-/** A few hidden failures need no digest: the gaps count them. */
-const MIN_HIDDEN = 4
 const MESSAGE_CHARS = 90
-/** About the least that a cause's row needs, to have its message and a place. */
+/** About the least that a cause's row needs, to have its message and a file. */
 const CAUSE_ROW_CHARS = 110
 const MAX_NEW_NAMED = 5
 const MAX_FILES_NAMED = 4
-const MAX_PLACES = 40
+/** Of more files than this, a row could never name a useful part. */
+const MANY_FILES = 100
+const MAX_LINES_NAMED = 40
+const MAX_VARIANTS = 4
 
-/** As many of `items` as fit, then how many more there are. */
-function listed(items: readonly string[], chars: number, separator: string, total = items.length): string {
+/** Some words of a row, and the failure that they quote. */
+type Item = [text: string, quoted: Failure]
+
+/** The largest group first. */
+const groupsOf = (failures: readonly Failure[], key: (failure: Failure) => string): [string, Failure[]][] =>
+  [...groupBy(failures, key)].toSorted(([, a], [, b]) => b.length - a.length)
+
+const row = (text: string, quoted: readonly Failure[]): NoteRow => ({ ...ownRow(text), quotes: [...new Set(quoted.flatMap(({ numbers }) => numbers))] })
+
+/** As many of `items` as `chars` holds, then how many more there are. */
+function listed(items: readonly Item[], chars: number): { text: string; quoted: Failure[] } {
   let left = chars - ' and 9999 more'.length
-  const shown = items.filter((item) => (left -= item.length + separator.length) >= 0)
-  if (shown.length === total) return shown.join(separator)
-  return shown.length === 0 ? '' : `${shown.join(separator)} and ${total - shown.length} more`
+  const shown = items.filter(([text]) => (left -= text.length + ', '.length) >= 0)
+  const more = shown.length > 0 && shown.length < items.length ? ` and ${items.length - shown.length} more` : ''
+  return { text: shown.map(([text]) => text).join(', ') + more, quoted: shown.map(([, failure]) => failure) }
 }
 
 /** The folder that all the paths are in, where it is worth saying once. */
 function commonFolder(paths: readonly string[]): string {
-  let folder = paths.length > 1 ? paths[0]!.slice(0, paths[0]!.lastIndexOf('/') + 1) : ''
-  for (const path of paths) while (!path.startsWith(folder)) folder = folder.replace(/[^/]*\/$/, '')
+  let folder = paths.length > 1 ? paths[0]!.replace(/[^/\\]*$/, '') : ''
+  for (const path of paths) while (!path.startsWith(folder)) folder = folder.replace(/[^/\\]*[/\\]$/, '')
   return folder.length > 12 ? folder : ''
 }
 
-/** Rows that say how many failures there are in each file and of each cause, in about `chars`, if `rows` show too few of them. */
-export function digestOf(failures: Failures, rows: readonly Row[], skipsWarnings: boolean, chars: number): string[] {
-  const shown = new Set(rows.map((row) => row.type === 'line' && row.number))
-  const tallies = failures.counted().filter(([sort]) => !(skipsWarnings && sort === 'warning'))
-  const hidden = (tally: Tally): number => tally.count - tally.failures.filter(({ number }) => shown.has(number)).length
-  if (!tallies.some(([, tally]) => hidden(tally) >= MIN_HIDDEN)) return []
-  const weightOf = (sort: FailureSort): number => (sort === 'warning' || sort === 'message' ? 2 : 3)
-  const weights = tallies.reduce((sum, [sort]) => sum + weightOf(sort), 0)
-  return tallies.flatMap(([sort, tally]) => tallyRows(sort, tally, (chars * weightOf(sort)) / weights))
+/** Rows that say how many failures there are in each file and of each cause, in about `allChars`. Of the `uncounted` they name only the files. */
+export function digestOf(counts: readonly Counted[], uncounted: readonly Failure[], allChars: number): NoteRow[] {
+  const files = listed(groupsOf(uncounted, ({ file }) => file).flatMap(([file, [first]]): Item[] => (file ? [[file, first!]] : [])), allChars / 2)
+  const chars = allChars - files.text.length
+  const weightOf = ({ sort }: Counted): number => (sort === 'warning' || sort === 'message' ? 2 : 3)
+  const weights = counts.reduce((sum, each) => sum + weightOf(each), 0)
+  const rows = counts.toSorted((a, b) => weightOf(b) - weightOf(a)).flatMap((each) => rowsOf(each, (chars * weightOf(each)) / weights))
+  return files.text ? [row(`failures are reported in ${files.text}`, files.quoted), ...rows] : rows
 }
 
-function tallyRows(sort: FailureSort, { count, byFile, byCause }: Tally, chars: number): string[] {
-  const files = [...byFile].filter(([file]) => file).toSorted(([, a], [, b]) => b - a)
+function rowsOf({ sort, failures, hasRepeats }: Counted, chars: number): NoteRow[] {
+  const files = groupsOf(failures, ({ file }) => file).filter(([file]) => file)
   const folder = commonFolder(files.map(([file]) => file))
-  const fileList = listed(files.map(([file, inFile]) => `${inFile} in ${file.slice(folder.length)}`), chars * 0.6, ', ')
-  const fileCount = `${byFile.size < MAX_LISTED ? '' : 'at least '}${counted(files.length, 'file')}${folder && ` under ${folder}`}`
-  const where = files[0]?.[1] === count ? ` in ${files[0][0]}` : files.length > 0 ? ` in ${fileCount}${fileList && `: ${fileList}`}` : ''
-  const rows = [counted(count, ...NOUNS[sort]) + where]
-  const causes = [...byCause].filter(([key]) => key).map(([, cause]) => cause).toSorted((a, b) => b.count - a.count)
-  const left = chars - rows[0]!.length
-  const hasRules = causes.some(({ failures }) => failures[0]!.rule)
-  // Causes that get no row of their own are counted by their rules, in a last row.
-  const ownRows = Math.floor(left / CAUSE_ROW_CHARS) >= causes.length ? causes.length : Math.floor(left / CAUSE_ROW_CHARS / 2)
+  const list = listed(files.map(([file, inFile]) => [`${inFile.length} in ${file.slice(folder.length)}`, inFile[0]!]), chars * (files.length > MANY_FILES ? 0.3 : 0.6))
+  const located = failures.filter(({ file }) => file).length
+  const inFiles = `${located < failures.length ? `, ${located} of them` : ''} in ${counted(files.length, 'file')}${folder && ` under ${folder}`}${list.text && `: ${list.text}`}`
+  const where = files.length === 0 ? '' : files[0]![1].length === failures.length ? ` in ${files[0]![0]}` : inFiles
+  const total = counted(failures.length, ...NOUNS[sort]).replace(' ', hasRepeats ? ' different ' : ' ')
+  const rows = [row(total + where, [...files.slice(0, 1).map(([, [first]]) => first!), ...list.quoted])]
+
+  const causeByMessage = new Map([...new Set(failures.map(({ message }) => message))].map((message) => [message, causeOf(message)]))
+  const causes = groupsOf(failures, ({ code, message }) => code || causeByMessage.get(message)!).filter(([cause]) => cause).map(([, alike]) => alike)
+  const left = chars - rows[0]!.text.length
+  // Causes that get no row of their own are counted by their codes, in a last row.
+  const ownRows = Math.max(0, Math.floor(left / CAUSE_ROW_CHARS) >= causes.length ? causes.length : Math.floor(left / CAUSE_ROW_CHARS / 2))
   const others = causes.slice(ownRows)
-  const rules = listed(others.map((cause) => `${cause.count}× ${cause.failures[0]!.rule || clip(cause.failures[0]!.message, 40)}`), left / 2, ', ')
-  const rowChars = (left - (hasRules ? rules.length : 0)) / ownRows
-  for (const { count: times, failures } of causes.slice(0, ownRows)) {
-    const { rule, message } = failures[0]!
-    const opening = `${times}× ${rule && `${rule} `}${times > 1 ? 'like ' : ''}“${clip(message, MESSAGE_CHARS)}”`
-    const places = placesOf(failures, folder, rowChars - opening.length)
-    rows.push(places ? `${opening} in ${places}` : opening)
-  }
-  if (others.length > 0) rows.push(hasRules && rules ? rules : counted(others.length, ownRows > 0 ? 'other cause' : 'cause'))
+  const codes = listed(others.every(([first]) => first!.code) ? others.map((alike) => [`${alike.length}× ${alike[0]!.code}`, alike[0]!]) : [], left / 2)
+  rows.push(...causes.slice(0, ownRows).map((alike) => causeRow(alike, folder, (left - codes.text.length) / ownRows)))
+  if (others.length > 0 && (codes.text || ownRows > 0)) rows.push(row(codes.text || `${others.flat().length} more with other messages`, codes.quoted))
   return rows
 }
 
-/** As in `cart.ts at 4, 17; tax.ts at 9`, or just the files, or their number, where that is too long. */
-function placesOf(failures: readonly Failure[], folder: string, chars: number): string {
-  const byFile = [...groupBy(failures.filter(({ file }) => file), ({ file }) => file.slice(folder.length))]
-  const lines = (inFile: Failure[]): string => [...new Set(inFile.map(({ place }) => place))].filter(Boolean).toSorted((a, b) => Number(a) - Number(b)).join(', ')
-  const full = byFile.map(([file, inFile]) => `${file}${lines(inFile) && ` at ${lines(inFile)}`}`).join('; ')
-  if (full.length <= chars && failures.length <= MAX_PLACES) return full
-  const files = byFile.map(([file]) => file).join(', ')
-  return files.length <= chars && byFile.length <= MAX_FILES_NAMED ? files : counted(byFile.length, 'file')
+/** A message stands for the others only if it is theirs too. Otherwise the commonest comes first, and each with its own count. */
+function causeRow(failures: Failure[], folder: string, chars: number): NoteRow {
+  const { code } = failures[0]!
+  const [[commonest, withIt], ...variants] = groupsOf(failures, ({ message }) => message) as [[string, Failure[]], ...[string, Failure[]][]]
+  const quoted = `“${clip(commonest, MESSAGE_CHARS)}”`
+  const opening = `${failures.length}× ${code && `${code} `}`
+  const items = variants.slice(0, withIt.length > 1 ? MAX_VARIANTS : 0).map(([message, same]): Item => [`${same.length}× “${differingPart(message, commonest)}”`, same[0]!])
+  const named = items.filter(([text], at) => at === 0 || text.length * (at + 1) < (chars - quoted.length) / 2)
+  const rest = variants.length > named.length ? ` and ${counted(variants.length - named.length, 'other message')}` : ''
+  const messages = `${[`${withIt.length}× ${quoted}`, ...named.map(([text]) => text)].join(', ')}${rest}`
+  const where = whereOf(failures, folder, chars - opening.length - (variants.length > 0 ? messages : quoted).length)
+  const text = variants.length > 0 ? `${opening}${code ? '' : 'alike '}${where.text}`.trimEnd() + `: ${messages}` : `${opening}${quoted} ${where.text}`.trimEnd()
+  return row(text, [withIt[0]!, ...named.map(([, failure]) => failure), ...where.quoted])
+}
+
+/** A message without the words that it shares with another at its start and end. */
+function differingPart(message: string, other: string): string {
+  const [words, others] = [message.split(' '), other.split(' ')]
+  const start = Math.min(words.length - 1, Math.max(0, words.findIndex((word, at) => word !== others[at])))
+  const end = Math.max(start, words.findLastIndex((word, at) => word !== others.at(at - words.length))) + 1
+  return `${start > 0 ? '… ' : ''}${clip(words.slice(start, end).join(' '), MESSAGE_CHARS / 2)}${end < words.length ? ' …' : ''}`
+}
+
+/** As in `in cart.ts at 4, 17; tax.ts at 9`, or just the files, or their number, where that is too long. */
+function whereOf(failures: readonly Failure[], folder: string, chars: number): { text: string; quoted: Failure[] } {
+  if (failures.some(({ file }) => !file)) return { text: '', quoted: [] }
+  const byFile = [...groupBy(failures, ({ file }) => file.slice(folder.length))]
+  const lines = (inFile: Failure[]): string => [...new Set(inFile.map(({ line }) => line))].filter(Boolean).toSorted((a, b) => Number(a) - Number(b)).join(', ')
+  const full = failures.length <= MAX_LINES_NAMED && byFile.map(([file, inFile]) => `${file}${lines(inFile) && ` at ${lines(inFile)}`}`).join('; ')
+  if (full && full.length <= chars) return { text: `in ${full}`, quoted: [...failures] }
+  const files = byFile.length <= MAX_FILES_NAMED && byFile.map(([file]) => file).join(', ')
+  return files && files.length <= chars ? { text: `in ${files}`, quoted: byFile.map(([, [first]]) => first!) } : { text: `in ${counted(byFile.length, 'file')}`, quoted: [] }
 }
 
 /** Rows that compare a run with the one before. A failure that is gone may only not have run, so none is called fixed. */
-export function rerunRows(failures: Failures, previous: readonly string[] | undefined): string[] {
-  const now = failures.identified()
-  if (!now || !previous?.length) return []
+export function rerunRows(now: ReadonlyMap<FailureId, Failure>, previous: readonly FailureId[]): NoteRow[] {
   const before = new Set(previous)
-  const fresh = now.filter(({ id }) => !before.has(id))
-  const remaining = now.length - fresh.length
+  const fresh = [...now].flatMap(([id, failure]) => (before.has(id) ? [] : failure))
+  const remaining = now.size - fresh.length
   const counts = `${counted(fresh.length, 'new failure')}, ${remaining} still failing, ${before.size - remaining} no longer reported`
-  const named = fresh.slice(0, MAX_NEW_NAMED).map(({ name, message, file, number }) => {
-    const what = [name, message && `“${clip(message, MESSAGE_CHARS)}”`, file && `in ${file}`].filter(Boolean).join(' ')
-    return `new, on line ${number} of this output: ${what}`
+  const caveat = [...now.values()].some(({ sort }) => sort !== 'test') ? ' (messages are compared without their line numbers)' : ''
+  // Of several diagnostics with one message in one file, nobody can tell which is the new one.
+  const named = [...now].filter(([id]) => !before.has(id) && id.endsWith('\n0')).slice(0, MAX_NEW_NAMED).map(([, failure]) => {
+    const { name, message, file, numbers } = failure
+    const what = [clip(name, 2 * MESSAGE_CHARS), message && `“${clip(message, MESSAGE_CHARS)}”`, file && !name.startsWith(file) && `in ${file}`].filter(Boolean).join(' ')
+    return row(`new, on line ${numbers[0]} of this output: ${what}`, [failure])
   })
-  return [`since the last run of this command: ${counts}`, ...named]
+  return [ownRow(`since the last run of this command: ${counts}${caveat}`), ...named]
 }

@@ -1,144 +1,167 @@
+// Notes each place where an output names a failed test or a diagnostic. count.ts decides how many failures those are.
+import { captureOf } from '../../lines/read.ts'
+import { EARLY_STOP } from '../../lines/report-rules.ts'
 import { detach } from '../../text/lines.ts'
+import { headsOf, neighbours } from '../records/heads.ts'
+import type { Line } from '../records/line.ts'
 import { type Block, messageLine, parentLine, secondHeading } from './blocks.ts'
-import type { Line } from './line.ts'
 
-/** What a digest counts. A runner may both name a failed test and report on it, so the two are counted apart. */
-const SORTS = ['report', 'name', 'error', 'message', 'warning'] as const
-export type FailureSort = (typeof SORTS)[number]
+export type FailureSort = 'test' | 'error' | 'message' | 'warning'
 
 export interface Failure {
-  /** The same from run to run, whatever its line number and timing. */
-  id: string
+  sort: FailureSort
+  /** A test's name with its parameters. It is unsure where no rule captured it. */
   name: string
+  isNameSure: boolean
+  /** Whatever else tells it from a failure of the same name or message: its suite, package or function. */
+  scope: string
   message: string
-  rule: string
+  /** Such as `TS2322`. */
+  code: string
   file: string
-  /** Its line in `file`, if it says. */
-  place: string
-  /** Its line in the output. */
-  number: number
+  /** Its line and column in `file`, if it says. */
+  line: string
+  column: string
+  /** A runner may name a test several times: as it fails, over its report, and in a closing list. These tell the ways apart, from coarse to fine. */
+  forms: string[]
+  /** Its first line in the output, and the others that it quotes. */
+  numbers: number[]
 }
 
-export interface Tally {
-  count: number
-  /** The first `MAX_LISTED`. */
-  failures: Failure[]
-  byFile: Map<string, number>
-  byCause: Map<string, { count: number; failures: Failure[] }>
-}
-
-/** Past this many failures, causes or files, the total alone is kept. */
-export const MAX_LISTED = 2000
+/** Past this many, nothing is counted but the lines in each gap. */
+const MAX_FAILURES = 20_000
 const CAUSE_WORDS = 6
-const TEXT_CHARS = 160
+const MAX_SUITE_LINES = 8
+const MAX_FUNCTION_LINES = 200
 
-const LOCATION = /(?<![\w@./\\-])((?:[A-Z]:)?[\w@./\\-]{0,200}\w\.[A-Za-z]\w{0,6})(?::\[?|\(|", line |,? line )(\d+)/
-const PATH = /(?<![\w@./\\-])(?:[\w@.-]*[/\\][\w@./\\-]{0,200}\.[A-Za-z]\w{0,6}\b|[\w.-]{1,99}\.[a-z]{1,4}(?=$|::| > ))/
+const PATH_END = String.raw`\w\.[A-Za-z]\w{0,6}`
+/** A path may hold blanks only where something marks its start. */
+const LOCATION = new RegExp(
+  String.raw`(?:(?<=^(?:--> |At |In |\[\w+\] )?|[("]|file:\/\/)((?:[A-Z]:)?(?:[\w@.-]*[/\\][\w@ ./\\-]{0,200})${PATH_END})|(?<![\w@./\\-])((?:[A-Z]:)?[\w@./\\-]{0,200}${PATH_END}))` +
+    String.raw`(?::\[?|\((?=\d+(?:,\d+\)|\) ?:))|", line |,? line )(\d+)(?:[:,](\d+))?`,
+)
+/** A line that is nothing but a path, as above a linter's rows, or a test's name that begins with its file. */
+const LEADING_PATH = new RegExp(String.raw`^(?:[A-Z]:)?(?:[\w@.-]*[/\\][\w@ ./\\-]{0,200}${PATH_END}(?=$|::| > )|[\w.-]{0,99}${PATH_END}(?=::| > ))`)
 const TEST_FILE = /test|spec/i
 /** `TS2322`, `[-Wunused]`, `[arg-type]`, or ESLint's last column. */
-const RULE = /(?<=^|[ [])[A-Z]{1,4}\d{3,5}(?=[\]: ])|(?<= \[)[-\w][\w=+,./-]{2,60}(?=\]$)|(?<= {2})@?[a-z][\w/-]{2,80}$|(?<= \()[a-z]+(?:-[a-z]+)+(?=\)$)/
-const BEFORE_MESSAGE = /^(?:(?:\[\w+\] )?\S*[\d)\]](?::| -)? +)?(?:(?:fatal )?error|warning|[✖⚠])?:? */i
-const AROUND_RULE = /^[\s:[\]*]+|(?<! ) +(?:\[\]|\(\))?$/g
+const CODE = /(?<=^|[ [])[A-Z]{1,4}\d{3,5}(?=[\]: ])|(?<= \[)[-\w][\w=+,./-]{2,60}(?=\]$)|(?<= {2})@?[a-z][\w/-]{2,80}$|(?<= \()[a-z]+(?:-[a-z]+)+(?=\)$)/
+const BEFORE_MESSAGE = /^(?:(?:\[\w+\] )?(?:\S*|\S*[/\\][^:(]*[:(][\d:,]*)[\d)\]](?::| -)? +)?(?:(?:fatal )?error|warning|[✖⚠|])?:? */i
+const AROUND_CODE = /^[\s:[\]*]+|(?<! ) +(?:\[\]|\(\))?$/g
 const QUOTED = /(?<!\w)['`‘"][^'`’" ]{0,80}['`’"]/g
 const VALUES = /[[{(<].*[\]})>]/
 const PLAIN_WORD = /(?<![\w/.\\-])\p{L}+(?![\w/\\-]|\.\w)|\w*(?:Error|Exception)\b/gu
-/** What changes in a test's name when others come and go, or when it runs again. */
-const UNSTABLE = /^(?:not ok )?\d+\)? |^\d+\/\d+ |\(?\[?\d[\d.]* ?(?:ms|s|sec)\b[\])]?|:\d+|\[ *\d+%\]|[_=-]{3,}|(?<=^FAILED \S+) - .*/g
+const FUNCTION = /: In (?:\w+ ){0,3}(?:function|constructor|destructor) |: At (?:top level|global scope)/
 
 /** A message's first plain words, which failures of one cause share whatever names and values they hold. */
-export function gistOf(message: string): string {
+export function causeOf(message: string): string {
   const words = message.replace(BEFORE_MESSAGE, '').replace(QUOTED, '').replace(VALUES, '').match(PLAIN_WORD) ?? []
   return words.slice(0, CAUSE_WORDS).join(' ')
 }
 
-export const ruleOf = ({ pattern, lines }: Block): string => (pattern.diagnostic && RULE.exec(lines[0]!.body)?.[0]) || ''
+export const codeOf = ({ rule, lines }: Block): string => (rule.diagnostic && CODE.exec(lines[0]!.body)?.[0]) || ''
+
+function locationIn(line: Line | undefined): { file: string; line: string; column: string } | undefined {
+  const match = line && /\.[A-Za-z]\w{0,6}(?:[:(]|"?,? line )/.test(line.body) && LOCATION.exec(line.body)
+  return match ? { file: (match[1] ?? match[2]!).replace(/^\/\/(?=\/)/, ''), line: match[3]!, column: match[4] ?? '' } : undefined
+}
 
 /** The frame in the project's own code that says most: a test's, or else the first. */
 export function ownFrame({ lines }: Block): Line | undefined {
-  const located = lines.filter(({ role, body }) => role !== 'library' && role !== 'runtime' && role !== 'quote' && LOCATION.test(body))
-  return located.find(({ body }) => TEST_FILE.test(LOCATION.exec(body)![1]!)) ?? located[0]
+  const located = lines.filter((line) => line.role !== 'library' && line.role !== 'runtime' && line.role !== 'quote' && locationIn(line))
+  return located.find((line) => TEST_FILE.test(locationIn(line)!.file)) ?? located[0]
 }
 
-function sortOf(block: Block): FailureSort | undefined {
-  const { role, diagnostic } = block.pattern
-  if (role === 'test') return block.detailed && ownFrame(block) ? 'report' : 'name'
-  if (!diagnostic && !secondHeading(block)) return undefined
-  return role === 'hint' ? 'message' : role
-}
-
-/** Counts the failed tests and the diagnostics of a whole output, each once. */
+/** What one output says of its failures. */
 export class Failures {
-  readonly tallies = new Map<FailureSort, Tally>()
-  readonly #previous: Set<string> | undefined
-  /** Each failure's exact words, since a runner may print them all again at its end. */
-  readonly #printed = new Set<string>()
-  readonly #uses = new Map<string, number>()
+  readonly all: Failure[] = []
+  /** The lines in which the tool counts for itself. */
+  readonly totals: string[] = []
+  stoppedEarly = false
+  #isInClosingList = false
+  /** How many of `all` belong to a package that has been named. */
+  #scoped = 0
+  /** The ordinal of the last line that has been noted. */
+  #reached = -1
 
-  constructor(previous: readonly string[] | undefined) {
-    this.#previous = previous && new Set(previous)
+  get areTooMany(): boolean {
+    return this.all.length >= MAX_FAILURES || this.totals.length >= MAX_FAILURES
   }
 
-  add(lines: readonly Line[], block: Block): void {
-    const sort = sortOf(block)
-    const first = block.lines[0]!
-    if (!sort || first.failure) return
-    const failure = describe(lines, block)
-    const printed = `${sort} ${failure.id} ${failure.place} ${block.pattern.role === 'test' ? '' : first.body}`
-    first.failure = 'old'
-    if (this.#printed.has(printed)) return
-    if (!this.tallies.has(sort)) this.tallies.set(sort, { count: 0, failures: [], byFile: new Map(), byCause: new Map() })
-    const tally = this.tallies.get(sort)!
-    if (tally.count++ < MAX_LISTED) this.#list(tally, failure, sort, printed)
-    if (this.#previous?.has(failure.id) === false) first.failure = 'new'
-    const { byFile, byCause } = tally
-    if (byFile.has(failure.file) || byFile.size < MAX_LISTED) byFile.set(detach(failure.file), (byFile.get(failure.file) ?? 0) + 1)
-    const key = failure.rule || gistOf(failure.message)
-    if (!byCause.has(key) && byCause.size < MAX_LISTED) byCause.set(detach(key), { count: 0, failures: [] })
-    const cause = byCause.get(key)
-    if (cause && (cause.count++ === 0 || tally.count <= MAX_LISTED)) cause.failures.push(failure)
-  }
-
-  #list(tally: Tally, failure: Failure, sort: FailureSort, printed: string): void {
-    this.#printed.add(detach(printed))
-    // The same message may stand at several places of one file.
-    const uses = this.#uses.get(sort + failure.id) ?? 0
-    this.#uses.set(sort + failure.id, uses + 1)
-    if (uses > 0) failure.id += ` #${uses + 1}`
-    tally.failures.push(failure)
-  }
-
-  /** The tallies that together count each failure once. Reports stand for the tests, unless most have none. */
-  counted(): [FailureSort, Tally][] {
-    const [reports = 0, names = 0] = [this.tallies.get('report')?.count, this.tallies.get('name')?.count]
-    const doubled = 3 * reports >= names ? 'name' : 'report'
-    return SORTS.flatMap((sort) => (sort !== doubled && this.tallies.has(sort) ? [[sort, this.tallies.get(sort)!]] : []))
-  }
-
-  /** What a later run is compared with. Undefined where the failures are too many to list. */
-  identified(): Failure[] | undefined {
-    const tallies = this.counted().flatMap(([sort, tally]) => (sort === 'warning' ? [] : tally))
-    return tallies.some(({ count }) => count > MAX_LISTED) ? undefined : tallies.flatMap(({ failures }) => failures)
+  /** Notes the blocks and the totals among `reports` that begin before `end` and were not noted before. */
+  note(lines: readonly Line[], reports: readonly Line[], blocks: readonly Block[], end: number): void {
+    const blockAt = new Map(blocks.map((block) => [block.lines[0], block]))
+    for (const line of reports.filter(({ index, ordinal }) => ordinal > this.#reached && index < end)) {
+      if (this.areTooMany) return
+      const { role, body, report, ordinal } = line
+      const block = blockAt.get(line)
+      this.#reached = ordinal
+      this.#isInClosingList = report!.opens === 'failures' || (this.#isInClosingList && role !== 'summary' && role !== 'command')
+      this.stoppedEarly ||= EARLY_STOP.test(body) || body.startsWith('Bail out!')
+      const failure = block && (block.rule.role === 'test' ? describeTest(lines, block, this.#isInClosingList) : describeDiagnostic(lines, block))
+      for (let times = 0; times <= Math.min(line.copies, MAX_FAILURES); times++) {
+        if (failure) this.all.push({ ...failure })
+        else if (role === 'summary' || role === 'tally' || role === 'exit' || role === 'warning') this.totals.push(detach(body))
+      }
+      const scope = role === 'summary' && captureOf(report!, body).captured
+      if (scope) for (; this.#scoped < this.all.length; this.#scoped++) this.all[this.#scoped]!.scope += detach(` ${scope}`)
+    }
   }
 }
 
-function describe(lines: readonly Line[], block: Block): Failure {
-  const first = block.lines[0]!
-  const isTest = block.pattern.role === 'test'
+function describeTest(lines: readonly Line[], block: Block, isInClosingList: boolean): Failure {
+  const [first] = block.lines as [Line]
   const heading = secondHeading(block)
-  const name = `${first.body} ${isTest ? (heading?.body ?? '') : ''}`.replace(UNSTABLE, '').trim()
-  const where = (isTest ? ownFrame(block) : LOCATION.test(first.body) ? first : (heading ?? parentLine(lines, block)))?.body ?? first.body
-  const [, located, place = /^\d+(?=:\d)/.exec(first.body)?.[0] ?? ''] = LOCATION.exec(where) ?? []
-  // Of a `file:///` URL, the match has the slashes.
-  const file = located?.replace(/^\/\/(?=\/)/, '') ?? PATH.exec(where)?.[0] ?? ''
-  const rule = ruleOf(block)
-  const short = (text: string): string => detach(text.replace(/ {2,}/g, ' ').slice(0, TEXT_CHARS))
-  const message = short(isTest ? messageOfTest(block) : first.body.replace(BEFORE_MESSAGE, '').replace(rule && RULE, '').replace(AROUND_RULE, ''))
-  const id = detach(`${first.reading.stream} ${file} ${isTest ? short(name) : `${rule} ${message}`}`.trim())
-  return { id, name: isTest ? short(name) : '', message, rule: detach(rule), file: detach(file), place: detach(place), number: first.number }
+  const { regex, captured = heading?.body.replace(/ \[\S+:\d+\]:$/, '') } = captureOf(block.rule, first.body)
+  // Mocha gives the suites one below the other, and ends the test's own name with a colon.
+  const below = /^\d/.test(first.body) && !first.body.endsWith(':') ? [...neighbours(lines, first, 1, MAX_SUITE_LINES)] : []
+  const named = below.slice(0, below.findIndex(({ body }) => body.endsWith(':')) + 1)
+  const rest = named.every(({ reading }, at) => reading.indent > (named[at - 1] ?? first).reading.indent) ? named : []
+  const name = [captured ?? first.body, ...rest.map(({ body }) => body)].join(' ').replace(/:$/, '')
+  const [frame, told] = [ownFrame(block), messageLine({ ...block, lines: block.lines.filter((line) => !rest.includes(line)) })]
+  // A line that only names a failed test may have the message after a dash.
+  const message = told === first ? (/^ - (.*)/.exec(first.body.split(name)[1] ?? '')?.[1] ?? '') : told.body.replace(/^(?:E|→|\S+:\d+:) +/, '')
+  const mark = first.body.slice(0, Math.max(0, first.body.indexOf(captured ?? ''))).replace(/[\d\s_]+/g, '')
+  const form = `${regex?.source} ${isInClosingList}`
+  const suites = headsOf(first).filter(({ role }) => role !== 'summary' && role !== 'tally' && !isInClosingList)
+  return detached({
+    sort: 'test', name, message, code: '', line: '', column: '',
+    isNameSure: captured !== undefined && (block.rule.bias ?? 0) >= 0,
+    scope: [first.reading.stream, ...suites.map(({ body }) => body.replace(/ \([\d.]+ ?m?s\)$/, ''))].join(' ').trim(),
+    file: LEADING_PATH.exec(name)?.[0] ?? '',
+    ...(LEADING_PATH.test(name) ? undefined : locationIn(frame)),
+    forms: [`${regex?.source}`, form, `${form} ${mark}`, `${form} ${mark} ${block.detailed}`],
+    numbers: [first, ...rest, heading, frame, told].flatMap((line) => line?.number ?? []),
+  })
 }
 
-/** A line that only names a failed test may have the message after a dash. */
-function messageOfTest(block: Block): string {
-  const line = messageLine(block)
-  return line === block.lines[0] ? (/ - (.*)/.exec(line.body)?.[1] ?? '') : line.body.replace(/^(?:E|→|\S+:\d+:) +/, '')
+function describeDiagnostic(lines: readonly Line[], block: Block): Failure | undefined {
+  const { rule, lines: [first] } = block as Block & { lines: [Line] }
+  const heading = secondHeading(block)
+  if (!rule.diagnostic && !heading) return undefined
+  const [told, code] = [messageLine(block), codeOf(block)]
+  const where = heading ?? (locationIn(first) ? first : parentLine(lines, block))
+  const [, line = '', column = ''] = /^(\d+):(\d+)/.exec(first.body) ?? []
+  const inFunction = first.body.includes(': ') && /\.[ch]/.test(first.body) ? functionAbove(lines, first) : undefined
+  return detached({
+    sort: rule.role === 'hint' ? 'message' : (rule.role as FailureSort), name: '', isNameSure: true, code, forms: [''],
+    scope: `${first.reading.stream} ${inFunction?.body ?? ''}`,
+    message: told.body.replace(BEFORE_MESSAGE, '').replace(code && CODE, '').replace(AROUND_CODE, '').replace(/ {2,}/g, ' '),
+    ...(locationIn(where) ?? { file: LEADING_PATH.exec(where?.body ?? '')?.[0] ?? '', line, column }),
+    numbers: [first, where, told].flatMap((each) => each?.number ?? []),
+  })
+}
+
+/** A C compiler names the function once, above the first of its diagnostics. */
+function functionAbove(lines: readonly Line[], first: Line): Line | undefined {
+  const file = first.body.slice(0, first.body.indexOf(':', 2) + 1)
+  for (const line of neighbours(lines, first, -1, MAX_FUNCTION_LINES)) {
+    if (line.body.startsWith(`${file} `) && FUNCTION.test(line.body)) return line
+    if (line.isRoutine || (line.report?.diagnostic && !line.body.startsWith(file))) break
+  }
+  return undefined
+}
+
+function detached(failure: Failure): Failure {
+  for (const key of ['name', 'scope', 'message', 'code', 'file'] as const) failure[key] = detach(failure[key])
+  return failure
 }

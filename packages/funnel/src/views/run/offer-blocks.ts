@@ -1,14 +1,16 @@
 import type { Role } from '../../lines/types.ts'
-import { type Block, isStrong, isTied, messageLines, neighbours, parentLine, secondHeading } from './blocks.ts'
+import { type Block, isStrong, isTied, messageLines, parentLine, secondHeading } from './blocks.ts'
 import { ownFrame } from './failures.ts'
-import type { Line } from './line.ts'
-import { templateOf } from './repeats.ts'
-import { doublings, type ScoredBlock } from './score.ts'
+import type { Line } from '../records/line.ts'
+import { shapeOf } from '../words.ts'
+import { neighbours } from '../records/heads.ts'
+import { doublings } from '../records/standouts.ts'
+import type { ScoredBlock } from './score.ts'
 
 /** What each further line of a block loses, by how it is tied to it. */
 const BODY_LOSSES = { tied: 0.1, loose: 0.6, leadIn: 3, libraryFrame: 2, repeat: 1 }
 const MAX_LEAD_IN_LINES = 8
-const NO_LEAD_IN = new Set<Role | undefined>(['record', 'summary', 'tally', 'exit'])
+const NO_LEAD_IN = new Set<Role | undefined>(['record', 'boilerplate', 'summary', 'tally', 'exit'])
 const FREE_REPEATS = 5
 /** However it ranks, the first of a cause is worth more than lines that report nothing. */
 const NEW_CAUSE = 4.5
@@ -20,23 +22,24 @@ export const bulk = ({ reading }: Line): number => Math.min(Math.max(1, reading.
 export function offerBlocks(lines: readonly Line[], reports: readonly Line[], scored: readonly ScoredBlock[], failed: boolean): void {
   if (failed) evenOutStreams(scored)
   const headings = reports.filter(({ role }) => role === 'heading' || role === 'command')
+  const withBoilerplate = scored.find(({ block }) => block.lines.some(({ role }) => role === 'boilerplate'))
   for (const each of scored) {
     const { block, isFirst } = each
-    const { role, name: why, bias = 0 } = block.pattern
+    const { role, name: why, bias = 0 } = block.rule
     const first = block.lines[0]!
     if (isFirst && (role !== 'hint' || bias >= 0)) each.name = Math.max(each.name, failed ? 1 : NEW_CAUSE + (role === 'hint' ? 0 : 2))
     if (isFirst && role !== 'hint') each.body = Math.max(each.body, failed ? 1 : NEW_CAUSE)
-    if (each.name <= 0 || (!failed && !isFirst && !isStrong(block.pattern))) continue
+    if (each.name <= 0 || (!failed && !isFirst && !isStrong(block.rule))) continue
     const parent = parentLine(lines, block)
     const pointedAt = parent && first.body.startsWith('^') ? lines[parent.index + 1] : undefined
     for (const line of [parent, pointedAt, first, secondHeading(block)]) line?.offer(each.name, why)
-    if (each.message > 0 && isStrong(block.pattern)) {
+    if (each.message > 0 && isStrong(block.rule)) {
       for (const line of [parent, first, secondHeading(block), ...messageLines(block), ownFrame(block)]) line?.offer(each.message, why)
     }
     if (each.body <= 0) continue
-    offerBody(each, why)
+    offerBody(each, why, each === withBoilerplate)
     if (role !== 'warning') offerLeadIn(lines, each, why)
-    if (!isFirst || !isStrong(block.pattern)) continue
+    if (!isFirst || !isStrong(block.rule)) continue
     const label = headings.findLast(({ number, part }) => number < first.number && part === first.part)
     label?.offer(each.body - BODY_LOSSES.leadIn, 'label of a failure')
   }
@@ -47,7 +50,7 @@ function evenOutStreams(scored: readonly ScoredBlock[]): void {
   const best: ScoredBlock[] = []
   for (const each of scored) {
     const stream = Number(each.block.lines[0]!.part.stderr)
-    if (isStrong(each.block.pattern) && each.body > (best[stream]?.body ?? 0)) best[stream] = each
+    if (isStrong(each.block.rule) && each.body > (best[stream]?.body ?? 0)) best[stream] = each
   }
   const body = Math.max(...best.flat().map((each) => each.body))
   for (const each of best.flat()) Object.assign(each, { body, name: Math.max(each.name, body) })
@@ -56,7 +59,7 @@ function evenOutStreams(scored: readonly ScoredBlock[]): void {
 /** Whether a line says what or where, rather than merely standing in the block. */
 const isTelling = ({ role, body }: Line): boolean => role === 'frame' || role === 'detail' || role === 'error' || (role === 'quote' && body.startsWith('>'))
 
-function offerBody({ block, isFirst, body }: ScoredBlock, why: string): void {
+function offerBody({ block, isFirst, body }: ScoredBlock, why: string, showsBoilerplate: boolean): void {
   // Repeats of a cause fall faster, so that each shows its message before any shows its last frames.
   const speed = isFirst ? 1 : 2
   // Telling lines lose only to each other, so that a long excerpt cannot bury them.
@@ -66,9 +69,9 @@ function offerBody({ block, isFirst, body }: ScoredBlock, why: string): void {
   let frame: { indent: number; priority: number } | undefined
   const templates = new Map<number, number>()
   for (const [at, line] of block.lines.entries()) {
-    if (at === 0) continue
+    if (at === 0 || (line.role === 'boilerplate' && !showsBoilerplate)) continue
     const { role, reading } = line
-    const template = templateOf(line.body)
+    const template = shapeOf(line.body)
     const repeats = templates.set(template, (templates.get(template) ?? 0) + 1).get(template)! - FREE_REPEATS
     const loss = speed * bulk(line) * lineLoss(block, line)
     let priority: number
@@ -92,10 +95,10 @@ function offerBody({ block, isFirst, body }: ScoredBlock, why: string): void {
   }
 }
 
-function lineLoss({ pattern, lines }: Block, line: Line): number {
-  if (pattern.role === 'hint') return 2 * BODY_LOSSES.tied
+function lineLoss({ rule, lines }: Block, line: Line): number {
+  if (rule.role === 'hint') return 2 * BODY_LOSSES.tied
   if (line.report || isTied(lines[0]!, line)) return BODY_LOSSES.tied
-  return pattern.flat ? 2 * BODY_LOSSES.tied : BODY_LOSSES.loose
+  return rule.flat ? 2 * BODY_LOSSES.tied : BODY_LOSSES.loose
 }
 
 /** Some tools print the place, the source or the message first. */

@@ -1,8 +1,9 @@
 import { type Block, isDefinite, isStrong, messageLines, secondHeading } from './blocks.ts'
-import type { LineBuffer } from './buffer.ts'
-import { gistOf, ruleOf } from './failures.ts'
-import type { Line, Part } from './line.ts'
-import { templateOf } from './repeats.ts'
+import type { LineBuffer } from '../records/buffer.ts'
+import { causeOf, codeOf } from './failures.ts'
+import type { Line, Part } from '../records/line.ts'
+import { distanceFromEnd, doublings } from '../records/standouts.ts'
+import { shapeOf } from '../words.ts'
 
 /** Every line gets a priority on one scale, and the view takes lines from the top. A block starts from the role of its first line. */
 const ROLE_WEIGHTS = { test: 11, error: 10, hint: 6, warning: 3 }
@@ -53,7 +54,6 @@ interface Series {
 
 const SERIES_GAP_LINES = 40
 const EXIT_REACH_LINES = 40
-const MAX_DISTANCE_LINES = 3000
 /** Past this place, failures rank alike, so that the view names them in order. */
 const MAX_PLACE = 15
 /** Of a series of hints, no more are considered. */
@@ -66,26 +66,22 @@ const CROWD_LOSSES = { heading: 3, body: 5 }
 const VARIANT_GAIN = 7
 const MAX_VARIANT = 14.5
 
-export const doublings = (count: number): number => Math.log2(1 + count)
-
-export const distanceFromEnd = (buffer: LineBuffer, line: Line): number => doublings(Math.min(buffer.linesAfter(line), MAX_DISTANCE_LINES) / 100)
-
 /** `exits` are the lines that report a failed exit, and `reports` all that report something. */
 export function scoreBlocks(buffer: LineBuffer, blocks: readonly Block[], exits: readonly Line[], reports: readonly Line[], failed: boolean): ScoredBlock[] {
   const counts = reports.filter(({ role }) => role === 'summary' || role === 'tally')
-  const onlyWarnings = failed && !blocks.some(({ pattern }) => isStrong(pattern))
+  const onlyWarnings = failed && !blocks.some(({ rule }) => isStrong(rule))
   const failedParts = new Set<Part>(exits.map(({ part }) => part))
   const echoesOf = echoCounter()
   let nextCount = 0
   return inSeries(blocks).flatMap(({ block, series, place }) => {
-    const { pattern, lines, detailed } = block
-    const { role, bias = 0 } = pattern
-    if (role === 'hint' && !pattern.diagnostic && place >= MAX_HINTS) return []
+    const { rule, lines, detailed } = block
+    const { role, bias = 0 } = rule
+    if (role === 'hint' && !rule.diagnostic && place >= MAX_HINTS) return []
     const first = lines[0]!
     const echoes = echoesOf(block)
     const isFirst = echoes.cause === 0
     // A new cause does not queue behind the repeats of an old one.
-    const turn = isFirst && (role !== 'hint' || pattern.diagnostic) ? series.causes++ : place
+    const turn = isFirst && (role !== 'hint' || rule.diagnostic) ? series.causes++ : place
     const exit = exits.find(({ number }) => number > series.last.number)
     const isOutside = exits.some(({ part }) => part.stderr === first.part.stderr) && (!exit || !failedParts.has(first.part))
     while ((counts[nextCount]?.number ?? Infinity) < first.number) nextCount++
@@ -98,13 +94,13 @@ export function scoreBlocks(buffer: LineBuffer, blocks: readonly Block[], exits:
       beforeSummary: count?.role === 'summary' && role !== 'warning' ? nearness(count) : 0,
       outsideFailedPart: Number(isOutside),
       onlyWarnings: Number(onlyWarnings && role === 'warning'),
-      isNew: Number(first.failure === 'new'),
+      isNew: Number(first.isNew),
       sameText: Number(echoes.text > 0),
       distanceFromEnd: distanceFromEnd(buffer, series.last),
       laterInSeries: doublings(role === 'hint' ? turn * turn : Math.min(turn, MAX_PLACE)),
       // Tests or places that differ only by a number are still different failures.
-      sameTemplate: doublings(isDefinite(pattern) ? Math.min(echoes.template, 3) : echoes.template),
-      sameCause: doublings(isDefinite(pattern) ? Math.min(echoes.cause, 3) : echoes.cause),
+      sameTemplate: doublings(isDefinite(rule) ? Math.min(echoes.template, 3) : echoes.template),
+      sameCause: doublings(isDefinite(rule) ? Math.min(echoes.cause, 3) : echoes.cause),
       noNewWord: doublings(echoes.words),
     }
     let score = ROLE_WEIGHTS[role] + bias
@@ -115,10 +111,10 @@ export function scoreBlocks(buffer: LineBuffer, blocks: readonly Block[], exits:
 
 /** What a block's score means for its first line, its message and the rest of it. */
 function withParts(block: Block, score: number, echoes: Echoes, turn: number, inCrowd: boolean): ScoredBlock {
-  const { pattern, lines, detailed } = block
-  const isTest = pattern.role === 'test'
-  const isNews = echoes.cause === 0 || lines[0]!.failure === 'new'
-  const isVariant = echoes.variant > 0 && isDefinite(pattern) && detailed
+  const { rule, lines, detailed } = block
+  const isTest = rule.role === 'test'
+  const isNews = echoes.cause === 0 || lines[0]!.isNew
+  const isVariant = echoes.variant > 0 && isDefinite(rule) && detailed
   const message = isNews ? score : isVariant ? Math.min(score + VARIANT_GAIN, MAX_VARIANT) - 2 * doublings(echoes.variant) : 0
   const scored = { block, isFirst: echoes.cause === 0 && echoes.words === 0, message, name: score, body: score - doublings(echoes.cause) - doublings(turn) / 2 }
   // A test's name and one more line go together, since a gap for that line would save nothing.
@@ -132,15 +128,15 @@ function withParts(block: Block, score: number, echoes: Echoes, turn: number, in
 function inSeries(blocks: readonly Block[]): { block: Block; series: Series; place: number }[] {
   const open = new Map<string, Series>()
   return blocks.map((block) => {
-    const { pattern, lines, detailed } = block
+    const { rule, lines, detailed } = block
     const first = lines[0]!
     // Right-aligned numbers lose their indentation as they grow.
     const isNested = first.reading.indent > 0 && !/^\d+[)/:]/.test(first.body)
     // A runner's one-line mention of a failure must not take first place from its full report.
-    const key = `${pattern.name} ${detailed} ${isNested}`
+    const key = `${rule.name} ${detailed} ${isNested}`
     let series = open.get(key)
     // Any number of passes may lie between two failures of one run.
-    const continues = series?.last.part === first.part && (isDefinite(pattern) || first.number - series.last.number <= SERIES_GAP_LINES)
+    const continues = series?.last.part === first.part && (isDefinite(rule) || first.number - series.last.number <= SERIES_GAP_LINES)
     if (!series || !continues) open.set(key, (series = { length: 0, causes: 0, last: first }))
     series.last = lines.at(-1)!
     return { block, series, place: series.length++ }
@@ -153,7 +149,7 @@ interface Echoes {
   cause: number
   template: number
   text: number
-  /** If its cause is old but its message is worded anew: the how-manyth such wording it is. */
+  /** If its cause is old but its message is worded anew: how many wordings came before. */
   variant: number
   /** For a logged error with no word that earlier ones lacked: how many such there have been, past the first few. */
   words: number
@@ -167,21 +163,21 @@ function echoCounter(): (block: Block) => Echoes {
   const vocabulary = new Set<string>()
   let rewordings = 0
   return (block) => {
-    const { pattern, lines, detailed } = block
+    const { rule, lines, detailed } = block
     const first = lines[0]!
     const told = messageLines(block)
     const message = told[0]!
-    const isBareName = pattern.role === 'test' && message === first
-    const wording = isBareName ? 0 : told.reduce((hash, { body }) => hash + templateOf(body), 0)
+    const isBareName = rule.role === 'test' && message === first
+    const wording = isBareName ? 0 : told.reduce((hash, { body }) => hash + shapeOf(body), 0)
     const isWordedAnew = !causes.has(wording)
-    if (isWordedAnew) causes.set(wording, isBareName ? '' : gistOf(message.body))
-    const cause = `${pattern.role}${+detailed} ${ruleOf(block) || causes.get(wording)}`
+    if (isWordedAnew) causes.set(wording, isBareName ? '' : causeOf(message.body))
+    const cause = `${rule.role}${+detailed} ${codeOf(block) || causes.get(wording)}`
     const { size } = vocabulary
-    const isLogged = pattern.role === 'error' && !isDefinite(pattern)
+    const isLogged = rule.role === 'error' && !isDefinite(rule)
     if (isLogged && isWordedAnew) for (const word of first.reading.text.match(/\p{L}+/gu) ?? []) vocabulary.add(word)
     return {
       cause: earlier(cause),
-      template: earlier(message === first && !isBareName ? wording : templateOf(first.body) + wording),
+      template: earlier(message === first && !isBareName ? wording : shapeOf(first.body) + wording),
       text: earlier(`${first.body}\n${(secondHeading(block) ?? message).body}`),
       variant: isWordedAnew ? earlier(`wordings of ${cause}`) : 0,
       words: isLogged && vocabulary.size === size ? Math.max(0, ++rewordings - FREE_REWORDINGS) : 0,

@@ -1,4 +1,4 @@
-import type { LinePattern } from './types.ts'
+import type { Rule } from './types.ts'
 
 /** A line that opens like this is a failure, whatever its last word. */
 const NO_FAILURE = /(?<!^(?:[✕✖✗✘×❌●]|not ok|FAIL|E {2}|[Ee]xpected|\d{1,4}\) |\W{0,3}(?:[Ee]rror|ERROR|fatal|panic)\b|\S{1,200}(?:Error|Exception|: error)\b[: []).*)/
@@ -7,12 +7,15 @@ const NO_FAILED_STEP = /(?!.{0,250}(?:[Ff]ailed|FAIL|rror(?::|$)|ERROR|[Ww]arnin
 const joined = (...parts: RegExp[]): RegExp => new RegExp(parts.map(({ source }) => source).join(''))
 
 /** The first part of the table: lines that report nothing themselves, whatever words they hold. */
-export const ROUTINE_PATTERNS: readonly LinePattern[] = [
+export const ROUTINE_RULES: readonly Rule[] = [
+  { name: 'skipped test', role: 'skip', isGeneral: true, cases: [
+    [/^(?:[○↓﹣]|--- SKIP|ok .{0,250}# (?:SKIP|skip))|(?:^|[ .[])SKIPPED(?:$| +[[(\]])(?<!^> Task .*)|\.\.\. (?:ignored|skipped)/, '--- SKIP: TestLive (0.00s)'],
+  ] },
   { name: 'passing test', role: 'pass', cases: [
-    [/^[✓✔√○↓﹣▶]/, '✓ throws an error on an empty cart'],
-    [/^ok(?:$|:? (?!=|:=)|\t)/, 'ok 3 - fails on a refund'],
+    [/^[✓✔√▶]/, '✓ throws an error on an empty cart'],
+    [/^ok(?:$|:? (?!=|:=| *\t)|\t)/, 'ok 3 - fails on a refund'],
     [/^(?:PASS(?:ED)?\b|Passed \S{1,200} \[|\(pass\)|\[ok\]: )/, 'PASS test/errors.test.js'],
-    [/^(?:# (?:Subtest|Starting)|--- (?:PASS|SKIP)|=== (?:RUN|PAUSE|CONT|NAME))/, '=== RUN   TestError'],
+    [/^(?:# (?:Subtest|Starting)|--- PASS|=== (?:RUN|PAUSE|CONT|NAME))/, '=== RUN   TestError'],
     [/^\[ {0,7}(?:OK|RUN|PASS(?:ED)?|\+|通过|成功) {0,7}\](?!.{0,250} (?:FAIL|ERR|\d+ tests?\.))/, '[       OK ] Cart.Fails (0 ms)'],
     [/^Test [Cc]ase .{1,250} (?:passed|started)/, "Test Case 'Cart.testError' passed (0.1 seconds)"],
     [/^(?:Start {1,9}\d{1,6}: |\* (?:doc)?test .{1,280}\[L#\d)/, 'Start  13: fails_on_refund'],
@@ -24,7 +27,7 @@ export const ROUTINE_PATTERNS: readonly LinePattern[] = [
     [/^[a-z]{1,10}_(?:time:|fold:)?(?:start|end):[\w.:=,-]{1,200}$/, 'section_end:1700000000:build'],
     [/^(?:##\[|::)(?:endgroup|debug)/, '##[endgroup]'],
   ] },
-  { name: 'progress bar', role: 'noise', cases: [
+  { name: 'progress bar', role: 'noise', isGeneral: true, cases: [
     [/[█▓▒░]{4}|━{8}.{0,60}\d[%/]/, '████████░░ 80/100'],
     [/\[[=#>][=#> .-]{9,99}\] {0,3}\d|% ?[[|][=#> .-]{9,99}[\]|]/, '[=====>    ] 52%'],
     [/^(?:remote: )?(?:Receiving|Resolving|Counting|Compressing|Enumerating) (?:objects|deltas):/, 'Receiving objects: 100% (9/9), done.'],
@@ -43,10 +46,10 @@ export const ROUTINE_PATTERNS: readonly LinePattern[] = [
     [/^(?:gcc|g\+\+|cc|c\+\+|clang|clang\+\+|libtool: \w+:) (?:.{0,300} )?-[coID]/, 'cc -Werror -c src/error.c'],
     [/^(?:Running [\w$]+\.[\w.$]+|> Task :\S+(?: [A-Z]+-[A-Z-]+| SKIPPED)?|#\d+ (?:DONE [\d.]+s|CACHED))$/, '> Task :app:jar UP-TO-DATE'],
   ] },
-  { name: 'counter', role: 'step', cases: [
-    [joined(/^(?:Epoch|Iteration):? \d/, NO_FAILED_STEP), 'Epoch 3/120 - loss: 1.6364'],
+  { name: "part of PowerShell's error record", role: 'boilerplate', cases: [
+    [/^(?:\+ (?:CategoryInfo|FullyQualifiedErrorId) +:|(?:Line|行) \|$)/, '+ CategoryInfo          : NotSpecified'],
   ] },
-  { name: 'debug record', role: 'record', cases: [
+  { name: 'debug record', role: 'record', isGeneral: true, cases: [
     [/^(?:time="[^"]{1,40}" )?(?:\[?(?:DEBUG|TRACE)\b|\[(?:debug|trace)\]|level=(?:debug|trace))/, 'DEBUG cache lookup failed'],
   ] },
   { name: 'command', role: 'command', cases: [
@@ -65,20 +68,20 @@ export const ROUTINE_PATTERNS: readonly LinePattern[] = [
     [/^(?:duration_ms: [\d.]+|type: '\w+'|failureType: '\w+'|---|\.\.\.)$/, 'duration_ms: 0.52'],
     [/^note: run with `RUST_BACKTRACE/, 'note: run with `RUST_BACKTRACE=1` to display a backtrace'],
   ] },
-  { name: 'stack frame', role: 'frame', cases: [
+  { name: 'stack frame', role: 'frame', isGeneral: true, cases: [
     [/^(?:[Aa]t \S|by 0x|File "|from \S{1,200}:\d|#\d{1,3} {1,3}(?:0x|\/)|❯ |--> |goroutine \d|location: '|[Ss]tack ?(?:back)?trace)/, 'at total (src/cart.js:12:5)'],
     [/^(?:During handling of the above|The above exception was)/, 'During handling of the above exception, another exception occurred:'],
     [/^(?:# )?\S{1,250}[A-Za-z>)]:\d{1,6}(?::? ?in (?:[^:]{1,99}|[`'][^']{1,99}')|:\d{1,4}| \+0x\w+|:|: (?:Failed|\w{1,60}(?:Error|Exception|Warning)))?$/, 'tests/test_cart.py:12: KeyError'],
   ] },
-  { name: 'source excerpt', role: 'quote', cases: [
+  { name: 'source excerpt', role: 'quote', isGeneral: true, cases: [
     [/^(?:(?:> {0,4})?\d{1,6} {0,2}[|│]|> {3})/, '> 12 |   throw new Error(message)'],
     [/^(?:Failure\/Error:|error: \|-$)/, 'Failure/Error: expect(total).to eq(3)'],
   ] },
-  { name: 'added line', role: 'detail', cases: [
+  { name: 'added line', role: 'detail', isGeneral: true, cases: [
     [/^\+(?![-+=]{3})/, '+   throw new Error(message)'],
   ] },
-  { name: 'test that ends well', role: 'pass', cases: [
-    [joined(/[ .](?:ok|OK|PASS(?:ED)?|SKIPPED|XFAIL|STARTED|Passed|通过|成功)/, /(?=$| {1,99}[[(]| {1,9}[\d.]+ sec)(?<!(?:\w\.|[=,] |return |not |be |got |\d )[A-Za-z]{2}|\w\.\w+)/, NO_FAILURE), 'test_fails (CartTest) ... ok'],
-    [joined(/\.\.\. (?:passed|ignored|skipped|expected failure)/, NO_FAILURE), 'test cart::fails ... ignored'],
+  { name: 'test that ends well', role: 'pass', isGeneral: true, cases: [
+    [joined(/[ .](?:ok|OK|PASS(?:ED)?|XFAIL|STARTED|Passed|通过|成功)/, /(?=$| {1,99}[[(]| {1,9}[\d.]+ sec)(?<!(?:\w\.|[=,] |return |not |be |got |\d )[A-Za-z]{2}|\w\.\w+)/, NO_FAILURE), 'test_fails (CartTest) ... ok'],
+    [joined(/\.\.\. (?:passed|expected failure)/, NO_FAILURE), 'test_fails ... expected failure'],
   ] },
 ]

@@ -1,0 +1,102 @@
+// A record is a line with what continues it: an indented body, a stack, a box, a hunk or a short paragraph.
+import type { Line } from './line.ts'
+
+const MAX_DEPTH = 12
+const MAX_STREAMS = 32
+/** The branches of a tree indent its lines as blanks do. */
+const BRANCHES = /^(?:[│|] {1,4})*[├└+`\\|](?:[─┬]{1,3}|-{1,3}) /
+export const HUNK = /^(?:@@+ -\d|\d+(?:,\d+)?[acd]\d+(?:,\d+)?$)/
+const CHANGE = /^[-+<>]/
+const OPENS_RECORD = /^[┌╭╔┏]|^(?:[-=_*#~]{8,}|diff .*)$/
+const CLOSES_RECORD = /^[└╰╚┗]─{4}/
+const MAX_RECORD_LINES = 14
+const MAX_HEADS = 4
+const MAX_LINES_OF_OTHER_STREAMS = 60
+
+/** Follows the indentation of an output's lines, each prefix's stream apart. */
+export class Heads {
+  readonly #streams = new Map<string, { line: Line; depth: number }[]>()
+  #open: { line: Line; depth: number }[] = []
+  #stream = ''
+  #isInDiff = false
+
+  /** The line that this one stands under. Lines are to be given in order. */
+  headOf(line: Line): Line | undefined {
+    const { body, stream } = line.reading
+    if (body === '') return undefined
+    if (stream !== this.#stream) {
+      if (this.#streams.size < MAX_STREAMS) this.#streams.set(this.#stream, this.#open)
+      this.#open = this.#streams.get((this.#stream = stream)) ?? []
+    }
+    const open = this.#open
+    const depth = this.#depthOf(line)
+    while (open.length > 0 && open[open.length - 1]!.depth >= depth) open.pop()
+    const head = open[open.length - 1]?.line
+    if (open.length < MAX_DEPTH) open.push({ line, depth })
+    return head
+  }
+
+  /** A diff's changes stand under their hunk, and that under its file. A frame stands under the line above its stack. */
+  #depthOf({ reading: { body, indent }, role }: Line): number {
+    const code = body.charCodeAt(0)
+    const isLetter = code >= 65 && code <= 122 && code !== 96 && code !== 92
+    if (indent === 0 && (body.startsWith('diff ') || (!isLetter && HUNK.test(body)))) {
+      this.#isInDiff = true
+      return isLetter ? 0 : 0.5
+    }
+    if (this.#isInDiff && (indent > 0 || CHANGE.test(body))) return 1
+    this.#isInDiff = false
+    if (role === 'frame' || role === 'library' || role === 'runtime') return indent || 0.5
+    return isLetter ? indent : indent + (BRANCHES.exec(body)?.[0].length ?? 0)
+  }
+}
+
+/** The lines that a line stands under, the nearest first. Numbers that are lined up on the right only look indented. */
+export function headsOf(line: Line): Line[] {
+  const heads: Line[] = []
+  for (let { head } = line; head && heads.length < MAX_HEADS; head = head.head) {
+    if (!(/^\d/.test(line.body) && /^\d/.test(head.body) && !HUNK.test(head.body)) && head.pattern !== null) heads.push(head)
+  }
+  return heads
+}
+
+/** The lines before or after `start`, as long as none is missing. A line with a prefix looks past other streams. */
+export function* neighbours(lines: readonly Line[], start: Line, direction: 1 | -1, most: number, withBlanks = false): Generator<Line> {
+  const { stream } = start.reading
+  for (let away = direction, others = 0; most > 0 && others < MAX_LINES_OF_OTHER_STREAMS; away += direction) {
+    const line = lines[start.index + away]
+    if (line?.ordinal !== start.ordinal + away || line.part.stderr !== start.part.stderr) return
+    others = stream && line.reading.stream !== stream ? others + 1 : 0
+    if (others > 0) continue
+    most--
+    if (line.body || withBlanks) yield line
+  }
+}
+
+/** The other lines of a line's record, the nearest first, and its first line. Among rows of one pattern, a line is a record by itself. */
+export function recordOf(lines: readonly Line[], line: Line): { first?: Line; others: Line[] } {
+  const [above, below] = ([-1, 1] as const).map((direction) => {
+    const found: Line[] = []
+    if (direction < 0 && HUNK.test(line.body)) return { found, isBounded: true }
+    for (const other of neighbours(lines, line, direction, 2 * MAX_RECORD_LINES, true)) {
+      if (other.body === '' || OPENS_RECORD.test(other.body) || CLOSES_RECORD.test(other.body) || HUNK.test(other.body)) return { found, isBounded: true }
+      if (other.pattern === null) continue
+      if (other.alwaysFolds || found.push(other) > MAX_RECORD_LINES) break
+    }
+    return { found, isBounded: false }
+  }) as [Side, Side]
+  const all = [...above.found, ...below.found]
+  if (above.isBounded && below.isBounded && all.length < MAX_RECORD_LINES) return { first: above.found.at(-1), others: all }
+  const isUnder = (other: Line): boolean => other.head === line || (other.head !== undefined && isUnder(other.head))
+  const body = below.found.filter(isUnder)
+  return { others: body.length > 0 || line.isLogged || !line.isRepeat ? body : [above, below].flatMap(({ found }) => inStep(line, found)) }
+}
+
+type Side = { found: Line[]; isBounded: boolean }
+
+/** Where records have no borders, their lines are those that come as often as this one, up to where its pattern comes again. */
+function inStep(line: Line, found: readonly Line[]): Line[] {
+  const { count } = line.pattern!.all
+  const end = found.findIndex(({ pattern }) => pattern === line.pattern || !pattern || Math.abs(pattern.all.count - count) > count / 5)
+  return found.slice(0, Math.min(end < 0 ? Infinity : end, MAX_HEADS))
+}
