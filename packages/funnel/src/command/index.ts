@@ -1,9 +1,10 @@
 // Reads a bash or PowerShell command without running it: syntax/ parses it, and walk.ts follows what each pipeline prints.
 import { dialectOf } from './dialect.ts'
+import type { Findings } from './findings.ts'
 import { isPart, newPart, type Phrase, type Printed } from './printed.ts'
 import { TooComplex } from './syntax/parser.ts'
 import type { Command, Dialect } from './types.ts'
-import { type Findings, Walk } from './walk.ts'
+import { Walk } from './walk.ts'
 
 export type { Command, Dialect, Part, Purpose, Search } from './types.ts'
 
@@ -17,17 +18,17 @@ export function readCommand(text: string, dialect: Dialect = dialectOf(text)): C
   } catch (error) {
     if (!(error instanceof TooComplex)) throw error
   }
-  return summed([newPart('', 'other')], { ...walk.findings, opened: undefined, changesFolder: true, mayStopEarly: true })
+  return { ...summed([newPart('', 'other')], walk.findings), changesFolder: true, mayStopEarly: true }
 }
 
-function summed(printed: Printed, { opened, isElsewhere, invocations, ...findings }: Findings): Command {
+function summed(printed: Printed, findings: Findings): Command {
+  const { opened, isElsewhere, setsStatus, changesFolder, setsFolder, mayStopEarly } = findings
   const parts = printed.filter(isPart)
   const phrases = printed.filter((item): item is Phrase => !isPart(item))
   const files = parts.flatMap((part) => part.files)
   const printsOneFile = printed.length === 1 && parts[0]?.isWhole && files.length === 1 && !/[*?$]|^_$/.test(files[0]!)
   const printsOnlyFiles = opened?.length && parts.every(({ origin }) => origin === 'read' || origin === 'search') && !phrases.some(({ mayBeLong }) => mayBeLong)
   return {
-    ...findings,
     parts,
     purposes: parts.map(({ purpose }) => purpose),
     files,
@@ -37,6 +38,10 @@ function summed(printed: Printed, { opened, isElsewhere, invocations, ...finding
     wantsEnd: parts.at(-1)?.wantsEnd ?? false,
     wholeFile: printsOneFile && !isElsewhere ? files[0] : undefined,
     onlyReads: printsOnlyFiles && !isElsewhere ? opened : undefined,
-    invocations: [...new Set(invocations)],
+    invocations: [...findings.invocations],
+    setsStatus,
+    changesFolder,
+    setsFolder,
+    mayStopEarly,
   }
 }

@@ -18,6 +18,8 @@ export interface FlowingPart extends Part {
 
 export type Printed = (FlowingPart | Phrase)[]
 
+const ITEM_CHARS = 20
+
 export const UNKNOWN: Phrase = { text: '_', isExact: false }
 export const FOREIGN: Phrase = { ...UNKNOWN, mayBeLong: true }
 
@@ -27,6 +29,11 @@ export function isPart(item: Part | Phrase): item is FlowingPart {
 
 export function textsOf(printed: Printed): string[] {
   return printed.map((item) => (isPart(item) ? UNKNOWN : item).text)
+}
+
+/** About how many characters it takes to handle. */
+export function sizeOf(printed: Printed): number {
+  return printed.reduce((sum, item) => sum + ITEM_CHARS + (isPart(item) ? ITEM_CHARS * item.files.length : item.text.length), 0)
 }
 
 export function newPart(program: string, purpose: Purpose, files: string[] = []): Part {

@@ -10,12 +10,10 @@ export const MOVES: RegExp = anyOf('cd pushd popd set-location push-location pop
 /** A script that runs inside the shell can move it, and a shell that ends is replaced by one in the first folder. */
 export const MAY_MOVE: RegExp = anyOf(String.raw`source \. eval invoke-expression exit exec \S+\.ps1`)
 export const SETS_STATUS: RegExp = anyOf('exit false throw')
-/** These print their arguments. */
-export const SAYS: RegExp = anyOf('echo printf return write-(?:output|host|information|warning|error)')
 /** These print a line or two at most, and change no file. */
 export const HARMLESS: RegExp = anyOf(
   String.raw`pwd export set unset read break continue true : test \[ sleep which command where basename dirname realpath date chcp ` +
-    'get-(?:location|date) (?:test|split|resolve)-path start-sleep measure-object out-null set-strictmode param',
+    'get-(?:location|date) test-path start-sleep measure-object out-null set-strictmode',
 )
 /** These print a line or two at most, too. */
 export const QUIET: RegExp = anyOf(

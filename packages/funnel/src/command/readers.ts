@@ -24,7 +24,7 @@ const piped = (does: Reader['does']): Rule => () => ({ does, files: [] })
 const RULES: readonly [RegExp, Rule][] = [
   [/^(?:cat|zcat|bat|less|more)$/, plain('copies')],
   [/^(?:tee|tee-object|out-string|out-host|out-default)$/, piped('copies')],
-  [/^(?:tr|col|sort-object|group-object|get-unique|format-\w+|convertto-\w+|convertfrom-csv)$/, piped('reshapes')],
+  [/^(?:tr|col|sort-object|group-object|get-unique|format-\w+|convertto-\w+|convertfrom-csv|(?:split|resolve|convert)-path)$/, piped('reshapes')],
   [/^nl$/, plain('copies', /^[bnsvw]$/)],
   [/^(?:sort|uniq|tac|column|fold|expand|strings)$/, plain('reshapes', /^[ktwo]$/)],
   [/^iconv$/, plain('copies', /^(?:[ft]|from-code|to-code)$/)],

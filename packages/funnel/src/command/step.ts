@@ -1,7 +1,7 @@
 // What one program makes of the text that it is given.
 import type { Call } from './call.ts'
 import { bounded, extracted, isPart, newPart, type Printed, reshaped, searched, UNKNOWN } from './printed.ts'
-import { asksForHelp, HARMLESS, purposeOf, QUIET } from './programs.ts'
+import { asksForHelp, HARMLESS, MOVES, purposeOf, QUIET, SETS_STATUS } from './programs.ts'
 import { ownBoundsOf, type Reader, readerOf } from './readers.ts'
 import { type SearchCall, searchOf } from './search.ts'
 
@@ -20,7 +20,9 @@ export function stepOf(call: Call, input: Printed | undefined): Step {
     const reader = readerOf(call)
     if (reader) return readerStep(program, reader, input)
   }
+  if (MOVES.test(line) || SETS_STATUS.test(line)) return { printed: [], opens: [] }
   if (HARMLESS.test(line)) return { printed: [UNKNOWN], opens: [] }
+  // A `sed` that is no reader edits its files in place.
   if (QUIET.test(line) || program === 'sed') return { printed: [] }
   const purpose = purposeOf(call)
   const name = program === 'git' ? line.split(' ', 2).join(' ') : program
@@ -32,18 +34,20 @@ export function stepOf(call: Call, input: Printed | undefined): Step {
 function searchStep(program: string, { search, files, isQuiet }: SearchCall, input: Printed | undefined): Step {
   const opens = files.length > 0 || input ? files : undefined
   if (isQuiet) return { printed: [], opens }
-  const isPiped = files.length === 0 && input !== undefined
+  const isPiped = files.length === 0 && input !== undefined && !opensItsInput(program, input)
   // `grep -v` drops some lines of what comes in, which stays what it was.
   if (isPiped && search.pattern === undefined && search.prints === 'lines') return { printed: reshaped(input), opens }
-  // Given files through a pipe, `Select-String` searches in them.
-  const searchesInput = isPiped && !(program === 'select-string' && input.some((item) => isPart(item) && item.origin === 'listing'))
-  return { printed: [searched(searchesInput ? input : [newPart(program, 'search')], search, program)], opens }
+  return { printed: [searched(isPiped ? input : [newPart(program, 'search')], search, program)], opens }
+}
+
+/** Given a listing through a pipe, `Get-Content` and `Select-String` open its files. Other programs take it as text. */
+function opensItsInput(program: string, input: Printed): boolean {
+  return (program === 'get-content' || program === 'select-string') && input.some((item) => isPart(item) && item.origin === 'listing')
 }
 
 function readerStep(program: string, { files, does }: Reader, input: Printed | undefined): Step {
   const opens = files.length > 0 || input ? files : undefined
-  // Given files through a pipe, `Get-Content` prints them.
-  const isPiped = files.every((file) => file === '-') && input !== undefined && !(program === 'get-content' && input.some((item) => isPart(item) && item.origin === 'listing'))
+  const isPiped = files.every((file) => file === '-') && input !== undefined && !opensItsInput(program, input)
   const text = isPiped ? input : [{ ...newPart(program, 'read', files), isWhole: true }]
   if (does === 'counts') return { printed: [UNKNOWN], opens }
   if (does === 'follows') return { printed: [newPart(program, 'run')] }

@@ -1,29 +1,18 @@
 // What a word stands for: text, a variable's content, or the output of the commands in it.
-import { bounded, FOREIGN, isPart, newPart, type Phrase, type Printed, reshaped, textsOf, UNKNOWN } from './printed.ts'
+import { loop, pickedBy } from './loops.ts'
+import { blurred, bounded, FOREIGN, isPart, newPart, type Phrase, type Printed, reshaped, searched, sizeOf, textsOf, UNKNOWN } from './printed.ts'
 import { boundsOfIndex } from './readers.ts'
-import { isGroup, type Piece, type Script, type Word } from './syntax/parser.ts'
-
-/** What working out a value needs from the command around it. */
-export interface Scope {
-  variables: Map<string, Printed>
-  /** The counters of loops that go through every line of something, so that `$lines[$i]` leaves none out. */
-  fullCounters: Set<string>
-  /** How many loops stand around the current stage. */
-  loops: number
-  run(script: Script): Printed
-  /** Notes files that the command reads. */
-  reads(files: string[]): void
-}
-
-/** `a=$a$a` doubles a text each time, and `$a += $a` a list. */
-const MAX_PHRASE_CHARS = 2000
-export const MAX_ITEMS = 100
+import type { Scope } from './scope.ts'
+import { type Group, isGroup, type Piece, type Word } from './syntax/parser.ts'
 
 /** Members and methods that give a number or a truth value, or print nothing. */
 const SHORT_MEMBER = /^(?:count|length|lines|sum|(?:last)?indexof|contains|startswith|endswith|add|addrange|append\w*|writeall\w+|close|dispose)$/
-const ARITHMETIC = /^(?:min|max|floor|ceiling|round|tostring|pad(?:left|right)|trim\w*)$/
-const SHORT_VARIABLE = /^(?:\?|home|pwd|null|true|false|lastexitcode)$/i
-const READS_FILE = /^(?:readall(?:text|lines)|readlines)$/
+/** Methods that make no text of their own. Any other might fetch some. */
+const ONLY_COMPUTES = /^(?:min|max|floor|ceiling|round|tostring|pad(?:left|right)|trim\w*)$/
+/** Variables that are short although the command does not set them. Bash's `$((…))` is read as one. */
+const SHORT_VARIABLE = /^(?:\?|home|pwd|null|true|false|lastexitcode|\(\(.*)$/i
+const READS_FILE = /^(?:readall(?:text|lines|bytes)|readlines)$/
+const LISTS_FILES = /^(?:get|enumerate)(?:files|directories|filesystementries)$/
 
 /** One item for each of a list, and for each part that a variable holds. */
 export function valueOf(word: Word, scope: Scope): Printed {
@@ -32,7 +21,7 @@ export function valueOf(word: Word, scope: Scope): Printed {
     if (piece.kind === 'comma') items.push([])
     else items.at(-1)!.push(piece)
   }
-  return [...new Set(items.flatMap((item) => valueOfItem(item, scope)))].slice(0, MAX_ITEMS)
+  return items.flatMap((item) => valueOfItem(item, scope))
 }
 
 function valueOfItem(pieces: Word, scope: Scope): Printed {
@@ -41,8 +30,9 @@ function valueOfItem(pieces: Word, scope: Scope): Printed {
     const before = pieces[at - 1]
     if (piece.kind === 'member') values.push(memberOf(values.pop() ?? [], piece.name))
     else if (isGroup(piece, '[')) values.push(indexed(values.pop() ?? [], piece.source, scope))
-    else if (isGroup(piece, '(') && before?.kind === 'member') values.push(called(values.pop()!, before.name, scope.run(piece.script), scope))
+    else if (isGroup(piece, '(', '{') && before?.kind === 'member') values.push(called(values.pop()!, before.name, piece, scope))
     else if (piece.kind !== 'text' || piece.text !== '' || pieces.length === 1) values.push(valueOfPiece(piece, scope))
+    scope.spend(sizeOf(values.at(-1) ?? []))
   }
   if (values.length === 1) return values[0]!
   // Among other text, a value is most often a short one, as in "on branch $(git branch --show-current)".
@@ -51,8 +41,8 @@ function valueOfItem(pieces: Word, scope: Scope): Printed {
 }
 
 function joined(phrases: Phrase[]): Phrase {
-  const text = phrases.map((phrase) => phrase.text).join('')
-  return text.length > MAX_PHRASE_CHARS && phrases.length > 1 ? FOREIGN : { text, isExact: phrases.every(({ isExact }) => isExact), mayBeLong: phrases.some(({ mayBeLong }) => mayBeLong) }
+  const text = textsOf(phrases).join('')
+  return { ...blurred(phrases), text, isExact: phrases.every(({ isExact }) => isExact) }
 }
 
 function valueOfPiece(piece: Piece, scope: Scope): Printed {
@@ -67,16 +57,22 @@ function memberOf(value: Printed, name: string): Printed {
   return SHORT_MEMBER.test(name) || value.length === 0 ? [UNKNOWN] : reshaped(value)
 }
 
-function called(value: Printed, method: string, args: Printed, scope: Scope): Printed {
+function called(value: Printed, method: string, group: Group, scope: Scope): Printed {
+  if (method === 'where') return /['"](?:first|last)['"]\s{0,9},/i.test(group.source) ? [bounded(value, {})] : pickedBy(group.source, value)
+  if (method === 'foreach') return loop({ items: value, variable: '_' }, [group], scope)
+  const args = scope.run(group.script)
   if (SHORT_MEMBER.test(method)) return [UNKNOWN]
+  if (LISTS_FILES.test(method)) return [newPart('get-childitem', 'listing')]
   if (READS_FILE.test(method)) {
     const files = textsOf(args).slice(0, 1)
     scope.reads(files)
     return [{ ...newPart('get-content', 'read', files), isWhole: true }]
   }
   const parts = [...value, ...args].filter(isPart)
-  if (parts.length === 0) return [ARITHMETIC.test(method) ? UNKNOWN : FOREIGN]
-  return method === 'substring' && scope.loops === 0 ? [bounded(parts, {})] : reshaped(parts)
+  if (parts.length === 0) return [ONLY_COMPUTES.test(method) ? UNKNOWN : FOREIGN]
+  if (method === 'matches') return [searched(parts, { prints: 'matches', hasContext: false })]
+  // In a loop, `Substring` shortens each line and leaves none out.
+  return /^(?:substring|take|skip)$/.test(method) && scope.loops === 0 ? [bounded(parts, {})] : reshaped(parts)
 }
 
 function indexed(value: Printed, index: string, scope: Scope): Printed {

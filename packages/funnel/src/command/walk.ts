@@ -1,31 +1,31 @@
 // Follows a script from stage to stage without running it, to learn what each pipeline prints.
-import { type Call, callOf } from './call.ts'
-import { blurred, held, isPart, type Printed, textsOf, UNKNOWN } from './printed.ts'
-import { MAY_MOVE, mayStopEarly, MOVES, SAYS, SETS_STATUS } from './programs.ts'
-import { expression, forEachObject, loop, pickedBy, statement } from './statements.ts'
+import { callOf } from './call.ts'
+import { Findings } from './findings.ts'
+import { saidBy, SAYS } from './labels.ts'
+import { loop, pickedBy } from './loops.ts'
+import { held, isPart, type Printed, sizeOf, textsOf, UNKNOWN } from './printed.ts'
+import { mayStopEarly } from './programs.ts'
+import type { Scope } from './scope.ts'
+import { expression, forEachObject, statement } from './statements.ts'
 import { stepOf } from './step.ts'
 import { BashParser } from './syntax/bash.ts'
-import { type Group, isGroup, MAX_DEPTH, type Pipeline, type Script, spell, type Stage, TooComplex, type Word } from './syntax/parser.ts'
+import { type Group, isGroup, MAX_DEPTH, type Pipeline, type Script, type Stage, TooComplex, type Word } from './syntax/parser.ts'
 import { PwshParser } from './syntax/pwsh.ts'
-import type { Command, Dialect } from './types.ts'
-import { MAX_ITEMS, type Scope, valueOf } from './values.ts'
+import type { Dialect } from './types.ts'
+import { valueOf } from './values.ts'
 import { wrappedBy } from './wrappers.ts'
 
-export type Findings = Pick<Command, 'invocations' | 'setsStatus' | 'changesFolder' | 'setsFolder' | 'mayStopEarly'> & {
-  /** The files that it opens, unless it also does something else. */
-  opened: string[] | undefined
-  /** Some of it runs on another machine or in a container. */
-  isElsewhere: boolean
-}
-
-/** Functions, variables and wrappers can multiply the work, so it is counted: each stage costs one, and one more for each 100 characters. */
-const MAX_WORK = 50_000
-const ABSOLUTE_PATH = /^(?:[\\/~]|[a-z]:[\\/])/i
+/** Functions, variables and wrappers can multiply the work, as `a=$a$a` does each time, so it is counted, in characters. */
+const MAX_WORK = 2 ** 22
+const STAGE_WORK = 500
 /** A PowerShell stage that begins like this is a value, and runs no program. */
 const VALUE_START = /^(?:[-+!]|\d+(?:\.\.|[-+*/%]|$))/
+const RUNS_BLOCK = /^(?:&|invoke-command|measure-command|pwsh|powershell)$/
+/** These give back the path that they are given. */
+const NAMES_PATH = /^(?:join|resolve|convert)-path$/
 
 export class Walk implements Scope {
-  readonly findings: Findings = { invocations: [], setsStatus: false, changesFolder: false, setsFolder: false, mayStopEarly: false, opened: [], isElsewhere: false }
+  readonly findings: Findings = new Findings()
   readonly variables: Map<string, Printed> = new Map()
   readonly fullCounters: Set<string> = new Set()
   loops = 0
@@ -33,9 +33,9 @@ export class Walk implements Scope {
   #dialect: Dialect = 'bash'
   #depth = 0
   #work = 0
-  #hasTimeout = false
 
   runText(text: string, dialect: Dialect): Printed {
+    this.spend(text.length)
     const outer = this.#dialect
     this.#dialect = dialect
     const printed = this.run(new (dialect === 'bash' ? BashParser : PwshParser)(text).script())
@@ -50,13 +50,12 @@ export class Walk implements Scope {
     return printed
   }
 
-  reads(files: string[] | undefined): void {
-    if (files) for (const file of files) this.findings.opened?.push(file)
-    else this.findings.opened = undefined
+  reads(files: string[]): void {
+    this.findings.noteOpened(files)
   }
 
-  #spend(chars: number): void {
-    this.#work += 1 + chars / 100
+  spend(chars: number): void {
+    this.#work += chars
     if (this.#work > MAX_WORK) throw new TooComplex()
   }
 
@@ -65,14 +64,16 @@ export class Walk implements Scope {
     for (const [at, stage] of pipeline.entries()) {
       if (stage.inputFile) printed = this.#call([['cat'], textsOf(valueOf(stage.inputFile, this))], undefined, stage)
       printed = this.#stage(stage, printed, pipeline[at - 1])
-      this.#spend(stage.source.length / (1 + this.#depth) + 10 * printed.length)
+      this.spend(STAGE_WORK + stage.source.length + sizeOf(printed))
       if (stage.isRedirected) printed = []
     }
     const { assigns, source } = pipeline[0]!
     if (!assigns) return printed!
+    // As in `export PYTEST_ADDOPTS=-x`.
     this.findings.mayStopEarly ||= printed!.every((item) => !isPart(item)) && mayStopEarly(source)
     const before = assigns.appends ? [...(this.variables.get(assigns.name) ?? []), UNKNOWN] : []
-    this.variables.set(assigns.name, held([...new Set([...before, ...printed!])].slice(0, MAX_ITEMS)))
+    this.variables.set(assigns.name, held([...before, ...printed!]))
+    this.spend(sizeOf(before))
     return []
   }
 
@@ -91,7 +92,7 @@ export class Walk implements Scope {
     const { program } = callOf([[name]], 'pwsh')
     if (program === 'where-object' && input) return pickedBy(stage.source, input)
     if (program === 'foreach-object' && input) return forEachObject(stage, input, previous, this)
-    if (blocks.length > 0 && /^(?:&|invoke-command|pwsh|powershell)$/.test(program)) return blocks.flatMap(({ script }) => this.run(script))
+    if (blocks.length > 0 && RUNS_BLOCK.test(program)) return blocks.flatMap(({ script }) => this.run(script))
     return statement(stage, this) ?? this.#words(name === '&' ? words.slice(1) : words, input, stage)
   }
 
@@ -99,67 +100,35 @@ export class Walk implements Scope {
     const values = words.map((word) => valueOf(word, this))
     const lists = values.map(textsOf)
     const call = callOf(lists, this.#dialect)
-    if (SAYS.test(call.line)) return this.#said(call, values.slice(1), input, stage)
-    if (call.program === 'join-path') return [{ text: call.args.filter((arg) => !arg.startsWith('-')).join('/'), isExact: false }]
+    const { program, args } = call
+    if (SAYS.test(program)) {
+      this.findings.noteCall(call, lists.join(' '))
+      return saidBy(program, values.slice(1), input)
+    }
+    if (NAMES_PATH.test(program) && !input) return [{ ...UNKNOWN, text: args.filter((arg) => !arg.startsWith('-')).join('/') }]
     // In bash, `$CMD` may stand for a program with its arguments.
-    const isSplit = this.#dialect === 'bash' && spell(words[0] ?? []).startsWith('$')
+    const isSplit = this.#dialect === 'bash' && words[0]?.[0]?.kind === 'variable'
     return this.#call(isSplit ? [...lists[0]!.join(' ').split(' ').map((word) => [word]), ...lists.slice(1)] : lists, input, stage)
   }
 
-  /** What `echo` and its like print. */
-  #said({ program }: Call, values: Printed[], input: Printed | undefined, stage: Stage): Printed {
-    this.findings.invocations.push(stage.source.trim())
-    if (values.length === 0) return input ?? []
-    const isOption = (value: Printed | undefined, pattern: RegExp): boolean => pattern.test(textsOf(value ?? []).join())
-    const shown = values.filter((value, at) => !isOption(value, /^-[a-z]+$/i) && !isOption(values[at - 1], /^-[fb][a-z]*$/i)).flat()
-    if (shown.some(isPart)) return shown.filter(isPart)
-    const isExact = shown.every((item) => !isPart(item) && item.isExact) && (program !== 'printf' || shown.length === 1)
-    const text = textsOf(shown).join(program === 'write-output' ? '\n' : ' ')
-    return [{ ...blurred(shown), text: this.#dialect === 'bash' && (program === 'printf' || isOption(values[0], /^-n?e/)) ? text.replaceAll('\\n', '\n') : text, isExact }]
-  }
-
-  #call(lists: string[][], input: Printed | undefined, stage: Stage): Printed {
-    const { findings } = this
-    let call = callOf(lists, this.#dialect)
+  #call(lists: string[][], input: Printed | undefined, stage: Stage, wrappers: number = 0): Printed {
+    if (wrappers > MAX_DEPTH) throw new TooComplex()
+    const call = callOf(lists, this.#dialect)
     if (call.program === '') return []
-    const isFirst = findings.invocations.length === 0
-    // Whatever follows a `timeout` hides the exit status that tells whether it struck.
-    findings.mayStopEarly ||= this.#hasTimeout
-    let hasTimeout = false
-    for (;;) {
-      const written = lists.join(' ')
-      this.#spend(written.length * 2)
-      findings.invocations.push(written, call.line)
-      findings.changesFolder ||= MOVES.test(call.line) || MAY_MOVE.test(call.line)
-      hasTimeout ||= call.program === 'timeout'
-      const wrapped = wrappedBy(call, stage.inputText)
-      if (!wrapped) break
-      findings.isElsewhere ||= wrapped.isElsewhere === true
-      if ('script' in wrapped) {
-        const printed = this.runText(wrapped.script, wrapped.dialect ?? this.#dialect)
-        this.#hasTimeout ||= hasTimeout
-        return printed
-      }
-      // What `xargs` is given are arguments, and no text to print.
-      if (call.program === 'xargs') input = undefined
-      lists = wrapped.words
-      call = callOf(lists, this.#dialect)
-    }
-    this.#hasTimeout ||= hasTimeout
-    if (isFirst) findings.setsFolder = MOVES.test(call.line) && call.args.some((arg) => ABSOLUTE_PATH.test(arg))
-    return this.#program(call, input, stage)
-  }
-
-  #program(call: Call, input: Printed | undefined, { source }: Stage): Printed {
-    const { findings } = this
+    const written = lists.join(' ')
+    this.spend(written.length)
+    this.findings.noteCall(call, written)
     const body = this.#functions.get(call.program)
     if (body) return this.run(body.script)
-    findings.setsStatus ||= SETS_STATUS.test(call.line)
-    if (MOVES.test(call.line) || SETS_STATUS.test(call.line)) return []
-    const { printed, opens } = stepOf(call, input)
-    this.reads(opens)
-    const runs = printed.some((item) => isPart(item) && (item.origin === 'run' || item.origin === 'other'))
-    if (runs) findings.mayStopEarly ||= opens ? printed.some((item) => isPart(item) && item.purpose === 'bounded') || /^\S*grep .*(?:-m|--max-count)/.test(call.line) : mayStopEarly(source, call.line)
-    return printed
+    const wrapped = wrappedBy(call, stage.inputText)
+    if (wrapped) {
+      this.findings.isElsewhere ||= wrapped.isElsewhere === true
+      if ('script' in wrapped) return this.runText(wrapped.script, wrapped.dialect ?? this.#dialect)
+      // What `xargs` is given are arguments, and no text to print.
+      return this.#call(wrapped.words, call.program === 'xargs' ? undefined : input, stage, wrappers + 1)
+    }
+    const step = stepOf(call, input)
+    this.findings.noteStep(call, step, stage.source)
+    return step.printed
   }
 }

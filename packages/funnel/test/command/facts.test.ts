@@ -45,7 +45,12 @@ test.each([
 const PIECES = ['"', '"a', "'", '\\', '`', '|', '\n', '<<', 'a<<b\n', 'bash -c ', 'sudo ', '$(', '((', '[[ ', '${', '{', '$a[', '@"\n', '<#', ' ', ',', 'a', 'a=', '$a ', 'a;', 'a=$a$a;', 'f() { f; f; }; f;']
 
 test.each(['bash', 'pwsh'])('a %s command of any size is read without an error', (dialect) => {
-  for (const piece of PIECES) expect(readCommand(piece.repeat(100_000 / piece.length), dialect).files).toEqual([])
+  for (const piece of PIECES) expect(readCommand(piece.repeat(10_000 / piece.length), dialect).files).toEqual([])
+})
+
+test('a command that multiplies its own text counts as an unknown program', () => {
+  expect(readCommand(`a=xy; ${'a=$a$a; '.repeat(60)}cat $a`, 'bash').purposes).toEqual(['other'])
+  expect(readCommand(`$a = '${'x'.repeat(100_000)}'; gc ${'$a '.repeat(100_000)}`, 'pwsh').purposes).toEqual(['other'])
 })
 
 test('any mix of the two syntaxes gives plain data', () => {

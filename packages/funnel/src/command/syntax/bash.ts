@@ -116,7 +116,7 @@ export class BashParser extends Parser {
     if (escaped) return addText(word, escaped[1] ?? '', true)
     const variable = this.take(VARIABLE)
     if (variable) word.push({ kind: 'variable', name: variable[1] ?? variable[2]! })
-    else if (this.take(/\$\(\(/y)) word.push({ kind: 'member', name: this.#skipArithmetic() })
+    else if (this.take(/\$\(\(/y)) word.push({ kind: 'variable', name: `((${this.#skipArithmetic()}` })
     else if (this.take(/\$\(/y)) word.push(this.group('(', /\)/y))
     else if (this.take(/\$\{/y)) word.push({ kind: 'variable', name: `{${this.takeUntil('}')}}` })
     else if (this.take(/\$/y)) addText(word, '$', true)

@@ -154,7 +154,7 @@ export function addText(word: Word, text: string, isQuoted: boolean): true {
   return true
 }
 
-/** A word without its quotes. Variables stand as written, and `_` stands for what only running it would tell. */
+/** A word without its quotes. Variables stand as written, and `_` stands for anything else that is not text. */
 export function spell(word: Word): string {
   return word.map((piece) => (piece.kind === 'text' ? piece.text : piece.kind === 'variable' ? `$${piece.name}` : piece.kind === 'comma' ? ',' : '_')).join('')
 }

@@ -21,9 +21,13 @@ export class PwshParser extends Parser {
   #isInIndex = false
 
   protected opening(stage: Stage): void {
+    // A function's parameters run nothing.
+    if (this.take(/param\s{0,9}\(/iy)) this.#bracket('(', /\)[ \t]*/y)
     stage.defines = this.take(FUNCTION)?.[1]?.toLowerCase()
-    const [assignment, name = '', partOfIt, operator] = this.take(ASSIGNMENT) ?? []
-    if (assignment) stage.assigns = { name: name.toLowerCase(), appends: Boolean(operator || partOfIt) }
+    for (let assignment; (assignment = this.take(ASSIGNMENT)); ) {
+      const [, name = '', partOfIt, operator] = assignment
+      stage.assigns ??= { name: name.toLowerCase(), appends: Boolean(operator || partOfIt) }
+    }
     if (this.take(/&(?!&)|\.(?=\s)/y)) stage.words.push([{ kind: 'text', text: '&', isQuoted: false }])
   }
 
