@@ -3,12 +3,14 @@
 export interface NumberField {
   /** Absent where the plugin works the value out. */
   default?: number
-  /** The default is this many times funnel's `maxChars`. */
+  /** The default is this many times funnel's `maxChars`, and a number below `maxChars` works as `maxChars`. */
   timesMaxChars?: number
   /** Without it, the number must be above 0. */
   min?: number
   whyMin?: string
   max?: number
+  /** A larger number is accepted, but works as this one. */
+  usedUpTo?: number
   allowsFraction?: boolean
   /** What a 1 in the form stands for, such as a MiB of a key in bytes. */
   formUnit?: number

@@ -3,6 +3,8 @@
 // to what the plugins cost the host's start. Older hosts only validate, and reload on any change.
 import type * as z from 'zod/mini'
 import type { ConfigFields } from '../config/fields.ts'
+import { STATUS_KEY } from '../config/status.ts'
+import type { StatusValue } from './config-status.ts'
 
 /** The host knows a volatile value by this key, and saves through it. */
 const WRITE = Symbol.for('cosmokit.volatile.write')
@@ -27,15 +29,18 @@ export function configForHost(schema: z.ZodMiniType<Record<string, unknown>>, fi
   const eachField = (make: (key: string) => unknown): object => Object.fromEntries(Object.keys(fields).map((key) => [key, make(key)]))
   function validate(given: unknown): object {
     const { data, error } = schema.safeParse(given)
-    return error ? { issues: error.issues } : { value: { ...data, ...eachField((key) => volatileValue(data[key])) } }
+    const status: StatusValue & VolatileValue = { schema, get: () => undefined, [WRITE]: () => {} }
+    return error ? { issues: error.issues } : { value: { ...data, ...eachField((key) => volatileValue(data[key])), [STATUS_KEY]: status } }
   }
-  const dict = eachField((key) => schemaNode({ type: 'isSwitch' in fields[key]! ? 'boolean' : 'number', meta: { volatile: true } }))
+  const volatile = (type: string): object => schemaNode({ type, meta: { volatile: true } })
+  const dict = { ...eachField((key) => volatile('isSwitch' in fields[key]! ? 'boolean' : 'number')), [STATUS_KEY]: volatile('any') }
   return { ...schemaNode({ type: 'object', meta: { default: {} }, dict }), '~standard': { version: 1, vendor: 'schemastery', validate } }
 }
 
 /** The config that the host gave to `apply`, with each volatile value as a getter of its latest value. Read them when you use them. */
 export function liveConfig<Config extends object>(given: Config, fields: ConfigFields): Config {
   const config = { ...given }
+  Reflect.deleteProperty(config, STATUS_KEY)
   for (const key of Object.keys(fields)) {
     const value = Reflect.get(given, key) as Partial<VolatileValue> | undefined
     if (value?.get) Object.defineProperty(config, key, { enumerable: true, get: value.get })
