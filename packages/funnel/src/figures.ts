@@ -1,9 +1,14 @@
-// How figures are worded for people, in `/funnel` and on the command line.
+// How figures are worded for people, in `/funnel`, in the Funnel tab and on the command line.
 
 const BYTE_UNITS = ['B', 'KiB', 'MiB', 'GiB', 'TiB']
 
 export function formatCount(count: number): string {
   return count.toLocaleString('en-US')
+}
+
+/** An estimate, so it keeps three significant digits. */
+export function formatTokens(tokens: number): string {
+  return formatCount(Number(tokens.toPrecision(3)))
 }
 
 export function formatBytes(bytes: number): string {

@@ -1,6 +1,8 @@
 // Shows the savings to people: `/funnel` on every host, and a projection for the browser where there is one.
 import type { Context } from '@deepseek-ai/cordis'
 import { forEachYielding, readEvents, serviceLookup, yielder } from '@dsh-context/shared'
+import { describeUnused } from '@dsh-context/shared/config/status'
+import type { OwnStatus } from '@dsh-context/shared/dsh/config-status'
 import { registerProjection, type SessionProjections } from '@dsh-context/shared/dsh/projections'
 import { countEvent, emptyCount, type SavingsCount } from '../savings/count.ts'
 import { savingsProjection } from '../savings/projection.ts'
@@ -12,10 +14,10 @@ const counted = new WeakMap<Session, { count: SavingsCount; events: number }>()
 
 type FolderBytes = (session: Session) => Promise<number>
 
-export function showSavings(ctx: Context, folderBytes: FolderBytes): void {
+export function showSavings(ctx: Context, folderBytes: FolderBytes, status: () => OwnStatus = () => ({ unused: [] })): void {
   ctx.inject(['commands'], (scope) => {
     const services: Services = serviceLookup(scope)
-    services('commands')!.register(funnelCommand(ctx, folderBytes))
+    services('commands')!.register(funnelCommand(ctx, folderBytes, status))
   })
   ctx.inject(['sessionProjections', 'clientModules'], (scope) => {
     const service = serviceLookup<{ sessionProjections: SessionProjections }>(scope)
@@ -23,13 +25,15 @@ export function showSavings(ctx: Context, folderBytes: FolderBytes): void {
   })
 }
 
-function funnelCommand(ctx: Context, folderBytes: FolderBytes): Command {
+function funnelCommand(ctx: Context, folderBytes: FolderBytes, status: () => OwnStatus): Command {
   return {
     name: 'funnel',
     description: 'Show what dsh-funnel has saved in this session',
     async handler({ agent: { session } }) {
       const [{ ledger }, bytes] = await Promise.all([countSession(ctx, session), folderBytes(session)])
-      return { kind: 'success', text: report(ledger.flat(), bytes) }
+      // Without the web UI, this is the only place where a person sees them.
+      const warnings = status().unused.map(describeUnused)
+      return { kind: 'success', text: [report(ledger, bytes), ...warnings].join('\n') }
     },
   }
 }

@@ -1,116 +1,139 @@
 // Savings are folded from the session log alone, so they survive a restart and need no event or file of their own.
-import { basename, dirname, isAbsolute, resolve, sep } from 'node:path'
-import {
-  callCheck,
-  dispatchOf,
-  hostSessionFolderName,
-  noticeOf,
-  type ParsedNotice,
-  parseSpillFileName,
-  type RawEvent,
-  sessionFolderName,
-  SPILL_FOLDER,
-  type ToolCall,
-  toolCallOf,
-  toolInName,
-  type ToolResult,
-  toolResultOf,
-} from '@dsh-context/shared'
+import { isAbsolute, resolve, sep } from 'node:path'
+import { dispatchOf, isFork, jobStartedBy, type RawEvent, type SessionHeader, type ToolCall, toolCallOf, type ToolResult, toolResultOf } from '@dsh-context/shared'
 import { parseCallArguments, subjectOfCall } from '@dsh-context/shared/call-arguments'
+import { billedInputTokensOf } from '@dsh-context/shared/dsh/requests'
 import { type Fields, fileReadBy, isRangedRead, isReadback } from '../host/call.ts'
-import type { Session } from '../host/services.ts'
-import { type Ledger, type LedgerEntry, withEntry } from './ledger.ts'
+import { type ContextSize, EMPTY_CONTEXT, followContext, requestSizeOf } from './context.ts'
+import type { Ledger, LedgerEntry } from './ledger.ts'
+import { withItem } from './pages.ts'
+import { type LoggedCall, type OldSpills, oldSpillsOf, type Shortening, shorteningOf } from './shortening.ts'
+import { estimateTokens } from './tokens.ts'
 
 /** Plain JSON that is never changed in place, since the host stores it and compares it by identity. */
 export interface SavingsCount {
   ledger: Ledger
+  context: ContextSize
   workspace: string
+  /** A fork inherits its parent's log. The requests from before this time were the parent's. */
+  forkedAt: number
   /** Calls that have no result yet. */
   running: OpenCall[]
-  /** A ranged read of one of these is a read-back. */
-  shortenedFiles: string[]
-  /** Where 0.1.0 put this session's spills. Empty once a later version has shortened a result. */
-  oldSpillFolders: string[]
-  /** The names of those spills that are counted already. */
-  oldSpills: string[]
+  /** The latest background jobs, so that a job's output is listed under its command and not under its id. */
+  jobs: { id: string; subject: string }[]
+  /** The latest view of each file, for as long as it is in the context. */
+  fileViews: (NonNullable<Shortening['file']> & { seq: number })[]
+  oldSpills: OldSpills
 }
 
-interface OpenCall {
-  callId: string
-  tool: string
+interface OpenCall extends LoggedCall {
   subject: string
   readsBack: boolean
-  readsFile: boolean
-}
-
-/** What a believed notice says, and what it changes besides the ledger. */
-interface Shortening {
-  stockChars: number
-  path?: string
-  learnt?: Partial<SavingsCount>
 }
 
 const MAX_SUBJECT_CHARS = 1000
+const MAX_JOBS = 100
 const MAX_LABEL_CHARS = 160
 const DEEP_FOLDER = /(?<![^\s'"=])(?:\/[^\s/'"]+){3,}\//g
 
-export function emptyCount({ id, cwd = '', parentSession }: Session['header']): SavingsCount {
-  const oldSpillFolders = (parentSession ? [id, parentSession] : [id]).flatMap((each) => [`${SPILL_FOLDER}/${sessionFolderName(each)}`, hostSessionFolderName(each)])
-  return { ledger: [], workspace: cwd, running: [], shortenedFiles: [], oldSpillFolders, oldSpills: [] }
+export function emptyCount(header: SessionHeader & { createdAt?: number }): SavingsCount {
+  const { id, cwd = '', parentSession, createdAt = 0 } = header
+  return {
+    ledger: { entries: [], requests: 0, sentTokens: 0, schemaTokens: 0 },
+    context: EMPTY_CONTEXT,
+    workspace: cwd,
+    forkedAt: isFork(header) ? createdAt : 0,
+    running: [],
+    jobs: [],
+    fileViews: [],
+    oldSpills: oldSpillsOf(parentSession ? [id, parentSession] : [id]),
+  }
 }
 
-export function countEvent(count: SavingsCount, event: RawEvent): SavingsCount {
+export function countEvent(before: SavingsCount, event: RawEvent): SavingsCount {
+  const count = withContextAfter(event.type === 'assistant/message' ? countRequest(before, event) : before, event)
   const call = toolCallOf(event)
   if (call) return { ...count, running: [...count.running, openCall(count, call)] }
   const result = toolResultOf(event)
-  if (result) return result.relogged ? count : countResult(count, result, event.seq)
+  if (result) return result.relogged ? count : countResult(count, result, event)
   // A program that reads anything back counts as a read-back.
   const dispatch = dispatchOf(event)
   if (!dispatch || !readsBack(count, dispatch.name, parseCallArguments(dispatch.arguments))) return count
   return { ...count, running: count.running.map((each) => (each.callId === dispatch.rootCallId ? { ...each, readsBack: true } : each)) }
 }
 
+/** Each answer of the model stands for one request, which carried the context as it was before that answer. */
+function countRequest(count: SavingsCount, answer: RawEvent): SavingsCount {
+  if (answer.time < count.forkedAt) return count
+  const { ledger } = count
+  const { all, ours } = requestSizeOf(count.context)
+  // The provider's own figure is the better one, unless it is far too small to be that of the whole request.
+  const billed = billedInputTokensOf(answer)
+  return { ...count, ledger: { ...ledger, requests: ledger.requests + 1, sentTokens: ledger.sentTokens + (billed > all / 2 ? billed : all), schemaTokens: ledger.schemaTokens + ours } }
+}
+
+/** A result stops counting when a compaction prunes it or sums it up, since the same would have happened to the whole one. */
+function withContextAfter(count: SavingsCount, event: RawEvent): SavingsCount {
+  const { context, removed } = followContext(count.context, event)
+  if (removed.length === 0) return context === count.context ? count : { ...count, context }
+  const { ledger, fileViews } = count
+  const gone = new Set(removed)
+  const entries = ledger.entries.map((page) => page.map((entry) => (gone.has(entry.seq) ? { ...entry, leftAt: ledger.requests } : entry)))
+  return { ...count, context, ledger: { ...ledger, entries }, fileViews: fileViews.filter(({ seq }) => !gone.has(seq)) }
+}
+
 function openCall(count: SavingsCount, { callId, name, arguments: json }: ToolCall): OpenCall {
   const args = parseCallArguments(json)
-  return { callId, tool: name, subject: subjectOfCall(args).slice(0, MAX_SUBJECT_CHARS), readsBack: readsBack(count, name, args), readsFile: name !== 'grep' && fileReadBy(name, args) !== undefined }
+  const readsFile = name !== 'grep' && fileReadBy(name, args) !== undefined
+  const subject = count.jobs.findLast(({ id }) => id === args.job_id)?.subject ?? subjectOfCall(args).slice(0, MAX_SUBJECT_CHARS)
+  return { callId, tool: name, subject, readsBack: readsBack(count, name, args), readsFile }
 }
 
-function readsBack({ workspace, shortenedFiles }: SavingsCount, name: string, args: Fields): boolean {
-  return isReadback(name, args) || (isRangedRead(name, args) && shortenedFiles.includes(resolve(workspace, fileReadBy(name, args) ?? '')))
+/** A ranged read counts if most of the lines that it asks for were hidden by a view. The model would have read other lines anyway. */
+function readsBack({ workspace, fileViews }: SavingsCount, name: string, args: Fields): boolean {
+  if (isReadback(name, args)) return true
+  const path = isRangedRead(name, args) && resolve(workspace, fileReadBy(name, args) ?? '')
+  const view = fileViews.find((each) => each.path === path)
+  if (!view) return false
+  const [start = args.offset, end] = Array.isArray(args.view_range) ? (args.view_range as unknown[]) : []
+  const first = Number(start) || 1
+  const last = Number(end) > 0 ? Number(end) : args.limit ? first + Number(args.limit) - 1 : Math.max(first, view.hidden.at(-1)?.[1] ?? 0)
+  const hidden = view.hidden.reduce((lines, [from, to]) => lines + Math.max(0, Math.min(to, last) - Math.max(from, first) + 1), 0)
+  return 2 * hidden > last - first + 1
 }
 
-function countResult(count: SavingsCount, { callId, text, turn }: ToolResult, seq: number): SavingsCount {
-  const call = count.running.find((each) => each.callId === callId)
-  if (!call) return count
-  const running = count.running.filter((each) => each !== call)
-  const notice = call.readsBack ? undefined : noticeOf(text)
-  const shortening = notice && shorteningIn(notice, call, count)
-  if (!call.readsBack && !shortening) return { ...count, running }
-  const entry: LedgerEntry = { seq, turn, tool: call.tool, subject: labelOf(call.subject, count.workspace), sentChars: text.length }
-  if (shortening) entry.stockChars = shortening.stockChars
-  if (shortening?.path && isAbsolute(shortening.path)) entry.path = shortening.path
-  if (notice?.isPartial) entry.isPartial = true
-  return { ...count, ...shortening?.learnt, running, ledger: withEntry(count.ledger, entry) }
+function countResult(before: SavingsCount, { callId, text, turn }: ToolResult, { seq, time }: RawEvent): SavingsCount {
+  const call = before.running.find((each) => each.callId === callId)
+  if (!call) return before
+  const id = jobStartedBy(text)
+  const jobs = id ? [...before.jobs, { id, subject: call.subject }].slice(-MAX_JOBS) : before.jobs
+  const count = { ...before, jobs, running: before.running.filter((each) => each !== call) }
+  const shortening = call.readsBack ? undefined : shorteningOf(text, call, count.oldSpills)
+  if (!call.readsBack && !shortening) return count
+
+  const { stockChars, stockTokens = 0, spillPath, isPartial, file, oldSpills = count.oldSpills } = shortening ?? {}
+  const view = file && { ...file, path: resolve(count.workspace, file.path), seq }
+  return {
+    ...withEntry(count, {
+      seq,
+      turn,
+      tool: call.tool,
+      subject: labelOf(call.subject, count.workspace),
+      sentChars: text.length,
+      tokensSaved: stockTokens - estimateTokens(text),
+      ...(stockChars !== undefined && { stockChars }),
+      ...(spillPath !== undefined && isAbsolute(spillPath) && { path: spillPath }),
+      ...(view && { path: view.path, readAt: time }),
+      ...(isPartial && { isPartial }),
+    }),
+    oldSpills,
+    fileViews: view ? [...count.fileViews.filter(({ path }) => path !== view.path), view] : count.fileViews,
+  }
 }
 
-/** Any command can print a notice, so one is believed only by something that its output could not have known or reached. */
-function shorteningIn({ spillPath, filePath, stockChars, check }: ParsedNotice, call: OpenCall, count: SavingsCount): Shortening | undefined {
-  if (spillPath !== undefined) return spilledIn(spillPath, call, count)
-  if (stockChars === undefined) return undefined
-  // A read numbers the file's lines, so none of them can stand where the notice does.
-  if (filePath === undefined || !call.readsFile) return check === callCheck(call.callId) ? { stockChars } : undefined
-  const path = resolve(count.workspace, filePath)
-  return { stockChars, path, learnt: count.shortenedFiles.includes(path) ? {} : { shortenedFiles: [...count.shortenedFiles, path] } }
-}
-
-function spilledIn(path: string, { callId, tool }: OpenCall, { oldSpillFolders, oldSpills }: SavingsCount): Shortening | undefined {
-  const name = parseSpillFileName(path)
-  if (name?.tool !== toolInName(tool)) return undefined
-  if (name.wasMadeFor(callId)) return { stockChars: name.stockChars, path, learnt: { oldSpillFolders: [], oldSpills: [] } }
-  // The names of 0.1.0 carry no check. One counts once, and only in the session's own folder.
-  const folder = dirname(path).replaceAll('\\', '/')
-  const isOld = oldSpillFolders.some((end) => folder.endsWith(`/${end}`)) && !oldSpills.includes(basename(path))
-  return isOld ? { stockChars: name.stockChars, path, learnt: { oldSpills: [...oldSpills, basename(path)] } } : undefined
+function withEntry(count: SavingsCount, entry: Omit<LedgerEntry, 'enteredAt'>): SavingsCount {
+  const { ledger } = count
+  return { ...count, ledger: { ...ledger, entries: withItem(ledger.entries, { ...entry, enteredAt: ledger.requests }) } }
 }
 
 /** Short enough for a row. A path keeps its end, which is what tells it from others. */
