@@ -46,6 +46,8 @@ function browserHalf(name: string): Options {
     outExtension: () => ({ js: '.js' }),
     external: ['react', '@deepseek-ai/dsh-client-ui-primitives'],
     loader: { '.css': 'text' },
+    // Every page load fetches both bundles.
+    minify: true,
     banner: { js: `${BANNER}\nwindow.__ModuleLoader__.load({ id: 'dsh-${name}', factory(require) {\nconst module = {};` },
     footer: { js: 'return module.exports;\n} });' },
     esbuildOptions: (options) => void Object.assign(options, { jsx: 'automatic', charset: 'utf8' }),

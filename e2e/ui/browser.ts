@@ -1,8 +1,8 @@
 // Drives the real `dsh web` in Chromium. Set CHROMIUM to its path if it is not on PATH.
 import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
-import { type Browser, chromium, type Page } from 'playwright-core'
-import { dshPlugin, gitUrl, type Plugin, REPO, scratchFolder, snapshotRepository } from '../harness/index.ts'
+import { type Browser, chromium, type Locator, type Page } from 'playwright-core'
+import { REPO } from '../harness/index.ts'
 
 /** The last four keep Chromium from calling home. */
 const FLAGS = ['--disable-gpu', '--disable-quic', '--no-first-run', '--disable-background-networking', '--disable-component-update', '--disable-sync']
@@ -10,13 +10,6 @@ const FLAGS = ['--disable-gpu', '--disable-quic', '--no-first-run', '--disable-b
 export function launchChromium(): Promise<Browser> {
   const executablePath = process.env.CHROMIUM ?? execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim()
   return chromium.launch({ executablePath, args: FLAGS })
-}
-
-/** A DSH home with the plugins installed as a user does it, from a git URL. */
-export function homeFromGit(plugins: readonly Plugin[]): string {
-  const [home, repository] = [scratchFolder('home'), snapshotRepository()]
-  dshPlugin(home, 'web', ['add', ...plugins.map((plugin) => gitUrl(plugin, repository))])
-  return home
 }
 
 export interface PageOptions {
@@ -33,7 +26,7 @@ export interface DshPage {
 }
 
 export async function openDsh(browser: Browser, url: string, { locale = 'en-US', colorScheme, width = 1280, height = 900 }: PageOptions = {}): Promise<DshPage> {
-  const page = await browser.newPage({ locale, colorScheme, viewport: { width, height } })
+  const page = await browser.newPage({ locale, colorScheme, viewport: { width, height }, permissions: ['clipboard-read', 'clipboard-write'] })
   const errors: string[] = []
   page.on('console', (message) => void (message.type() === 'error' && errors.push(message.text())))
   page.on('pageerror', (error) => errors.push(String(error)))
@@ -60,17 +53,45 @@ export async function showCalls(page: Page): Promise<void> {
 
 export async function openPluginPage(page: Page, title: string): Promise<void> {
   await page.getByRole('navigation').getByRole('button', { name: /^(?:Plugins|插件)$/ }).click()
+  const back = page.getByRole('button', { name: /^(?:Back to plugins|返回插件)$/ })
+  if (await back.isVisible()) await back.click()
   await page.getByRole('button', { name: new RegExp(`^(?:View|查看) ?${title}$`) }).click()
 }
 
-/** The text of the line that the host's preview has gone to. It marks the line of plain text, and scrolls that of a log to the top. */
-export function previewedLine(page: Page): Promise<string | undefined> {
-  return page.evaluate(`(() => {
-    const marked = document.querySelector('[data-textpreview-target]')
-    if (marked) return marked.textContent.trimEnd()
-    const body = [...document.querySelectorAll('[data-code-block-content]')].findLast((each) => each.checkVisibility())
-    return [...(body?.querySelectorAll('pre .line') ?? [])].find((line) => line.offsetTop >= body.scrollTop - 2)?.textContent
-  })()`)
+export function openTab(page: Page, name: 'Chat' | 'Funnel'): Promise<void> {
+  return page.getByRole('tab', { name: name === 'Chat' ? /^(?:Chat|对话)$/ : /^(?:Funnel|漏斗)$/ }).click()
+}
+
+/** Opens the Funnel tab's latest row whose call has `subject` in it, and waits for its text. */
+export async function openRow(page: Page, subject: string): Promise<Locator> {
+  await openTab(page, 'Funnel')
+  const row = page.locator('.fnl-list > li').filter({ has: page.locator('.fnl-call code', { hasText: subject }) }).first()
+  if ((await row.locator('.dcx-text').count()) === 0) await row.locator('.fnl-row').click()
+  await row.locator('.dcx-text > div').first().waitFor()
+  return row
+}
+
+/** A line of a file, once it is unfolded or in the viewer. */
+export function lineIn(place: Locator, number: number): Locator {
+  return place.locator(`[data-line="${number}"]`)
+}
+
+/** Whether a person can see the start of an element, with nothing scrolled and nothing in front of it. */
+export function isOnScreen(element: Locator): Promise<boolean> {
+  return element.evaluate((each) => {
+    const { left, top } = each.getBoundingClientRect()
+    return each.contains(each.ownerDocument.elementFromPoint(left + 4, top + 4))
+  })
+}
+
+/** Uninstalls a plugin from its own page. */
+export async function removePlugin(page: Page, title: string): Promise<void> {
+  await openPluginPage(page, title)
+  await page.getByRole('button', { name: /^Uninstall/ }).click()
+  await page.getByRole('dialog').getByRole('button', { name: /^Uninstall/ }).click()
+  await page.getByRole('dialog').waitFor({ state: 'hidden' })
+  await page.getByRole('button', { name: 'Add plugin', exact: true }).waitFor()
+  await page.getByRole('button', { name: `View ${title}` }).waitFor({ state: 'hidden' })
 }
 
 /** For people to look at. Git ignores the folder. */

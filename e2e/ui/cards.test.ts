@@ -1,15 +1,17 @@
 import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { bash, call, insertPlugin, scratchFolder } from '../harness/index.ts'
-import { homeFromGit, previewedLine, screenshot, showCalls } from './browser.ts'
+import { bash, call, createHome, insertPlugin, scratchFolder } from '../harness/index.ts'
+import { removePlugin, screenshot, showCalls } from './browser.ts'
 import { startChat } from './chat.ts'
 
 const MARKUP = '<img src=x onerror=alert(1)> **bold** [a link](https://example.com)'
 /** Past the host's own cap, so that it is spilled with or without funnel. */
 const LOG = `seq -f 'step %g of the long build is fine' 1 700; echo '${MARKUP}'; seq -f 'step %g of the long build is fine' 702 1700`
 
-describe.each([[['context-proxy']], [['funnel', 'context-proxy']]])('with %j', (plugins) => {
+const spillIn = (output) => /\/\S+(?:bash\.log|bash\.txt)/.exec(output)[0]
+
+describe('the cards of the context tools', () => {
   const hold = join(scratchFolder('hold'), 'hold')
   let chat, spill
 
@@ -28,9 +30,9 @@ describe.each([[['context-proxy']], [['funnel', 'context-proxy']]])('with %j', (
   const textsOf = (cards) => Promise.all(cards.map(async (card) => (await card.innerText()).replace(/\s+/g, ' ')))
 
   beforeAll(async () => {
-    chat = await startChat(homeFromGit(plugins), { patch: [insertPlugin('hold', join(import.meta.dirname, 'fixtures/hold.mjs'), { file: hold })] })
+    chat = await startChat(createHome(['funnel', 'context-proxy'], 'web'), { patch: [insertPlugin('hold', join(import.meta.dirname, 'fixtures/hold.mjs'), { file: hold })] })
     const [output] = await chat.turn(bash(LOG), { ...bash('true'), say: `Noted: ${MARKUP}` })
-    spill = /\/\S+(?:bash\.log|bash\.txt)/.exec(output)[0]
+    spill = spillIn(output)
   })
   afterAll(() => chat?.close())
 
@@ -48,13 +50,13 @@ describe.each([[['context-proxy']], [['funnel', 'context-proxy']]])('with %j', (
 
   test('an empty result says so', async () => {
     const cards = await cardsOf(call('context_query', { text: 'zzyzx' }), call('context_grep', { pattern: 'zzyzx' }))
-    for (const text of await textsOf(cards)) expect(text).toMatch(/zzyzx No matches Nothing was found\./)
+    for (const text of await textsOf(cards)) expect(text).toMatch(/zzyzx No matches (?:Question|Pattern) zzyzx Nothing was found\./)
   })
 
   test('a failed call shows its reason', async () => {
     const cards = await cardsOf(call('context_query', { from: 9, to: 2 }), call('context_grep', { pattern: 'x', path: '/no/such' }), call('context_slice', { citation: `${spill}:9000` }))
     const reasons = chat.results().slice(-3)
-    for (const [index, text] of (await textsOf(cards)).entries()) expect(text).toContain(`Failed ${reasons[index].replace(/\s+/g, ' ')}`)
+    for (const [index, text] of (await textsOf(cards)).entries()) expect(text.split(' Failed ')[1]).toContain(reasons[index].replace(/\s+/g, ' '))
   })
 
   test('a page says that there is more, and the next one that it follows', async () => {
@@ -78,18 +80,46 @@ describe.each([[['context-proxy']], [['funnel', 'context-proxy']]])('with %j', (
     for (const card of cards) expect(await card.locator('img, a, strong').count()).toBe(0)
   })
 
-  test('a citation opens the spill at its line, until the spill is gone', async () => {
-    const [grep, slice] = await cardsOf(call('context_grep', { pattern: 'step (512|640) ', path: spill, context: 1 }), call('context_slice', { citation: `${spill}:300-302` }))
-    await grep.getByRole('button', { name: '640', exact: true }).click()
-    await expect.poll(() => previewedLine(chat.page), { timeout: 30_000 }).toBe('step 640 of the long build is fine')
-    await slice.locator('.cpx-citation').click()
-    await expect.poll(() => previewedLine(chat.page), { timeout: 30_000 }).toBe('step 300 of the long build is fine')
+  test('an opened card has the whole question, pattern, path and filters, and parts the groups of lines', async () => {
+    const question = 'why did the nightly integration build of the invoicing service fail after the upgrade of its database driver'
+    const [query, grep] = await cardsOf(
+      call('context_query', { text: question, types: ['tool/call', 'tool/result'], tool: 'bash' }),
+      call('context_grep', { pattern: 'step (512|513|640) ', path: spill, context: 1, caseSensitive: true }),
+    )
+    const argumentsOf = (card) => card.locator('dt, dd').allInnerTexts()
+    expect(await argumentsOf(query)).toEqual(['Question', question, 'Event types', 'tool/call, tool/result', 'Tool', 'bash'])
+    expect(await argumentsOf(grep)).toEqual(['Pattern', 'step (512|513|640) ', 'File', spill, 'Lines around', '1', 'Match case', 'yes'])
+    expect(await grep.locator('hr + .cpx-number').allInnerTexts()).toEqual(['639'])
     await screenshot(chat.page, 'cards')
+  })
 
+  async function expectCitationsToOpen(path) {
+    const [grep, slice] = await cardsOf(call('context_grep', { pattern: 'step (512|640) ', path, context: 1 }), call('context_slice', { citation: `${path}:300-302` }))
+    for (const [link, line] of [[grep.getByRole('button', { name: '640', exact: true }), 640], [slice.locator('.cpx-citation'), 300]]) {
+      await link.press('Enter')
+      expect(await chat.page.getByRole('dialog').locator('[aria-current]').innerText()).toBe(`step ${line} of the long build is fine`)
+      await chat.page.keyboard.press('Escape')
+    }
+    return grep
+  }
+
+  test('a citation opens the spill at its line, until the spill is gone', async () => {
+    const grep = await expectCitationsToOpen(spill)
     rmSync(spill)
     await grep.locator('.cpx-citation').click()
+    await chat.page.getByRole('dialog').getByText('This file has expired or was deleted.').waitFor()
+    await chat.page.keyboard.press('Escape')
     await grep.getByText('Expired').waitFor()
     expect(await grep.locator('.dcx-link').count()).toBe(0)
+  })
+
+  test("once funnel is removed, its tab and links go, and the cards open the host's own spills", async () => {
+    await removePlugin(chat.page, 'Funnel')
+    const [output] = await chat.turn(bash(LOG))
+    expect(output).not.toContain('[funnel:')
+    await expectCitationsToOpen(spillIn(output))
+    expect(await chat.page.locator('.cpx-line').last().evaluate((line) => getComputedStyle(line).whiteSpace)).toBe('pre-wrap')
+    expect(await chat.page.getByRole('tab', { name: 'Funnel' }).or(chat.page.locator('.fnl-chip')).count()).toBe(0)
   })
 
   test('the console has no error', () => expect(chat.errors()).toEqual([]))

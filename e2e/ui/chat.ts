@@ -1,7 +1,7 @@
 // One conversation in the web UI, whose model a test scripts turn by turn.
 import type { Browser, Page } from 'playwright-core'
-import { scratchFolder, type Step, startModel, startWeb, type WebHost } from '../harness/index.ts'
-import { launchChromium, openDsh, type PageOptions, send } from './browser.ts'
+import { type Conversation, scratchFolder, type Script, type Step, startModel, startWeb, type WebHost } from '../harness/index.ts'
+import { launchChromium, openDsh, openTab, type PageOptions, send } from './browser.ts'
 
 export interface Chat {
   home: string
@@ -11,6 +11,7 @@ export interface Chat {
   errors(): string[]
   /** Every tool result so far, as the model got it. */
   results(): string[]
+  conversations: Conversation[]
   /** Sends a message, has the model take `steps`, and gives their results once the turn has ended. */
   turn(...steps: Step[]): Promise<string[]>
   rename(title: string): Promise<void>
@@ -21,9 +22,9 @@ export interface Chat {
   close(): Promise<void>
 }
 
-export async function startChat(home: string, { workspace = scratchFolder('workspace'), patch = [] as object[] } = {}): Promise<Chat> {
+export async function startChat(home: string, { workspace = scratchFolder('workspace'), patch = [] as object[], others = {} as Record<string, Script> } = {}): Promise<Chat> {
   const script: Step[] = []
-  const model = await startModel(script)
+  const model = await startModel(script, others)
   const errorLists: string[][] = []
   let web: WebHost = await startWeb(home, workspace, model.url, { patch })
   const browser: Browser = await launchChromium()
@@ -42,8 +43,11 @@ export async function startChat(home: string, { workspace = scratchFolder('works
     page: await newPage(),
     errors: () => errorLists.flat(),
     results: () => model.conversations[0]?.results ?? [],
+    conversations: model.conversations,
     async turn(...steps: Step[]): Promise<string[]> {
       const [before, closing] = [chat.results().length, `Task ${++turns} is done.`]
+      // The host may have asked the model in between, as it does when a job or a subagent ends.
+      script.length = model.conversations[0]?.requests.length ?? 0
       script.push(...steps, closing)
       if (turns > 1) await showConversation(chat.page, title)
       await send(chat.page, `Do task ${turns}.`)
@@ -77,6 +81,6 @@ export async function startChat(home: string, { workspace = scratchFolder('works
 }
 
 async function showConversation(page: Page, title: string): Promise<void> {
-  await page.getByRole('treeitem', { name: title }).click()
-  await page.getByRole('tab', { name: /^(?:Chat|对话)$/ }).click()
+  await page.getByRole('treeitem', { name: title }).first().click()
+  await openTab(page, 'Chat')
 }

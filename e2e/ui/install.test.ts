@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { bash, call, createHome, dshPlugin, gitUrl, pack, releasedPlugin, scratchFolder, snapshotRepository } from '../harness/index.ts'
-import { openPluginPage, screenshot, showCalls } from './browser.ts'
+import { lineIn, openPluginPage, openRow, screenshot, showCalls } from './browser.ts'
 import { startChat } from './chat.ts'
 
 const PLUGINS = ['funnel', 'context-proxy']
@@ -17,9 +17,17 @@ async function expectBrowserHalves(chat) {
   await chat.page.getByRole('button', { name: 'Full output seq 1 3000' }).waitFor()
   await showCalls(chat.page)
   await chat.page.getByRole('button', { name: /Search output.*1 match/ }).click()
-  await chat.page.locator('.cpx-card').getByRole('button', { name: '1234', exact: true }).waitFor()
-  await chat.page.getByRole('tab', { name: 'Funnel' }).click()
+  await chat.page.locator('.cpx-card').getByRole('button', { name: '1234', exact: true }).click()
+  expect(await chat.page.getByRole('dialog').locator('[aria-current]').innerText()).toBe('1234')
+  await chat.page.keyboard.press('Escape')
+
+  const row = await openRow(chat.page, 'seq 1 3000')
   await chat.page.getByText('in 1 shortened result').waitFor()
+  expect(await row.innerText()).toMatch(/in 2 requests\s+13,893 → [\d,]+ characters\s+−[\d,]+\s+tokens/)
+  const gap = row.locator('[data-unfold=start]').first()
+  const [first] = /\d+/.exec(await gap.innerText())
+  await gap.click()
+  expect(await lineIn(row, first).innerText()).toBe(first)
   expect(chat.errors()).toEqual([])
 }
 
@@ -42,24 +50,11 @@ describe('installing', () => {
     await expectBrowserHalves(chat)
   })
 
-  test('the packed tarballs brings icons, titles in both languages, licences and the browser halves', async () => {
+  test('the packed tarballs over 0.1.0 brings licences, icons and titles in both languages, and shows the sessions that 0.1.0 wrote', async () => {
     for (const plugin of PLUGINS) {
       const files = execFileSync('tar', ['-tzf', pack(plugin)], { encoding: 'utf8' }).split('\n')
       expect(files).toEqual(expect.arrayContaining(['LICENSE', 'dist/THIRD-PARTY.txt'].map((file) => `package/${file}`)))
     }
-    const chat = await chatIn(createHome(PLUGINS, 'web'))
-    await chat.turn(...WORK)
-    await expectBrowserHalves(chat)
-    for (const [locale, titles] of [['en-US', ['Funnel', 'Context Proxy']], ['zh-CN', ['漏斗', '上下文回查']]]) {
-      for (const title of titles) {
-        await chat.reopen({ locale })
-        await openPluginPage(chat.page, title)
-        await chat.page.locator('img[src^="data:image/svg+xml"]').first().waitFor()
-      }
-    }
-  })
-
-  test('over 0.1.0 shows the cards, links and savings of the sessions that it wrote', async () => {
     const home = scratchFolder('home')
     dshPlugin(home, 'web', ['add', ...PLUGINS.map((plugin) => `file:${releasedPlugin(plugin)}`)])
     const chat = await chatIn(home)
@@ -67,5 +62,12 @@ describe('installing', () => {
     expect(JSON.parse(found).matches[0].citation).toMatch(/^\.dsh-funnel\//)
     await chat.restart(() => dshPlugin(home, 'web', ['add', ...PLUGINS.map(pack)]))
     await expectBrowserHalves(chat)
+    for (const [locale, titles] of [['en-US', ['Funnel', 'Context Proxy']], ['zh-CN', ['漏斗', '上下文回查']]]) {
+      await chat.reopen({ locale })
+      for (const title of titles) {
+        await openPluginPage(chat.page, title)
+        await chat.page.locator('img[src^="data:image/svg+xml"]').first().waitFor()
+      }
+    }
   })
 })

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { bash, call } from '../harness/index.ts'
-import { homeFromGit, screenshot, send } from './browser.ts'
+import { bash, call, createHome } from '../harness/index.ts'
+import { screenshot, send } from './browser.ts'
 import { startChat } from './chat.ts'
 
 describe("before DSH 0.2 the browser halves do nothing, and the host's own cards stay", () => {
@@ -14,7 +14,7 @@ describe("before DSH 0.2 the browser halves do nothing, and the host's own cards
   }
 
   beforeAll(async () => {
-    chat = await startChat(homeFromGit(['funnel', 'context-proxy']))
+    chat = await startChat(createHome(['funnel', 'context-proxy'], 'web'))
     ;[view] = await chat.turn(bash("seq -f 'unit %g ok' 1 3000; echo 'error: no such type'; exit 1"), call('context_grep', { pattern: 'unit 12[345]4 ' }))
   })
   afterAll(() => chat?.close())
@@ -33,7 +33,7 @@ describe("before DSH 0.2 the browser halves do nothing, and the host's own cards
 
   test('/funnel answers, there is no tab, and the console has no error', async () => {
     await send(chat.page, '/funnel')
-    expect(await open(/^funnel 1 result shortened/)).toMatch(new RegExp(`bash +█+ +1 +[\\d,]+ +${view.length.toLocaleString('en-US')} `))
+    expect(await open(/^funnel 1 result shortened/)).toMatch(new RegExp(`bash +1 +[\\d,]+ +${view.length.toLocaleString('en-US')} `))
     await screenshot(chat.page, 'old-host')
     expect(await chat.page.getByRole('tab', { name: 'Funnel' }).count()).toBe(0)
     expect(chat.errors()).toEqual([])

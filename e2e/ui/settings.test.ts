@@ -1,9 +1,9 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { parse, stringify } from 'yaml'
-import { bash, call, insertPlugin, scratchFolder, userPatchPath } from '../harness/index.ts'
-import { homeFromGit, openPluginPage, screenshot } from './browser.ts'
+import { bash, call, createHome, insertPlugin, scratchFolder, userPatchPath } from '../harness/index.ts'
+import { openPluginPage, screenshot } from './browser.ts'
 import { startChat } from './chat.ts'
 
 const HAND_WRITTEN = { keepPatterns: ['^AUDIT '], tools: { web_fetch: { maxChars: 2000 } }, commands: { 'terraform *': { enabled: false } } }
@@ -12,11 +12,25 @@ const failing = (name) => bash(`seq -f 'compiling ${name} %g ok' 1 120; echo 'er
 
 describe('the settings forms', () => {
   const hold = join(scratchFolder('hold'), 'hold')
+  const log = join(scratchFolder('log', { log: '' }), 'log')
+  const logged = () => readFileSync(log, 'utf8')
   let chat
 
   const field = (key) => chat.page.getByLabel(new RegExp(`· ${key}$`))
   const saveButton = () => chat.page.getByRole('button', { name: 'Save', exact: true })
-  const saved = (id) => parse(readFileSync(userPatchPath(chat.home, 'web'), 'utf8')).find((row) => row.id === id)?.config
+  const saved = (id) => parse(readFileSync(patchFile(), 'utf8')).find((row) => row.id === id)?.config
+
+  const patchFile = () => userPatchPath(chat.home, 'web')
+  const pageText = () => expect.poll(() => chat.page.locator('[data-plugin-config]').innerText(), { timeout: 20_000 })
+  const changedTags = () => chat.page.getByText('Changed', { exact: true })
+
+  /** Edits the patch file as an editor does, and waits until the page, which someone keeps coming back to, says `text`. */
+  async function writeByHand(id, config, text) {
+    writeFileSync(`${patchFile()}.new`, stringify([...parse(readFileSync(patchFile(), 'utf8')).filter((row) => row.id !== id), { id, config }]))
+    renameSync(`${patchFile()}.new`, patchFile())
+    const comeBack = () => chat.page.evaluate("dispatchEvent(new Event('focus')), document.querySelector('[data-plugin-config]').innerText + [...document.querySelectorAll('input')].map(({ value }) => ` =${value}`).join('')")
+    await expect.poll(comeBack, { timeout: 20_000, interval: 250 }).toContain(text)
+  }
 
   async function save(id, config) {
     await saveButton().click()
@@ -25,9 +39,9 @@ describe('the settings forms', () => {
   }
 
   beforeAll(async () => {
-    const home = homeFromGit(['funnel', 'context-proxy'])
+    const home = createHome(['funnel', 'context-proxy'], 'web')
     writeFileSync(userPatchPath(home, 'web'), stringify([{ id: 'dsh-funnel', config: HAND_WRITTEN }]))
-    chat = await startChat(home, { patch: [insertPlugin('hold', join(import.meta.dirname, 'fixtures/hold.mjs'), { file: hold })] })
+    chat = await startChat(home, { patch: [insertPlugin('hold', join(import.meta.dirname, 'fixtures/hold.mjs'), { file: hold }), insertPlugin('log', join(import.meta.dirname, 'fixtures/log.mjs'), { file: log })] })
   })
   afterAll(() => chat?.close())
 
@@ -84,6 +98,77 @@ describe('the settings forms', () => {
     expect(during).toContain('compiling unit 1 ok')
     expect(during.length).toBeLessThanOrEqual(700)
     expect(next).toContain('compiling module 3 ok')
+  })
+
+  test("the proxy's page names its tools, its page size, and where the other keys are set", async () => {
+    await openPluginPage(chat.page, 'Context Proxy')
+    await pageText().toMatch(/context_query .* context_grep .* context_slice [^]* a page holds 8,000, or 32,000/)
+    await pageText().toContain(`saved in ${patchFile()}. The other keys (grepMaxBytes, rgGraceMs)`)
+  })
+
+  test('a page size that the host would cut is said not to be used', async () => {
+    await field('maxResultChars').fill('200000')
+    await save('dsh-context-proxy', { maxResultChars: 200_000 })
+    const warning = 'maxResultChars is more than DSH sends in one result, so 50,000 is used instead.'
+    await pageText().toContain(warning)
+    await expect.poll(logged).toContain(warning)
+  })
+
+  test('a default that is typed back is not changed, the switch has a reset, and a size in bytes is rounded', async () => {
+    await openPluginPage(chat.page, 'Funnel')
+    await pageText().toContain(`saves the full output in ${join(chat.home, '.dsh-funnel')}.`)
+    await writeByHand('dsh-funnel', { maxChars: 1500, documentMaxChars: 9000, spill: false, spillMaxBytes: 500_000_000 }, '=476.8 ')
+    expect(await changedTags().count()).toBe(4)
+    await field('maxChars').fill('4000')
+    await field('documentMaxChars').fill('16,000')
+    await chat.page.locator('.dcx-switch').getByRole('button', { name: 'Reset to default' }).press('Enter')
+    expect(await field('spill').isChecked()).toBe(true)
+    expect(await changedTags().count()).toBe(1)
+    await save('dsh-funnel', { spillMaxBytes: 500_000_000 })
+    expect(await changedTags().count()).toBe(1)
+  })
+
+  test.each([
+    [{ maxChar: 9000 }, 'maxChar', 'There is no key called maxChar.'],
+    [{ maxChars: 100 }, 'maxChars', 'The value of maxChars is not allowed: Enter a whole number, 256 or more.'],
+  ])('%j in the patch file is named with that file, before a save and after it', async (config, key, reason) => {
+    await openPluginPage(chat.page, 'Funnel')
+    await writeByHand('dsh-funnel', config, reason)
+    await pageText().toContain(`the earlier one is still in use. Look in ${patchFile()}.`)
+    await field('keepHead').fill('7')
+    await saveButton().click()
+    await pageText().toContain(`Nothing was saved. First correct ${key} in ${patchFile()}.`)
+    await screenshot(chat.page, `settings-${key}`)
+  })
+
+  test('a refused value can be corrected in the form', async () => {
+    await field('maxChars').fill('5000')
+    await save('dsh-funnel', { maxChars: 5000, keepHead: 7 })
+    await pageText().not.toContain('refused')
+  })
+
+  test('after a change made elsewhere, the form offers the new values and then saves', async () => {
+    await field('keepTail').fill('9')
+    await writeByHand('dsh-funnel', { maxChars: 6000, keepTail: 11 }, '=6000')
+    await saveButton().click()
+    await pageText().toContain('these settings were changed elsewhere')
+    await screenshot(chat.page, 'settings-conflict')
+    await chat.page.getByRole('button', { name: 'Load the new values' }).press('Enter')
+    expect(await field('keepTail').inputValue()).toBe('11')
+    await field('keepTail').fill('9')
+    await save('dsh-funnel', { maxChars: 6000, keepTail: 9 })
+  })
+
+  test('a threshold below maxChars and a spillDir that is a file are said not to be used, on the page and in the log', async () => {
+    await field('sourceMaxChars').fill('1000')
+    await pageText().toContain('sourceMaxChars is below maxChars, so 6,000 is used instead.')
+    await field('sourceMaxChars').fill('')
+    await writeByHand('dsh-funnel', { documentMaxChars: 1000, spillDir: patchFile(), tools: { grep: { sourceMaxChars: 300 } } }, 'spillDir cannot')
+    for (const warning of ['documentMaxChars is below maxChars, so 4,000', 'tools.grep.sourceMaxChars is below', `spillDir cannot be used, because ${patchFile()} is not a folder.`]) {
+      await pageText().toContain(warning)
+      await expect.poll(logged).toContain(warning)
+    }
+    await screenshot(chat.page, 'settings-unused')
   })
 
   test('the console has no error', () => expect(chat.errors()).toEqual([]))

@@ -1,5 +1,5 @@
 // The proxy's browser half: a card for each of its tools, and the settings form.
-import { sessionFiles } from '@dsh-context/shared/client/files.tsx'
+import { fileFinder } from '@dsh-context/shared/client/files.ts'
 import { type ClientContext, startBrowserHalf } from '@dsh-context/shared/client/host.ts'
 import { addSettingsForm } from '@dsh-context/shared/client/settings.tsx'
 import { FIELDS } from '../fields.ts'
@@ -10,7 +10,7 @@ import { STRINGS } from './strings.ts'
 export function apply(root: ClientContext): void {
   startBrowserHalf(root, { name: 'dsh-context-proxy', strings: STRINGS, styles }, (half) => {
     for (const tool of Object.keys(CARD_ICONS)) {
-      half.fill('tool.call.toolview', { key: tool, inject: (sessionId) => ({ files: sessionFiles(half.ctx, sessionId) }) }, ToolCard)
+      half.fill('tool.call.toolview', { key: tool, inject: (sessionId) => ({ findFile: fileFinder(half.ctx, sessionId) }) }, ToolCard)
     }
     addSettingsForm(half, FIELDS)
   })

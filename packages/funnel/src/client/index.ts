@@ -1,5 +1,5 @@
 // Funnel's browser half: the Funnel tab, the links under a turn, and the settings form.
-import { sessionFiles } from '@dsh-context/shared/client/files.tsx'
+import { fileFinder } from '@dsh-context/shared/client/files.ts'
 import { type ClientContext, startBrowserHalf } from '@dsh-context/shared/client/host.ts'
 import { addSettingsForm } from '@dsh-context/shared/client/settings.tsx'
 import { type RawEvent, toolResultOf } from '@dsh-context/shared/dsh/events'
@@ -16,7 +16,7 @@ const TAB_ORDER = 20
 export function apply(root: ClientContext): void {
   startBrowserHalf(root, { name: 'dsh-funnel', strings: STRINGS, styles }, (half) => {
     const { name, ctx, fill } = half
-    const inject = (sessionId: string): SessionSources => ({ files: sessionFiles(ctx, sessionId), resultText: (seq) => resultText(ctx, sessionId, seq) })
+    const inject = (sessionId: string): SessionSources => ({ findFile: fileFinder(ctx, sessionId), resultText: (seq) => resultText(ctx, sessionId, seq) })
     fill('conversation.view', { id: name, order: TAB_ORDER, label: () => ctx.locale.bind(name)('tab'), inject }, FunnelTab)
     fill('conversation.chat.turnTail', { id: name, inject }, TurnLinks)
     addSettingsForm(half, FIELDS)

@@ -1,9 +1,9 @@
-import type { SessionFiles } from '@dsh-context/shared/client/files.tsx'
+import type { FindFile } from '@dsh-context/shared/client/files.ts'
 import type { Ledger, LEDGER_KEY } from '../savings/ledger.ts'
 import type { FunnelTranslate } from './strings.ts'
 
 export interface SessionSources {
-  files: SessionFiles
+  findFile: FindFile
   /** The result of that event, as the model got it. */
   resultText(seq: number): Promise<string | undefined>
 }

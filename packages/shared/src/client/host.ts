@@ -3,7 +3,7 @@ import type { ComponentType } from 'react'
 import styles from './shared.css'
 import { SHARED_STRINGS, type Strings } from './strings.ts'
 
-export type RemoteResult<Value> = { ok: true; value: Value } | { ok: false; error: { code: string } }
+export type RemoteResult<Value> = { ok: true; value: Value } | { ok: false; error: { code: string; message: string } }
 
 export interface SlotOptions {
   key?: string
@@ -14,6 +14,17 @@ export interface SlotOptions {
   inject?(sessionId: string): object
 }
 
+/** The keys of one plugin's form. */
+export interface SettingsView {
+  ns: string
+  /** A save must name the revision that it began from. */
+  revision: number
+  /** The values in use, those that the profile's patch file sets, and those that would hold without it. */
+  value: Record<string, unknown>
+  user: Record<string, unknown>
+  base: Record<string, unknown>
+}
+
 export interface ClientContext {
   inject(services: string[], start: (ctx: ClientContext) => void): void
   effect(start: () => () => void): void
@@ -22,17 +33,23 @@ export interface ClientContext {
     inject(slot: string, register: () => unknown): void
     register(options: SlotOptions & { name: string; locale: string }, component: ComponentType<never>): unknown
   }
-  configForms: { get(rowId: string): unknown }
-  sidebarRight: { openResource(address: string, options?: { params: { line: number } }): void }
   sessions: { binding(sessionId: string): { session: { sessionAddress(): object } } | undefined }
   remote: {
-    workspaceFiles: { stat(sessionId: string, path: string): Promise<RemoteResult<unknown>> }
+    workspaceFiles: {
+      stat(sessionId: string, path: string): Promise<RemoteResult<{ absolutePath: string; version: string; bytes?: number }>>
+      readBytes(sessionId: string, path: string, options: { range: { offset: number; length: number } }): Promise<RemoteResult<{ data: Uint8Array }>>
+    }
+    settings: {
+      describe(): Promise<RemoteResult<{ writable: boolean; namespaces: SettingsView[] }>>
+      mutate(plugin: string, changes: object[], revision?: number): Promise<RemoteResult<unknown>>
+    }
+    $on(event: 'settings/document-updated', listener: (plugin: string) => void): () => void
     session: { page(request: object): Promise<RemoteResult<{ records: { event: unknown }[] }>> }
   }
 }
 
 /** Hosts before 0.2 have no `configForms`, so there a browser half never starts. */
-const SERVICES = ['slots', 'locale', 'configForms', 'sidebarRight', 'sessions', 'remote', 'remote.workspaceFiles', 'remote.session']
+const SERVICES = ['slots', 'locale', 'configForms', 'sessions', 'remote', 'remote.workspaceFiles', 'remote.session', 'remote.settings']
 
 export interface BrowserHalf {
   /** The package's name, which is also its row's id and its strings' namespace. */

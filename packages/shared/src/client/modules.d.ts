@@ -1,18 +1,25 @@
 // The host's components, as far as the plugins use them. DSH 0.2 publishes no types for them.
 declare module '@deepseek-ai/dsh-client-ui-primitives' {
-  import type { FC, ReactNode } from 'react'
+  import type { ComponentProps, FC, ReactNode } from 'react'
 
   export type Icon = FC<{ size?: number }>
   export const IconBrowseOutlineRegular: Icon
+  export const IconChevronDownOutlineRegular: Icon
+  export const IconChevronUpOutlineRegular: Icon
   export const IconChevronRightOutlineRegular: Icon
   export const IconClockOutlineRegular: Icon
   export const IconRightUpOutlineRegular: Icon
   export const IconSearchOutlineRegular: Icon
 
-  export const Button: FC<{ variant?: 'ghost' | 'outline'; size?: 'sm'; onClick(): void; children: ReactNode }>
+  export const Button: FC<ComponentProps<'button'> & { variant?: 'ghost' | 'outline'; size?: 'sm' }>
+  export const Input: FC<ComponentProps<'input'> & { icon: ReactNode }>
+  /** Keeps the focus inside, starting at the element with `data-modal-autofocus`, and gives it back on Escape. */
+  export const Modal: FC<Record<'title' | 'closeLabel' | 'className' | 'contentClassName', string> & { open: boolean; onClose(): void; children: ReactNode }>
   export const Switch: FC<{ checked: boolean; label: string; disabled: boolean; onChange(checked: boolean): void }>
   export const Tag: FC<{ tone?: 'neutral' | 'outline'; children: ReactNode }>
   export const TextShimmer: FC<{ className?: string; children: ReactNode }>
+
+  export function writeClipboard(text: string): Promise<boolean>
 
   export const DisclosureRow: FC<{
     icon: ReactNode
@@ -38,6 +45,15 @@ declare module '@deepseek-ai/dsh-client-ui-primitives' {
 
   export interface FormState {
     writable: boolean
+    /** The latest save failed, and nothing has been edited since. */
+    failed: boolean
+  }
+
+  /** Where a form's values are read and saved. */
+  export interface FormScope {
+    getSnapshot(): object
+    subscribe(listener: () => void): () => void
+    mutate(changes: object[], revision?: number): Promise<boolean>
   }
 
   export interface FieldState {
@@ -61,7 +77,7 @@ declare module '@deepseek-ai/dsh-client-ui-primitives' {
   }
 
   export class SettingsFormModel {
-    constructor(form: unknown, fields: FieldCodec[])
+    constructor(scope: FormScope, fields: FieldCodec[])
     bind<State>(read: () => State): { getSnapshot(): State; subscribe(listener: () => void): () => void }
     shell(): FormState
     field(field: string): FieldState
