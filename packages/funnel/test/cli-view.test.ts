@@ -46,6 +46,11 @@ test('--dialect says how to read the command, and which shell the notice advises
   expect(run(['view', '--dialect', 'fish'])).toMatchObject({ status: 2, stderr: "dsh-funnel: --dialect takes bash or pwsh, not 'fish'\n" })
 })
 
+test('a log in UTF-16 gets a message that names the cause', () => {
+  expect(run(['view'], Buffer.from(`\ufeff${log}`, 'utf16le')).stderr).toContain('is not UTF-8')
+  expect(run(['view'], log).stderr).toBe('')
+})
+
 test('with --no-spill nothing is written, and all of stdout is within --max-chars', () => {
   const { stdout } = run(['view', '--no-spill', '--max-chars', '300', '--exit-code', '2'], log)
   expect(stdout).toMatch(/^\[funnel: .*not saved[^]*error: 未知 type[^]*\n$/)

@@ -3,7 +3,7 @@ import { newSpillFileName, type FullTextLocation, sessionFolderName } from '@dsh
 import type { Config } from '../config.ts'
 import { settingsFor } from '../settings.ts'
 import type { Output } from '../views/types.ts'
-import { adviceFor } from '../host/advice.ts'
+import { adviceFor, isUtf8 } from '../host/advice.ts'
 import { type SpillTarget, shorten } from '../shorten.ts'
 import { dshHomeFromEnvironment, spillFoldersFor } from '../spill/folder.ts'
 import { spillContent } from '../spill/source.ts'
@@ -15,6 +15,8 @@ import { parseViewOptions, VIEW_HELP } from './view-options.ts'
 
 export const view: Subcommand = { summary: 'print what a model would see of a file or of standard input', help: VIEW_HELP, run }
 
+const NOT_UTF8 = "dsh-funnel: some of the text is not UTF-8, and cannot be read. Windows PowerShell's > writes UTF-16; use Set-Content -Encoding utf8."
+
 class SpillError extends Error {}
 
 async function run(args: string[]): Promise<void> {
@@ -24,6 +26,7 @@ async function run(args: string[]): Promise<void> {
   const text = await readInput(file)
   // A file's name says what it holds only where no command is said to have printed it.
   const output: Output = { text, command, dialect, failed, path: command === undefined && !failed ? file : undefined }
+  if (text.length > limits.maxChars && !isUtf8(output)) console.error(NOT_UTF8)
   const framed = { output, resultChars: text.length, closing: '\n' }
   const target: SpillTarget = config.spill ? spillTarget(config, output) : { locations: [{ at: 'nowhere' }] }
   try {

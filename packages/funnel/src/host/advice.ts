@@ -11,19 +11,18 @@ const READ_LINE_CHARS = 2000
 const GET_CONTENT = 'Get-Content -LiteralPath PATH -Encoding utf8'
 const CHARACTERS: Record<Dialect, string> = { bash: 'cut -c A-B', pwsh: `${GET_CONTENT} -Raw | ForEach-Object Substring A N` }
 
-export function adviceFor(has: (tool: string) => boolean, { text, stderr, dialect }: Output, where: 'own folder' | 'host store'): string | undefined {
+export function adviceFor(has: (tool: string) => boolean, output: Output, where: 'own folder' | 'host store'): string | undefined {
+  const { text, dialect } = output
   const contextTools = CONTEXT_TOOLS.filter(has)
   if (contextTools.length > 0) return contextTools.join(', ')
 
-  // A sample may begin or end inside a character or a CRLF.
-  const holds = (pattern: RegExp): boolean => [text, stderr].some((each) => each && (pattern.test(each.head.slice(0, -1)) || pattern.test(each.tail.slice(3))))
   const shells = DIALECTS.filter((each) => SHELL_TOOLS[each].some(has))
   const shell = shells.find((each) => each === dialect) ?? shells[0]
-  const inShell = shell && linesIn(shell, holds)
+  const inShell = shell && linesIn(shell, output)
   // Some tool ran the command, though not one that is known by name, and it may be on another machine.
-  const inSameTool = dialect && linesIn(dialect, holds)
+  const inSameTool = dialect && linesIn(dialect, output)
   // The file tools refuse what is not UTF-8 text.
-  if (holds(/[\0\uFFFD]/)) return inShell ?? inSameTool
+  if (!isUtf8(output)) return inShell ?? inSameTool
 
   const ifHas = (tool: string, advice: string): string | undefined => (has(tool) ? advice : undefined)
   const [read, editor, grep] = [ifHas('read', READ_ADVICE), ifHas('str_replace_editor', EDITOR_ADVICE), ifHas('grep', 'grep with this path')]
@@ -34,8 +33,18 @@ export function adviceFor(has: (tool: string) => boolean, { text, stderr, dialec
   return (hasHugeLines && shell ? CHARACTERS[shell] : undefined) ?? read ?? inShell ?? editor ?? grep ?? inSameTool
 }
 
-function linesIn(dialect: Dialect, holds: (pattern: RegExp) => boolean): string {
+function linesIn(dialect: Dialect, output: Output): string {
   if (dialect === 'bash') return "sed -n 'A,Bp'"
   // Get-Content also ends a line at a bare CR, as in a progress bar, and would then count other lines than the gaps do.
-  return `${GET_CONTENT}${holds(/\r[^\n]/) ? ' -Raw | ForEach-Object Split "`n"' : ''} | Select-Object -Skip A -First N`
+  return `${GET_CONTENT}${holds(output, /\r[^\n]/) ? ' -Raw | ForEach-Object Split "`n"' : ''} | Select-Object -Skip A -First N`
+}
+
+/** Whether an output is UTF-8 text, as far as its ends tell. */
+export function isUtf8(output: Output): boolean {
+  return !holds(output, /[\0\uFFFD]/)
+}
+
+function holds({ text, stderr }: Output, pattern: RegExp): boolean {
+  // Either end may have been cut off inside a character or a CRLF.
+  return [text, stderr].some((each) => each && (pattern.test(each.head.slice(0, -1)) || pattern.test(each.tail.slice(3))))
 }
