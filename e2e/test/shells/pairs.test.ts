@@ -11,7 +11,7 @@ function newWorkspace() {
     const named = Object.entries(filesFor(job)).filter(([name]) => command.includes(name))
     return named.flatMap(([, make]) => Object.entries(make()).map(([path, text]) => [`${job}/${path}`, text]))
   })
-  return scratchFolder('jobs', Object.fromEntries(files))
+  return scratchFolder('jobs', Object.fromEntries([...files, ...JOBS.map((_, job) => [`${job}/.keep`, ''])]))
 }
 
 const marksIn = (view) => [...new Set(view.match(MARK))].toSorted()

@@ -1,9 +1,10 @@
 // Every tool that runs a command is served as the usual shell is, and the advice that a notice gives can be followed in it.
+import { execFileSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { beforeAll, describe, expect, test } from 'vitest'
-import { bash, call, host, insertPlugin, pointerIn, scratchFolder } from '../../harness/index.ts'
+import { bash, call, createHome, host, insertPlugin, manualPages, pointerIn, scratchFolder } from '../../harness/index.ts'
 import { funnelConfig, runSteps, spillsIn } from '../funnel/support.ts'
 import { lacksPowerShell, POWERSHELL, POWERSHELL_ENV, pwsh } from './powershell.ts'
 import { filesFor } from './project.ts'
@@ -77,7 +78,7 @@ describe('with bash', () => {
   })
 })
 
-describe.skipIf(lacksPowerShell("the tests of PowerShell's jobs, persistent shell and advice"))('with PowerShell', () => {
+describe.skipIf(lacksPowerShell("the tests of PowerShell's jobs, persistent shell, advice and command line"))('with PowerShell', () => {
   const odd = { 'progress.log': `50%\r100%\n${logs[6].replaceAll('Compiling', '编译')}`, 'line.txt': logs[7].replaceAll('\n', ' ') }
   const follow = (numbers) => ({ results }) => {
     const values = { ...numbers, PATH: `'${pointerIn(results.at(-1)).replaceAll("'", "''")}'` }
@@ -112,6 +113,13 @@ describe.skipIf(lacksPowerShell("the tests of PowerShell's jobs, persistent shel
 
   test('lines that a job picks pass whole', () => {
     expect(got.job).toContain(linesOf(1, 101, 251))
+  })
+
+  test("the manual's example of the command line runs as written, after an install", () => {
+    const [, script] = /^```powershell\n(\$[^]*?)^```$/m.exec(manualPages().get('docs/shells.md'))
+    const env = { ...process.env, ...POWERSHELL_ENV, DSH_HOME: createHome(['funnel'], 'web') }
+    const printed = execFileSync('pwsh', ['-NoProfile', '-Command', script], { cwd: scratchFolder('workspace'), env, encoding: 'utf8' })
+    expect(printed).toMatch(/^\[funnel: .*\(use Get-Content [^]*\n4000\n[^]*in 1 spill of 1 session/)
   })
 
   // Before 0.2, PowerShell does not answer in the host's terminal outside Windows.
