@@ -1,5 +1,6 @@
 // What is decided once about a result: its kind, how it is laid out, and how much room it gets.
 import { readCommand } from '../command/index.ts'
+import { UNDERLINE } from './data/entries.ts'
 import type { HitHints } from './data/hits.ts'
 import { classify, type Classification } from './kind/index.ts'
 import { onlyWrapsStderr } from './kind/signs.ts'
@@ -13,6 +14,8 @@ export interface Plan extends Classification {
   /** What its command searches for, and how the hits are printed. */
   pattern?: string
   hits: HitHints
+  /** It is a listing in PowerShell's tables, which takes five times the room of the bare names. */
+  hasColumns: boolean
   /** The file whose line numbers are the output's: the one that is read, or that a plain `cat` prints. */
   path?: string
 }
@@ -29,7 +32,9 @@ export function planOf(output: Output): Plan {
     onlyFile: files.length === 1 ? /^(?:[^*?$]*[/\\])?([^*?$/\\]+\.\w+)$/.exec(files[0]!)?.[1] : undefined,
   }
   const hasParts = parts.length > 1 && parts.some(({ purpose }) => purpose !== 'run')
-  return { ...classify({ ...output, failed }, command, hits), failed: failed === true, hasParts, labels, pattern, hits, path: output.path ?? wholeFile }
+  const found = classify({ ...output, failed }, command, hits)
+  const hasColumns = found.layout === 'listing' && !output.gutter && UNDERLINE.test(output.text.head)
+  return { ...found, hasColumns, failed: failed === true, hasParts, labels, pattern, hits, path: output.path ?? wholeFile }
 }
 
 /** How long a result may be and still pass whole, and how long its view may be. JSON that wraps other text is sized as that `kind`. */
@@ -37,5 +42,6 @@ export function sizesOf(plan: Plan, limits: Limits, kind: Plan['kind'] = plan.ki
   const thresholdChars = limits[THRESHOLDS[kind]]
   // What a run that passed printed beside its routine is what it was run for.
   if (kind === 'log') return { thresholdChars, capChars: (plan.failed && !plan.asksForReport && !plan.hasParts ? 1 : 2) * limits.maxChars }
+  if (plan.hasColumns) return { thresholdChars, capChars: thresholdChars }
   return { thresholdChars, capChars: Math.max(limits.maxChars, Math.floor(Math.min(thresholdChars, plan.isUniform ? limits.documentMaxChars : Infinity) / 2)) }
 }

@@ -1,7 +1,7 @@
 import { detach } from '../text/lines.ts'
 import type { Words } from './words.ts'
 
-const VARYING = '…'
+export const VARYING = '…'
 
 /** What all the lines of a group have in common, as in `api-2 GET /v1/orders/… 503 …`. They all have as many words. */
 export class Template {

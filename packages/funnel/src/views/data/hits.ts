@@ -12,7 +12,7 @@ export interface HitHints {
 
 const UNDER_HEADING = /^(?:Line \d+: |\d+([:-])(?!\d\d[:-]\d\d\b))/
 /** A drive or a git revision may stand before the path. `Select-String` puts `> ` or two blanks there when it prints context. */
-const NUMBERED_HIT = /^([> ] )?((?:[\w./~^-]+:(?=[^\s\d]))?[^\s:"'=;[][^:"=;\t]*):\d+:/
+const NUMBERED_HIT = /^([> ] )?((?:[\w./~^-]+:(?![\s\d]|\/\/))?[^\s:"'=;[][^:"=;\t]*):\d+:/
 /** `grep: x: Permission denied` is no hit in a file named grep. */
 const BARE_HIT = /^()((?:[A-Za-z]:)?[^\s:"'=;[]*[./\\][^\s:"'=;]*|[A-Z]\w*file(?=:)):(?!\/\/)/
 /** The `2026/03/14 10` of a time is no path, and one with a blank must end as a file's name does. */
@@ -28,7 +28,8 @@ export function hitLocator(head: string, hints: HitHints = {}): Locator {
   const { wraps, onlyFile } = hints
   const hasContext = hints.hasContext || /^--\r?$/m.test(head)
   const sample = head.split('\n', 50)
-  const isNumbered = sample.filter((line) => NUMBERED_HIT.test(line)).length > sample.filter((line) => BARE_HIT.test(line)).length / 2
+  const [numbered, bare] = [NUMBERED_HIT, BARE_HIT].map((hit) => sample.filter((line) => hit.test(line)).length) as [number, number]
+  const isNumbered = wraps || numbered > (hasContext ? 0 : bare / 2)
   let [heading, lastFile, above, halfPath] = [NO_PATH, NO_PATH, '', '']
   /** Context lines before a hit, whose path is known only from that hit. */
   const waiting: [Located, string][] = []
@@ -57,7 +58,7 @@ export function hitLocator(head: string, hints: HitHints = {}): Locator {
     const unsure: Located = { path: NO_PATH, role: isRest ? 'rest' : 'context', opening: '', textAt: 0 }
     if (isRest || (wraps && PATH_START.test(line))) return unsure
     if (line !== '--' && line !== '') heading = HEADING.test(line) && !NO_FILE.test(line) ? line : NO_PATH
-    if (!hasContext || !/^\S+-\d+-|^[^\s:]*[./][^\s:]*-/.test(line)) return undefined
+    if (!hasContext || !/^[^:]+-\d+-|^[^\s:]*[./][^\s:]*-/.test(line)) return undefined
     if (waiting.length < 100) waiting.push([unsure, line])
     return unsure
   }

@@ -1,5 +1,5 @@
 // The view of search hits or a listing: its beginning, the lines that stand out, its ending, and counts of the rest by path.
-import { groupBy } from '@dsh-context/shared'
+import { CLIP_MARK, groupBy } from '@dsh-context/shared'
 import { type Reading, readLine } from '../../lines/read.ts'
 import { counted, ownRow } from '../../text/notes.ts'
 import { renderRows } from '../../text/rows.ts'
@@ -11,11 +11,11 @@ import { Page } from '../records/page.ts'
 import { offerStandouts } from '../records/standouts.ts'
 import type { Limits, LineRow, NoteRow, Output, Selection } from '../types.ts'
 import { PathCounts } from './counts.ts'
-import { entryLocator } from './entries.ts'
+import { entryLocator, UNDERLINE } from './entries.ts'
 import { hitLocator } from './hits.ts'
 import { type Located, NO_PATH } from './paths.ts'
 import { matchFinderFor } from './pattern.ts'
-import { MIN_SAID_ONCE_CHARS, squeezed } from './respell.ts'
+import { MIN_SAID_ONCE_CHARS } from './respell.ts'
 
 /** Its text lacks the opening that spells the path. */
 type LocatedReading = Reading & { located?: Located }
@@ -24,6 +24,10 @@ type LocatedReading = Reading & { located?: Located }
 const SHARES = { beginning: 0.2, standouts: 0.25, counts: 0.6 }
 const BEGINNING_LINES = 600
 const ENDING_LINES = 2
+/** A heading or a folder may come into the counts as they change. */
+const COUNTS_SLACK_CHARS = 60
+const HEADER_LINES = 5
+const NEAR_LINES = 3
 const NARROW_CHARS = 240
 /** A path and a line number lie within this much of a line. */
 const OPENING_CHARS = 1000
@@ -39,8 +43,9 @@ const locatedOf = (line: Line | undefined): Located | undefined => (line?.readin
 /** Beside the hits, a mere hint such as "Permission denied" is the tool's own complaint. */
 const isTrouble = ({ rule, located }: LocatedReading): boolean => rule?.role === 'error' || rule?.role === 'warning' || rule?.role === 'test' || (rule?.role === 'hint' && !located)
 
-/** Its lines are numbered from `offset + 1`. */
-export async function selectData(output: Output, plan: Plan, limits: Limits, budgetChars: number, offset: number): Promise<Selection> {
+/** Its lines are numbered from `offset + 1`. PowerShell's tables get more room, but only to show every name. */
+export async function selectData(output: Output, plan: Plan, limits: Limits, fullChars: number, offset: number): Promise<Selection> {
+  const budgetChars = plan.hasColumns ? Math.min(fullChars, Math.max(limits.maxChars, fullChars - limits.documentMaxChars / 2)) : fullChars
   const isSearch = plan.layout === 'search'
   const buffer = new LineBuffer({ ...output, stderr: undefined }, limits, offset)
   const locate = isSearch ? hitLocator(output.text.head, plan.hits) : entryLocator(output.text.head)
@@ -77,12 +82,16 @@ export async function selectData(output: Output, plan: Plan, limits: Limits, bud
   await buffer.readAll({ budgetChars, endLines: BEGINNING_LINES, focus: (text) => findMatch(text, OPENING_CHARS)?.start ?? -1, read, rank })
   const totalLines = buffer.lastNumber - offset
   const { lines } = buffer
-  const newPage = (): Page => new Page(buffer, budgetChars, { respell: (row, line) => withPath(row, line, lines), gapNote: () => '' })
-  const whole = newPage()
-  if (buffer.isComplete && whole.takeAll(lines, BEGINNING)) return { rows: whole.rows(), totalLines }
+  const newPage = (chars: number, respell = withPath): Page => new Page(buffer, chars, { respell: (row, line) => respell(row, line, lines), gapNote: () => '' })
+  for (const respell of !buffer.isComplete ? [] : plan.hasColumns ? [withPath, nameAlone] : [withPath]) {
+    const whole = newPage(fullChars, respell)
+    // A table under each folder's heading repeats the names of its columns.
+    const told = plan.hasColumns ? lines.filter((line, at) => locatedOf(line) || at < HEADER_LINES || (line.reading.text !== '' && !isHeader(line, lines[at + 1]))) : lines
+    if (whole.pack.take(told.map((line) => whole.row(line, BEGINNING)))) return { rows: whole.rows(), totalLines }
+  }
 
   rank()
-  const page = newPage()
+  const page = newPage(budgetChars)
   const take = (some: readonly Line[], why: string, keepFree: number): boolean => page.takeEach(some, why, keepFree, NARROW_CHARS)
   const beginning = lines.filter(({ index, ordinal }) => index === ordinal)
   take(beginning.slice(0, 1), BEGINNING, 0)
@@ -104,23 +113,35 @@ export async function selectData(output: Output, plan: Plan, limits: Limits, bud
     return rest.total + hidden === 0 ? [] : [...top, ...rest.rows(chars - renderRows(top).length - 2)].map((row) => ({ ...row, at: Infinity }))
   }
   // The counts are sized once to learn their room, and again when it is known what they must count.
-  take(beginning, BEGINNING, renderRows(countRows(Math.min(page.pack.room, budgetChars * SHARES.counts))).length + 1)
+  take(beginning, BEGINNING, renderRows(countRows(Math.min(page.pack.room, budgetChars * SHARES.counts))).length + COUNTS_SLACK_CHARS)
   page.pack.takeWhileRoom(countRows(page.pack.room).map((row) => [row]))
   return { rows: page.rows(), totalLines }
 }
 
 /** Neighbours in one file or folder stand indented under a heading. A line that is picked from elsewhere has its path, or else a heading. */
 function withPath(row: LineRow, line: Line, lines: readonly Line[]): LineRow {
-  const { path = NO_PATH, opening = '', role } = locatedOf(line) ?? {}
-  const isInOrder = row.why === BEGINNING
-  const near = isInOrder ? lines.slice(Math.max(0, line.index - 2), line.index + 3).map(locatedOf) : []
+  const { path = NO_PATH, opening = '', role, isPadded } = locatedOf(line) ?? {}
+  const under = row.why === BEGINNING ? headingOver(line, lines) : opening === '' && path !== NO_PATH && !row.text.includes(path) ? path : undefined
   // The path of a context line was found after the line was read, so its text still has it.
-  const text = role === 'context' && row.text.startsWith(opening) ? row.text.slice(opening.length) : row.text
-  if (opening.length >= MIN_SAID_ONCE_CHARS && near.filter((other) => other?.path === path).length > 1) return { ...row, text: ` ${text}`, under: path }
-  if (isInOrder && (role === 'rest' || row.text === '--')) return { ...row, under: near.findLast((other, at) => at < 2 && other?.opening && other.opening.length >= MIN_SAID_ONCE_CHARS)?.path }
-  const needsHeading = !isInOrder && opening === '' && path !== NO_PATH && !row.text.includes(path)
-  return { ...row, text: opening + (/^[-dl][-rah][-wahr]/.test(text) ? squeezed(text).replaceAll('  ', ' ') : text), under: needsHeading ? path : undefined }
+  const own = role === 'context' && row.text.startsWith(opening) ? row.text.slice(opening.length) : row.text
+  return { ...row, text: (under && opening ? ' ' : opening) + (isPadded ? own.replace(/(?<=\S) {2,}/g, ' ') : own), under }
 }
+
+/** A line's path, if a line nearby has it too. What the console wrapped, and grep's `--`, go with the line above. */
+function headingOver(line: Line, lines: readonly Line[]): string | undefined {
+  const { path, opening = '', role } = locatedOf(line) ?? {}
+  if (role === 'rest' || line.reading.text === '--') return lines.slice(Math.max(0, line.index - NEAR_LINES), line.index).flatMap((each) => (locatedOf(each)?.opening ? headingOver(each, lines) : [])).at(-1)
+  const near = lines.slice(Math.max(0, line.index - NEAR_LINES), line.index + NEAR_LINES + 1)
+  return opening.length >= MIN_SAID_ONCE_CHARS && near.some((other) => other !== line && locatedOf(other)?.path === path) ? path : undefined
+}
+
+/** An entry of a table without its other columns, but for the `d` of a folder. */
+function nameAlone(row: LineRow, line: Line, lines: readonly Line[]): LineRow {
+  const textAt = locatedOf(line)?.textAt
+  return textAt ? { ...row, text: `${row.text.startsWith('d') ? 'd' : ''}${CLIP_MARK}${row.text.slice(textAt)}`, clipped: true } : withPath(row, line, lines)
+}
+
+const isHeader = (line: Line, below: Line | undefined): boolean => [line, below].some((each) => UNDERLINE.test(each?.reading.text ?? ''))
 
 function traitsOf(text: string, textAt: number): string {
   return `an entry ${/^ *\S*/.exec(text.slice(0, textAt))![0]} ${/\.[A-Za-z]\w*$/.exec(text.slice(-12))?.[0] ?? 'other'}`

@@ -8,6 +8,8 @@ export interface Located {
   opening: string
   /** Where the hit's text or the entry's name starts. */
   textAt: number
+  /** Blanks line up its columns. */
+  isPadded?: boolean
 }
 
 /** Reads the lines of one output in order. Undefined is a line that names no hit or entry, such as a heading or a complaint. */

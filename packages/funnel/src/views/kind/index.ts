@@ -3,7 +3,7 @@ import type { HitHints } from '../data/hits.ts'
 import type { Output, Text } from '../types.ts'
 import { type FileSort, sortOfFiles } from './names.ts'
 import { openingOf, type Sample, sampleOf } from './sample.ts'
-import { isAligned, isCounts, isDiff, isListing, isListOfNames, isProse, isRepetitive, isSearch, isSource, isTable, isTree, isUniform, isUsage, isWritten, opensAsDiff, runSigns } from './signs.ts'
+import { isAligned, isCounts, isDiff, isListing, isListOfNames, isProperties, isProse, isRepetitive, isSearch, isSource, isTable, isTree, isUniform, isUsage, isWritten, opensAsDiff, runSigns } from './signs.ts'
 
 /** How a text is built, which decides its view. `lines` is any text whose lines stand by themselves: a run, a table, a program's prints. */
 export type Layout = 'lines' | 'source' | 'diff' | 'search' | 'listing' | 'text'
@@ -74,7 +74,7 @@ function hintsOf({ text, stderr, path, failed }: Output, command: Command, hits:
   const onlyShows = purposes.length > 0 && !purposes.some(isProgram)
   const file = sortOfFiles(path === undefined ? (onlyShows ? files : []) : [path])
   const longer = stderr && stderr.length > text.length ? stderr : text
-  return { ...command, hits, file, failed, onlyShows, isRead: path !== undefined || (onlyShows && files.length > 0), text: longer }
+  return { ...command, hits, file, failed, onlyShows, isRead: path !== undefined || (onlyShows && (files.length > 0 || purposes.includes('read'))), text: longer }
 }
 
 /** An unbounded program beside the bounded one may be what filled the output. */
@@ -105,7 +105,7 @@ function byCommand({ purposes, parts, searches, hits, failed, onlyShows, text }:
   const hasEnormousHits = text.head.length > ENORMOUS_HIT_CHARS * text.head.split('\n').length
   if (onlyShows && isCounts(sample, parts.some(({ search }) => search?.prints === 'counts'))) return asRows('counts by file')
   if (searches && onlyShows && (isSearch(sample, hits) || hasEnormousHits)) return as('search', 'search hits')
-  if (onlyShows && purposes.every((purpose) => purpose === 'listing')) return as('listing', 'the command lists files')
+  if (onlyShows && purposes.every((purpose) => purpose === 'listing')) return isProperties(sample) ? asRows('properties of files') : as('listing', 'the command lists files')
   if (failed || !onlyShows || !purposes.every((purpose) => purpose === 'report')) return undefined
   // A history or a query result can be all timestamps, and can quote a test run.
   const isText = isUsage(sample) || isProse(sample) || sample.some((line) => /^commit [\da-f]{7}/.test(line))
@@ -127,7 +127,7 @@ function byContent(hints: Hints): Classification {
   const isQuiet = share < STRAY_LOG_LINES
   if (isQuiet && isSource(sample, mark || isExpectedLog ? MOSTLY_CODE : SOME_CODE)) return as('source', 'source code')
   if (isQuiet && !isExpectedLog && isProse(sample)) return as('text', 'prose', isRead ? 'source' : 'data')
-  if (isPicked || (!mark && (purposes.at(-1) === 'search' || purposes.at(-1) === 'bounded'))) return asRows('lines that the command picked')
+  if (isPicked || ((!mark || isQuiet) && (purposes.at(-1) === 'search' || purposes.at(-1) === 'bounded'))) return asRows('lines that the command picked')
   if (mark) return as('lines', mark)
   if (isQuiet && isUsage(sample)) return as('text', 'a list of options')
   if (isExpectedLog) return as('lines', file === 'log' ? 'the name of a log file' : 'a test, build or install command')

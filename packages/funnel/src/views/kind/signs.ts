@@ -67,7 +67,7 @@ const STATEMENT = anyOf(
 const BLOCK_COMMENT = /^\s*\/[/*]|^\s+\*(?:[ /]|$)/
 const COMMENT_OR_BODY = /^(?:\s|#|--|@|"""|<)/
 
-const PATH = /^(?:(?:[A-Za-z]:)?[^\s:]*[/\\][^:]*:?|[^\s:]+\.[A-Za-z]\w{0,7})$|^[-dl](?:[-rwxsStT]{9}|[-a][-r][-h][-s][-l]? {2})/
+const PATH = /^(?!\d+\/\d)(?:(?:[A-Za-z]:)?[^\s:]*[/\\][^:]*:?|[^\s:]+\.[A-Za-z]\w{0,7})$|^[-dl](?:[-rwxsStT]{9}|[-a][-r][-h][-s][-l]? {2})/
 const LABELLED_PATH = /^((?:[^\s/]{1,20} ){0,3})[\w@./\\-]+\.[A-Za-z]\w{0,7}$/
 const HEADING = /^#{1,6} \S|^(?:={4,}|-{4,}|~{4,})$/
 const OPTION = /^\s*--?[A-Za-z][\w-]*(?:[ ,=[]|$)/
@@ -124,12 +124,18 @@ export function isAligned(sample: Sample): boolean {
 
 export function isSearch(sample: Sample, hints: HitHints): boolean {
   const locate = hitLocator(sample.join('\n'), hints)
-  return sample.filter((line) => locate(line) || line === '--').length >= 0.8 * sample.length
+  const roles = sample.map((line) => (line === '--' ? 'context' : locate(line)?.role))
+  return roles.filter(Boolean).length >= 0.8 * sample.length && roles.includes('item')
 }
 
 /** As `grep -c` prints them. Where the command is not known to count, some count must be 0. */
 export function isCounts(sample: Sample, isAsked: boolean): boolean {
   return shareOf(sample, /^(?:[A-Za-z]:)?[^:]+:\d+$/) >= 0.9 && (isAsked || shareOf(sample, /:0$/) > 0)
+}
+
+/** As `Format-List` prints them. */
+export function isProperties(sample: Sample): boolean {
+  return shareOf(sample, /^\w+ +:(?: |$)/) >= 0.3
 }
 
 export function isTree(sample: Sample): boolean {

@@ -10,7 +10,7 @@ const MESSAGE_FIRST = newRule({ name: NAME, role: 'error', bias: 0.1, diagnostic
 const LOCATION_FIRST = newRule({ name: NAME, role: 'error', bias: 0.1, diagnostic: true, flat: true })
 const MESSAGE_BELOW = newRule({ name: NAME, role: 'error', continues: true })
 export const RECORD_LOCATION = newRule({ name: 'location of an error', role: 'frame' })
-export const MORE_MESSAGE = newRule({ name: 'rest of a message', role: 'detail' })
+const MORE_MESSAGE = newRule({ name: 'rest of a message', role: 'detail' })
 const BOILERPLATE = newRule({ name: 'boilerplate', role: 'boilerplate' })
 
 /** `At C:\app\a.ps1:7 char:1`, or `所在位置 行:1 字符: 1`. */
@@ -21,6 +21,8 @@ const SOURCE = /^\S.{0,200}? :(?: |$)/
 const MAX_RECORD_LINES = 16
 /** Where a line ends that a console of 80 or 120 columns has wrapped. */
 const WRAPPED_COLUMNS = { least: 60, most: 120 }
+
+export const opensErrorRecord = (rule: Rule): boolean => rule === MESSAGE_FIRST || rule === LOCATION_FIRST
 
 /** Looks at the last of `lines`. Where that changes what earlier lines are, it returns the first of them. */
 export function readErrorRecord(lines: readonly Line[]): Line | undefined {

@@ -2,6 +2,7 @@
 import { counted, ownRow } from '../../text/notes.ts'
 import { renderRows } from '../../text/rows.ts'
 import { Pack } from '../pack.ts'
+import { VARYING } from '../template.ts'
 import type { GapRow, LineRow, NoteRow, Row } from '../types.ts'
 import type { LineBuffer } from './buffer.ts'
 import { headsOf } from './heads.ts'
@@ -33,6 +34,7 @@ export class Page {
   readonly pack: Pack
   readonly #buffer: LineBuffer
   readonly #options: PageOptions
+  readonly #sums = new Map<NoteRow, Bulk['group']>()
 
   constructor(buffer: LineBuffer, budgetChars: number, options: PageOptions = {}) {
     this.#buffer = buffer
@@ -68,7 +70,9 @@ export class Page {
       choices.push({ priority, rows: () => lines().map((each) => this.row(each, each.why || 'a line below it is shown', FIRST_WIDTH)) })
       if (line.reading.text.length > FIRST_WIDTH) choices.push({ priority: priority * WIDENING, rows: () => [this.row(line)] })
     }
-    const largest = bulks.filter(({ group }) => group.count >= MIN_BULK_LINES).toSorted((a, b) => b.priority - a.priority || b.group.count - a.group.count)
+    // The lines of one record come equally often, so the first speaks for them all.
+    const isInStep = ({ first, group }: Bulk): boolean => this.#buffer.lines[first.index - 1]?.pattern?.all.count === group.count
+    const largest = bulks.filter((bulk) => bulk.group.count >= MIN_BULK_LINES && !isInStep(bulk)).toSorted((a, b) => b.priority - a.priority || b.group.count - a.group.count)
     for (const bulk of largest.slice(0, MAX_BULKS)) choices.push({ priority: bulk.priority, rows: () => this.#sumOf(bulk) })
     let tries = LAST_TRIES
     for (const choice of choices.toSorted((a, b) => b.priority - a.priority)) {
@@ -87,8 +91,6 @@ export class Page {
     return this.pack.rows()
   }
 
-  readonly #sums = new Map<NoteRow, Bulk['group']>()
-
   /** As in `975× “api-2 GET /v1/orders/… 503 …”, lines 3714-4545, from 03:01:53 to 03:15:44`. There is none where it could be wrong. */
   #sumOf({ pattern, group, first }: Bulk): Row[] {
     const buffer = this.#buffer
@@ -99,10 +101,11 @@ export class Page {
     const [from, to] = [first, end].map(({ reading }) => TIME.exec(reading.text.slice(0, 100)))
     const isOneDay = from?.[0].slice(0, -8) === to?.[0].slice(0, -8)
     const times = from && to && from[0] !== to[0] ? `, from ${isOneDay ? from[1] : from[0]} to ${isOneDay ? to[1] : to[0]}` : ''
-    const states = group === pattern.all ? pattern.states(MAX_COUNTED_VALUES) : []
+    const states = group === pattern.all ? pattern.states(MAX_COUNTED_VALUES).filter((values) => values.every(({ word }) => word.length > 2)) : []
     const counts = states.map((values) => `; ${values.map(({ word, count }) => `${count}× ${word}`).join(', ')}`).join('')
     const quotes = [first, end, ...states.flat().flatMap(({ id }) => buffer.lines[buffer.indexOf('ordinal', id)] ?? [])].map(({ number }) => number)
-    const note = { ...ownRow(`${group.count}× “${template}”, lines ${first.number}-${end.number + end.copies}${times}${counts}`), at: first.number, quotes }
+    const what = template.includes(VARYING) ? `“${template}”` : 'the line above'
+    const note = { ...ownRow(`${group.count}× ${what}, lines ${first.number}-${end.number + end.copies}${times}${counts}`), at: first.number, quotes }
     this.#sums.set(note, group)
     return [this.row(first, first.why, FIRST_WIDTH), note]
   }

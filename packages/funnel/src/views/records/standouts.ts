@@ -57,7 +57,7 @@ export function offerStandouts(buffer: LineBuffer, failed: boolean, isData: bool
   // A message of its own can be so short that it falls into another's pattern.
   const strays = new Set(standouts.flatMap(({ isWord, group, pattern }) => (isWord && group && group.count < MIN_ALIKE && !pattern.isRoutine ? group.members : [])))
   const isRare = ({ pattern, copies, ordinal }: Line): boolean => (pattern!.isRoutine ? isOdd.has(pattern!) : !pattern!.isRepeated || pattern!.all.count === copies + 1 || strays.has(ordinal))
-  const rare = lines.filter((line) => !line.inBlock && isRare(line))
+  const rare = lines.filter((line) => (!line.inBlock || (!failed && !line.role && !line.head)) && isRare(line))
   const { lone, leaders } = offerRare(buffer, rare, failed, isData)
 
   const bulks: Bulk[] = []
@@ -153,8 +153,8 @@ function offerRecords(lines: readonly Line[], leaders: readonly Line[]): void {
 function offerNamed({ lines, output }: LineBuffer, failed: boolean): Line[] {
   if (!output.clues?.length) return []
   let length = 0
-  const ends = lines.map(({ body }) => (length += body.length + 1))
-  return namedIn(lines.map(({ body }) => body).join('\n'), output.clues).flatMap(({ at, weight, isName }) => {
+  const ends = lines.map(({ reading }) => (length += reading.text.length + 1))
+  return namedIn(lines.map(({ reading }) => reading.text).join('\n'), output.clues).flatMap(({ at, weight, isName }) => {
     const line = lines[firstIndex(ends.length, (index) => ends[index]! > at)]!
     if (line.alwaysFolds && (!isName || failed)) return []
     line.offer(PRIORITIES.named * weight * (failed ? 0.7 : 1), 'the conversation names it', true)

@@ -1,6 +1,6 @@
 import { NAMELESS_HEADING } from '../../lines/report-rules.ts'
 import type { Rule, Role } from '../../lines/types.ts'
-import { RECORD_LOCATION } from '../records/error-records.ts'
+import { opensErrorRecord, RECORD_LOCATION } from '../records/error-records.ts'
 import { neighbours } from '../records/heads.ts'
 import type { Line } from '../records/line.ts'
 
@@ -74,6 +74,7 @@ export function isTied(first: Line, line: Line): boolean {
 function endsBlock({ rule: opener, lines: [first], detailed }: Block, line: Line): boolean {
   const { report, role } = line
   if (line.isRoutine || role === 'skip' || role === 'command' || (role === 'record' && !opener.flat) || (report?.opens && opener.role !== 'hint')) return true
+  if (opensErrorRecord(opener)) return !REPORT_PARTS.has(role) && !report?.continues
   if (!report || role === 'heading') return false
   const depth = line.reading.indent - first!.reading.indent
   if (role === 'hint') return (opener.role === 'hint' || report.diagnostic === true) && depth <= 0
@@ -87,7 +88,7 @@ function endsBlock({ rule: opener, lines: [first], detailed }: Block, line: Line
 /** The line that names a failure or says where it is, where its first line does not. */
 export function secondHeading({ rule, lines }: Block): Line | undefined {
   const [first, second] = lines
-  if (rule.diagnostic && rule.cases.length === 0) return lines.find(({ reading }) => reading.rule === RECORD_LOCATION)
+  if (opensErrorRecord(rule)) return lines.find(({ reading }) => reading.rule === RECORD_LOCATION)
   return second?.body.startsWith('--> ') || (rule.role === 'test' && NAMELESS_HEADING.test(first!.body)) ? second : undefined
 }
 
@@ -102,7 +103,9 @@ export function messageLine(block: Block): Line {
 /** The message and the values that are compared under it. */
 export function messageLines(block: Block): Line[] {
   const at = block.lines.indexOf(messageLine(block))
-  const values = block.rule.role === 'test' || block.rule.cases.length === 0 ? block.lines.slice(at + 1, at + 1 + MAX_VALUE_LINES).filter(({ role }) => role === 'detail') : []
+  // The console may have wrapped the message.
+  if (opensErrorRecord(block.rule)) return block.lines.filter((line, index) => index === at || (index > at && line.role === 'detail'))
+  const values = block.rule.role === 'test' ? block.lines.slice(at + 1, at + 1 + MAX_VALUE_LINES).filter(({ role }) => role === 'detail') : []
   return [block.lines[at]!, ...values]
 }
 

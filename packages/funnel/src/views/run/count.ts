@@ -7,8 +7,6 @@ import type { Failure, Failures, FailureSort } from './failures.ts'
 export interface Counted {
   sort: FailureSort
   failures: Failure[]
-  /** The tool printed some of them more than once, and gave no total. */
-  hasRepeats: boolean
 }
 
 /** What a later run of the same command is compared with. */
@@ -50,9 +48,8 @@ export function countFailures({ all, totals, areTooMany }: Failures): { counted:
 }
 
 function countDiagnostics(sort: FailureSort, named: Failure[], totals: number[]): Counted | undefined {
-  const different = unique(named)
-  const failures = totals.length === 0 ? different : [different, named].find(({ length }) => totals.includes(length))
-  return failures && { sort, failures, hasRepeats: totals.length === 0 && different.length < named.length }
+  const failures = totals.length === 0 ? halfOf(named) : [unique(named), named].find(({ length }) => totals.includes(length))
+  return failures && { sort, failures }
 }
 
 /** Each way in which the runner names tests gives a list. The right one is as long as its total, or, without a total, the only one. */
@@ -64,12 +61,12 @@ function countTests(named: Failure[], lines: readonly string[]): Counted | undef
   const right = totals.length > 0 ? totals.map((total) => lists.filter(({ length }) => length === total)).find(({ length }) => length > 0) : isSure ? byForm[0] : undefined
   const detail = (list: Failure[]): number => sum(list.map(({ file, message }) => 2 * Number(file !== '') + Number(message !== '')))
   const best = right?.toSorted((a, b) => detail(b) - detail(a))[0]
-  return best && { sort: 'test', failures: withSuites(best, named), hasRepeats: false }
+  return best && { sort: 'test', failures: withSuites(best, named) }
 }
 
 /** Some runners print every report a second time at their end. */
 function halfOf(list: Failure[]): Failure[] {
-  const [first, second] = [list.slice(0, list.length / 2), list.slice(list.length / 2)].map((half) => half.map(({ name }) => name).toSorted().join('\n'))
+  const [first, second] = [list.slice(0, list.length / 2), list.slice(list.length / 2)].map((half) => half.map((failure) => failure.name || keyOf(failure)).toSorted().join('\n'))
   return first === second ? list.slice(0, list.length / 2) : list
 }
 

@@ -56,15 +56,14 @@ export function digestOf(counts: readonly Counted[], uncounted: readonly Failure
   return files.text ? [row(`failures are reported in ${files.text}`, files.quoted), ...rows] : rows
 }
 
-function rowsOf({ sort, failures, hasRepeats }: Counted, chars: number): NoteRow[] {
+function rowsOf({ sort, failures }: Counted, chars: number): NoteRow[] {
   const files = groupsOf(failures, ({ file }) => file).filter(([file]) => file)
   const folder = commonFolder(files.map(([file]) => file))
   const list = listed(files.map(([file, inFile]) => [`${inFile.length} in ${file.slice(folder.length)}`, inFile[0]!]), chars * (files.length > MANY_FILES ? 0.3 : 0.6))
   const located = failures.filter(({ file }) => file).length
-  const inFiles = `${located < failures.length ? `, ${located} of them` : ''} in ${counted(files.length, 'file')}${folder && ` under ${folder}`}${list.text && `: ${list.text}`}`
-  const where = files.length === 0 ? '' : files[0]![1].length === failures.length ? ` in ${files[0]![0]}` : inFiles
-  const total = counted(failures.length, ...NOUNS[sort]).replace(' ', hasRepeats ? ' different ' : ' ')
-  const rows = [row(total + where, [...files.slice(0, 1).map(([, [first]]) => first!), ...list.quoted])]
+  const inFiles = `${counted(files.length, 'file')}${folder && ` under ${folder}`}${list.text && `: ${list.text}`}`
+  const where = files.length === 0 ? '' : `${located < failures.length ? `, ${located} of them` : ''} in ${files.length === 1 ? files[0]![0] : inFiles}`
+  const rows = [row(counted(failures.length, ...NOUNS[sort]) + where, [...files.slice(0, 1).map(([, [first]]) => first!), ...list.quoted])]
 
   const causeByMessage = new Map([...new Set(failures.map(({ message }) => message))].map((message) => [message, causeOf(message)]))
   const causes = groupsOf(failures, ({ code, message }) => code || causeByMessage.get(message)!).filter(([cause]) => cause).map(([, alike]) => alike)

@@ -4,7 +4,7 @@ import { EARLY_STOP } from '../../lines/report-rules.ts'
 import { detach } from '../../text/lines.ts'
 import { headsOf, neighbours } from '../records/heads.ts'
 import type { Line } from '../records/line.ts'
-import { type Block, messageLine, parentLine, secondHeading } from './blocks.ts'
+import { type Block, messageLine, messageLines, parentLine, secondHeading } from './blocks.ts'
 
 export type FailureSort = 'test' | 'error' | 'message' | 'warning'
 
@@ -35,9 +35,9 @@ const MAX_SUITE_LINES = 8
 const MAX_FUNCTION_LINES = 200
 
 const PATH_END = String.raw`\w\.[A-Za-z]\w{0,6}`
-/** A path may hold blanks only where something marks its start. */
+/** A path may hold blanks only where something marks its start. Elsewhere, what may be the end of such a path is not taken for one. */
 const LOCATION = new RegExp(
-  String.raw`(?:(?<=^(?:--> |At |In |\[\w+\] )?|[("]|file:\/\/)((?:[A-Z]:)?(?:[\w@.-]*[/\\][\w@ ./\\-]{0,200})${PATH_END})|(?<![\w@./\\-])((?:[A-Z]:)?[\w@./\\-]{0,200}${PATH_END}))` +
+  String.raw`(?:(?<=^(?:--> |[Aa]t |In |\[\w+\] )?|[("]|, |file:\/\/|: (?=\/|[A-Z]:\\))((?:[A-Z]:)?(?:[\w@.-]*[/\\][\w@ ./\\-]{0,200})${PATH_END})|(?<![\w@./\\-]|[/\\][\w-]{1,40} )((?:[A-Z]:)?[\w@./\\-]{0,200}${PATH_END}))` +
     String.raw`(?::\[?|\((?=\d+(?:,\d+\)|\) ?:))|", line |,? line )(\d+)(?:[:,](\d+))?`,
 )
 /** A line that is nothing but a path, as above a linter's rows, or a test's name that begins with its file. */
@@ -138,16 +138,16 @@ function describeDiagnostic(lines: readonly Line[], block: Block): Failure | und
   const { rule, lines: [first] } = block as Block & { lines: [Line] }
   const heading = secondHeading(block)
   if (!rule.diagnostic && !heading) return undefined
-  const [told, code] = [messageLine(block), codeOf(block)]
+  const [told, code] = [messageLines(block), codeOf(block)]
   const where = heading ?? (locationIn(first) ? first : parentLine(lines, block))
   const [, line = '', column = ''] = /^(\d+):(\d+)/.exec(first.body) ?? []
   const inFunction = first.body.includes(': ') && /\.[ch]/.test(first.body) ? functionAbove(lines, first) : undefined
   return detached({
     sort: rule.role === 'hint' ? 'message' : (rule.role as FailureSort), name: '', isNameSure: true, code, forms: [''],
     scope: `${first.reading.stream} ${inFunction?.body ?? ''}`,
-    message: told.body.replace(BEFORE_MESSAGE, '').replace(code && CODE, '').replace(AROUND_CODE, '').replace(/ {2,}/g, ' '),
+    message: told.map(({ body }) => body.replace(BEFORE_MESSAGE, '')).join(' ').replace(code && CODE, '').replace(AROUND_CODE, '').replace(/ {2,}/g, ' '),
     ...(locationIn(where) ?? { file: LEADING_PATH.exec(where?.body ?? '')?.[0] ?? '', line, column }),
-    numbers: [first, where, told].flatMap((each) => each?.number ?? []),
+    numbers: [first, where, ...told].flatMap((each) => each?.number ?? []),
   })
 }
 

@@ -13,7 +13,7 @@ import type { Limits, NoteRow, Output, Selection } from '../types.ts'
 import { countFailures, identify } from './count.ts'
 import { digestOf, rerunRows } from './digest.ts'
 import { type Failure, Failures } from './failures.ts'
-import { isEmptyLabel } from './offer-ends.ts'
+import { isEmptyLabel, SHORT_PART } from './offer-ends.ts'
 import { rank, type RunState } from './rank.ts'
 
 const FLOOD_LINES = 20_000
@@ -44,6 +44,9 @@ export async function selectRun(output: Output, plan: Plan, limits: Limits, budg
   })
   const { bulks, ids } = rank(run, () => (isFlooded() ? undefined : identify(failures)))
 
+  // The room of a command with several parts is for the other parts, and not for more repeats of a failure.
+  const partChars = buffer.lines.reduce((chars, { why, reading }) => chars + (why === SHORT_PART ? reading.text.length + 1 : 0), 0)
+  if (plan.kind === 'log' && plan.failed && plan.hasParts && !plan.asksForReport && budgetChars > limits.maxChars) run.budgetChars -= Math.max(0, limits.maxChars - partChars)
   const notes = ids?.size && isComparable(output.previousFailures, ids) ? rerunRows(ids, output.previousFailures) : []
   if (buffer.wrapping.hasCiStamps) notes.push(ownRow(UNSTAMPED))
   let page = fill(run, bulks, notes)
@@ -52,7 +55,7 @@ export async function selectRun(output: Output, plan: Plan, limits: Limits, budg
   const counted = isFlooded() ? [] : countFailures(failures).counted.filter(({ sort }) => !(skipsWarnings && sort === 'warning'))
   const uncounted = isFlooded() ? [] : failures.all.filter(({ sort }) => sort !== 'warning' && !counted.some((each) => each.sort === sort))
   const hidesMany = (some: readonly Failure[]): boolean => some.filter(({ numbers }) => !page.pack.has(numbers[0]!)).length >= MIN_HIDDEN
-  if ([uncounted, ...counted.map((each) => each.failures)].some(hidesMany)) page = fill(run, bulks, [...notes, ...digestOf(counted, uncounted, budgetChars * DIGEST_SHARE)])
+  if ([uncounted, ...counted.map((each) => each.failures)].some(hidesMany)) page = fill(run, bulks, [...notes, ...digestOf(counted, uncounted, run.budgetChars * DIGEST_SHARE)])
   return { rows: page.rows(), totalLines: buffer.lastNumber - offset, failures: ids && [...ids.keys()] }
 }
 
@@ -85,7 +88,7 @@ function fillRun(page: Page, run: RunState, unseen: readonly Line[], bulks: read
   }
   // A view with news in it needs no routine head and tail, unless the user said how much of them to keep.
   const extraEnds = [limits.keepHead - FIELDS.keepHead.default, limits.keepTail - FIELDS.keepTail.default]
-  const hasNews = extraEnds.every((lines) => lines === 0) && offered.some(isNews)
+  const hasNews = extraEnds.every((lines) => lines === 0) && (offered.some(isNews) || bulks.length > 2)
   const wanted = new Set(hasNews ? told.filter((line) => !line.isRepeat) : unseen.filter(({ role }) => role !== 'noise' && role !== 'boilerplate'))
   const keepFree = failed || extraEnds.some((lines) => lines > 0) ? 0 : budgetChars - quietBudget(limits, budgetChars)
   page.takeEach(endsOf(run).filter((line) => wanted.has(line)), 'head or tail', keepFree, FIRST_WIDTH)

@@ -3,6 +3,7 @@ import { type Block, isStrong, isTied, messageLines, parentLine, secondHeading }
 import { ownFrame } from './failures.ts'
 import type { Line } from '../records/line.ts'
 import { shapeOf } from '../words.ts'
+import { opensErrorRecord } from '../records/error-records.ts'
 import { neighbours } from '../records/heads.ts'
 import { doublings } from '../records/standouts.ts'
 import type { ScoredBlock } from './score.ts'
@@ -22,7 +23,6 @@ export const bulk = ({ reading }: Line): number => Math.min(Math.max(1, reading.
 export function offerBlocks(lines: readonly Line[], reports: readonly Line[], scored: readonly ScoredBlock[], failed: boolean): void {
   if (failed) evenOutStreams(scored)
   const headings = reports.filter(({ role }) => role === 'heading' || role === 'command')
-  const withBoilerplate = scored.find(({ block }) => block.lines.some(({ role }) => role === 'boilerplate'))
   for (const each of scored) {
     const { block, isFirst } = each
     const { role, name: why, bias = 0 } = block.rule
@@ -32,12 +32,12 @@ export function offerBlocks(lines: readonly Line[], reports: readonly Line[], sc
     if (each.name <= 0 || (!failed && !isFirst && !isStrong(block.rule))) continue
     const parent = parentLine(lines, block)
     const pointedAt = parent && first.body.startsWith('^') ? lines[parent.index + 1] : undefined
-    for (const line of [parent, pointedAt, first, secondHeading(block)]) line?.offer(each.name, why)
+    for (const line of [parent, pointedAt, first, secondHeading(block), ...(opensErrorRecord(block.rule) ? messageLines(block) : [])]) line?.offer(each.name, why)
     if (each.message > 0 && isStrong(block.rule)) {
       for (const line of [parent, first, secondHeading(block), ...messageLines(block), ownFrame(block)]) line?.offer(each.message, why)
     }
     if (each.body <= 0) continue
-    offerBody(each, why, each === withBoilerplate)
+    offerBody(each, why)
     if (role !== 'warning') offerLeadIn(lines, each, why)
     if (!isFirst || !isStrong(block.rule)) continue
     const label = headings.findLast(({ number, part }) => number < first.number && part === first.part)
@@ -59,7 +59,7 @@ function evenOutStreams(scored: readonly ScoredBlock[]): void {
 /** Whether a line says what or where, rather than merely standing in the block. */
 const isTelling = ({ role, body }: Line): boolean => role === 'frame' || role === 'detail' || role === 'error' || (role === 'quote' && body.startsWith('>'))
 
-function offerBody({ block, isFirst, body }: ScoredBlock, why: string, showsBoilerplate: boolean): void {
+function offerBody({ block, isFirst, body }: ScoredBlock, why: string): void {
   // Repeats of a cause fall faster, so that each shows its message before any shows its last frames.
   const speed = isFirst ? 1 : 2
   // Telling lines lose only to each other, so that a long excerpt cannot bury them.
@@ -69,7 +69,7 @@ function offerBody({ block, isFirst, body }: ScoredBlock, why: string, showsBoil
   let frame: { indent: number; priority: number } | undefined
   const templates = new Map<number, number>()
   for (const [at, line] of block.lines.entries()) {
-    if (at === 0 || (line.role === 'boilerplate' && !showsBoilerplate)) continue
+    if (at === 0) continue
     const { role, reading } = line
     const template = shapeOf(line.body)
     const repeats = templates.set(template, (templates.get(template) ?? 0) + 1).get(template)! - FREE_REPEATS

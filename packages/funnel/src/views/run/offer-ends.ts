@@ -11,6 +11,7 @@ import type { RunState } from './rank.ts'
 const END_PRIORITIES = { lastWord: 30, summary: 14, closingBlock: 13, shortPart: 13, ending: 12, nearExit: 10.5, aboveSummary: 8, tail: 7 }
 /** What they lose for each line further, once the cause has been passed, for coming after the last exit, and for saying little. */
 const LOSSES = { further: 0.15, explained: 0.6, routine: 0.1, cleanUp: 4, dull: 5, common: 0.4, earlierSummary: 3 }
+export const SHORT_PART = 'a short part'
 const ENDING_LINES = 3
 const MAX_EXITS = 12
 const MAX_SUMMARIES = 30
@@ -72,7 +73,7 @@ function offerShortParts(stream: readonly Line[], labels: ReadonlySet<string>, b
     const end = lines.findIndex((line, at) => at > 0 && (labels.has(line.body) || line.isRoutine || line.inBlock || line.role === 'tally'))
     const part = lines.slice(0, end < 0 ? undefined : end)
     const isShort = (end >= 0 || lines.length < MAX_LINES_ABOVE) && charsOf(part) <= (SHARES.shortPart * budgetChars) / Math.sqrt(starts.length)
-    for (const [at, line] of part.entries()) if (!line.alwaysFolds) line.offer(END_PRIORITIES.shortPart - (isShort ? 0 : at), 'a short part')
+    for (const [at, line] of part.entries()) if (!line.alwaysFolds) line.offer(END_PRIORITIES.shortPart - (isShort ? 0 : at), SHORT_PART)
   }
 }
 
@@ -103,7 +104,7 @@ function offerAbove(lines: readonly Line[], below: Line, priority: number, why: 
   for (const line of neighbours(lines, below, -1, MAX_LINES_ABOVE)) {
     if (priority <= 0 || line.role === 'exit') return
     priority -= line.isRoutine ? LOSSES.routine : bulk(line) * loss
-    if (!line.isRoutine && line.role !== 'runtime' && line.role !== 'boilerplate' && !isEmptyLabel(lines, line)) line.offer(priority - dullness(line), why)
+    if (!line.isRoutine && line.role !== 'runtime' && !isEmptyLabel(lines, line)) line.offer(priority - dullness(line), why)
     if (line.role === 'command') return
     if (line.report?.role === 'error' && isDefinite(line.report)) loss = LOSSES.explained
   }
@@ -124,7 +125,7 @@ function offerSummaries(lines: readonly Line[], reports: readonly Line[]): void 
 /** Offers a stream's last line. After a failure the whole tail is searched for what stands out, and a short stderr too. */
 function offerEnding(stream: readonly Line[], exits: readonly Line[], { limits, plan: { failed } }: RunState): void {
   const tail = stream.slice(Math.max(0, stream.length - limits.keepTail)).toReversed()
-  if (tail[0]?.body && tail[0].role !== 'noise' && tail[0].role !== 'boilerplate') tail[0].offer(END_PRIORITIES.ending, 'tail')
+  if (tail[0]?.body && tail[0].role !== 'noise') tail[0].offer(END_PRIORITIES.ending, 'tail')
   if (!failed) return
   const cleanUp = exits.findLast(({ report }) => report!.bias)?.number ?? Infinity
   for (const [back, line] of tail.entries()) {

@@ -1,6 +1,7 @@
 // Gives every line of a run its priority: failures by their blocks, the rest by the output's own patterns, and the ends of the run.
 import type { Plan } from '../plan.ts'
 import { LATEST_KEPT, type LineBuffer } from '../records/buffer.ts'
+import { opensErrorRecord } from '../records/error-records.ts'
 import type { Line } from '../records/line.ts'
 import { type Bulk, offerStandouts } from '../records/standouts.ts'
 import type { Limits } from '../types.ts'
@@ -66,6 +67,8 @@ export function rank(run: RunState, identify?: () => Ids): { bulks: Bulk[]; ids:
   const wantsVague = failed || blocks.filter(isVague).length <= MAX_VAGUE_HINTS
   const wanted = blocks.filter((block) => (block.rule.role === 'warning' ? keep.hasDefault('warn') : wantsVague || !isVague(block)))
   offerBlocks(lines, reports, scoreBlocks(buffer, wanted, exits, reports, failed), failed)
+  const firstRecord = blocks.find(({ rule }) => opensErrorRecord(rule))?.lines
+  for (const line of lines) if (line.reading.rule?.role === 'boilerplate' && !firstRecord?.includes(line)) line.priority = 0
   if (keep.hasOwn) offerOwnMatches(lines, run.budgetChars)
   // A sum must count every line of its pattern.
   return { bulks: buffer.hasSkipped ? [] : bulks, ids }
