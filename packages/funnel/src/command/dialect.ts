@@ -1,6 +1,6 @@
 import type { Dialect } from './types.ts'
 
-/** What only PowerShell has at the start of a stage, or anywhere outside quotes. */
+/** What only PowerShell has outside quotes: a cmdlet or an assignment; a filter, a variable or a range; a parameter or a path with backslashes. */
 const PWSH_SIGNS = [
   /(?:^|[\n;|({]) {0,40}(?:(?:get|set|select|where|foreach|sort|format|out|write|invoke|test|new|remove|push|import|measure|convert(?:to|from))-[a-z]|(?:gc|gci|sls|sl) |\$\w{1,80} ?=[^=~])/i,
   /\| {0,40}(?:select|where|foreach|ft|fl|%|\?)(?![\w-])|\$env:|\$_\.|\$\w{1,80}\[\d{1,9}\.\.|\)\[-?\d{1,9}\.\./i,

@@ -46,7 +46,7 @@ export function loop({ items, variable, head = '' }: Loop, body: Group[], scope:
   const condition = body.map(({ source }) => source).join()
   if (parts.length === 0) return printed.length === 0 ? [] : [...labels, ...pickedBy(condition, items.filter(isPart))]
   const kept = withoutHeadings(parts).flatMap((part) => (part.isHeld ? pickedBy(condition, [part]) : [part])).filter(isPart)
-  const distinct = new Map(kept.map((part) => [`${part.program} ${part.purpose} ${part.files.join()}`, { ...part, isWhole: false, lines: undefined }]))
+  const distinct = new Map(kept.map((part) => [`${part.program} ${part.purpose} ${part.files.join()}`, { ...part, isWhole: false }]))
   return [...labels, ...distinct.values()]
 }
 

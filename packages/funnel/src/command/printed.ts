@@ -59,13 +59,13 @@ export function reshaped(printed: Printed): Printed {
   return printed.map((item) => (isPart(item) ? { ...item, isWhole: false } : { ...item, ...UNKNOWN }))
 }
 
-export function bounded(printed: Printed, { lines, wantsEnd }: Bounds, program: string = ''): Part {
-  return { ...merged(printed, program), purpose: 'bounded', lines, wantsEnd }
+export function bounded(printed: Printed, { wantsEnd }: Bounds, program: string = ''): Part {
+  return { ...merged(printed, program), purpose: 'bounded', wantsEnd }
 }
 
 /** Hits are no longer their file's text, so the part names no file. */
 export function searched(printed: Printed, search: Search, program: string = ''): Part {
-  return { ...merged(printed, program), purpose: 'search', files: [], search, lines: undefined, wantsEnd: false }
+  return { ...merged(printed, program), purpose: 'search', files: [], search, wantsEnd: false }
 }
 
 export function extracted(printed: Printed, program: string): Part {

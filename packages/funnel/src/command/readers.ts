@@ -3,7 +3,7 @@ import { type Arguments, type Call, optionsOf, parametersOf } from './call.ts'
 import type { Part } from './types.ts'
 
 /** Lines that are picked by their position. */
-export type Bounds = Pick<Part, 'lines' | 'wantsEnd'>
+export type Bounds = Pick<Part, 'wantsEnd'>
 
 export interface Reader {
   files: string[]
@@ -46,18 +46,12 @@ export function readerOf(call: Call): Reader | undefined {
 
 /** The bounds that a program sets on its own output, as `docker logs --tail 50` does. */
 export function ownBoundsOf({ line }: Call): Bounds | undefined {
-  const count = (/ logs (?:.* )?(?:--tail[ =]|-n ?)(\d+)/.exec(line) ?? /^journalctl (?:.* )?(?:-n ?|--lines[ =])(\d+)/.exec(line))?.[1]
-  return count === undefined ? undefined : { lines: Number(count), wantsEnd: true }
+  return / logs (?:.* )?(?:--tail[ =]|-n ?)\d|^journalctl (?:.* )?(?:-n ?|--lines[ =])\d/.test(line) ? { wantsEnd: true } : undefined
 }
 
 /** The bounds of a PowerShell index, such as `100..250` or `-20..-1`. */
 export function boundsOfIndex(index: string): Bounds {
-  const [, first, last] = /^[(\s]*(-?\d+)\s*\.\.\s*(-?\d+)[)\]\s]*$/.exec(index) ?? []
-  return { lines: first === undefined ? undefined : Math.abs(Number(last) - Number(first)) + 1, wantsEnd: /^[(\s]*(?:-\d|\$\w+\.(?:count|length)\s*-)/i.test(index) }
-}
-
-function countIn(values: string[] | undefined): number | undefined {
-  return /^\d+$/.test(values?.[0] ?? '') ? Number(values![0]) : undefined
+  return { wantsEnd: /^[(\s]*(?:-\d|\$\w+\.(?:count|length)\s*-)/i.test(index) }
 }
 
 function pathsIn({ get, operands }: Arguments): string[] {
@@ -68,22 +62,17 @@ function headOrTail({ program, lists }: Call): Reader {
   const { get, operands } = optionsOf(lists, /^(?:[nc]|lines|bytes)$/)
   const files = operands.flat().filter((operand) => !/^\+\d+$/.test(operand))
   if (get('f', 'F', 'follow')) return { does: 'follows', files }
-  const count = get('n', 'lines', '#')
   // `tail -n +5` prints from the fifth line on.
-  const startsAtLine = files.length < operands.length || (count ?? get('c', 'bytes'))?.[0]?.startsWith('+')
-  const lines = startsAtLine || get('c', 'bytes') ? undefined : countIn(count ?? ['10'])
-  return { does: { lines, wantsEnd: program === 'tail' && !startsAtLine }, files }
+  const startsAtLine = files.length < operands.length || get('n', 'lines', 'c', 'bytes')?.[0]?.startsWith('+')
+  return { does: { wantsEnd: program === 'tail' && !startsAtLine }, files }
 }
 
 function sed({ lists }: Call): Reader | undefined {
   const { get, operands } = optionsOf(lists, /^(?:[ef]|expression|file)$/)
   const script = (get('e', 'expression', 'f', 'file') ?? operands.shift() ?? []).join(';')
   if (get('i', 'in-place')) return undefined
-  const files = operands.flat()
-  if (!get('n', 'quiet', 'silent') && !/(?:^|[;,])\s{0,9}\d+(?:q|!d)/.test(script)) return { does: 'reshapes', files }
-  const ranges = script.split(';').map((each) => /^\s*(\d+)(?:,(\+?)(\d+))?(?:p|!d)\s*$/.exec(each))
-  const lines = ranges.reduce((sum, range) => sum + (!range ? NaN : range[2] ? Number(range[3]) + 1 : Number(range[3] ?? range[1]) - Number(range[1]) + 1), 0)
-  return { does: { lines: lines > 0 ? lines : undefined }, files }
+  const picksLines = get('n', 'quiet', 'silent') ?? /(?:^|[;,])\s{0,9}\d+(?:q|!d)/.test(script)
+  return { does: picksLines ? {} : 'reshapes', files: operands.flat() }
 }
 
 function awk({ lists }: Call): Reader {
@@ -101,14 +90,13 @@ function jq({ lists }: Call): Reader {
 function getContent({ lists }: Call): Reader {
   const parameters = parametersOf(lists, 'path literalpath totalcount tail first head last encoding readcount delimiter filter include exclude stream', 'raw wait force')
   const [first, last] = [parameters.get('totalcount', 'first', 'head'), parameters.get('tail', 'last')]
-  const bounds = (first ?? last) && { lines: countIn(first ?? last), wantsEnd: last !== undefined }
+  const bounds = (first ?? last) && { wantsEnd: last !== undefined }
   return { does: parameters.get('wait') ? 'follows' : (bounds ?? 'copies'), files: pathsIn(parameters) }
 }
 
 function selectObject({ lists }: Call): Reader {
   const { get } = parametersOf(lists, 'first last skip skiplast index property expandproperty excludeproperty')
   if (!get('first', 'last', 'skip', 'skiplast', 'index')) return { does: 'reshapes', files: [] }
-  const counts = get('first', 'last')
   const index = get('index')
-  return { does: index ? boundsOfIndex(index.join()) : { lines: counts?.length === 1 ? countIn(counts) : undefined, wantsEnd: !get('first') && get('last') !== undefined }, files: [] }
+  return { does: index ? boundsOfIndex(index.join()) : { wantsEnd: !get('first') && get('last') !== undefined }, files: [] }
 }

@@ -29,8 +29,6 @@ export interface Part {
   isWhole?: boolean
   /** The last search in the pipeline, even if `head` then bounds the hits. */
   search?: Search
-  /** How many lines a bounded part asks for, where the command gives a number. */
-  lines?: number
   /** It asks for the last lines of something. */
   wantsEnd?: boolean
 }

@@ -3,9 +3,9 @@ import { expect, test } from 'vitest'
 import { readCommand } from '../../src/command/index.ts'
 
 test.each([
-  ['npm test 2>&1 | tail -n 80', 'npm test 2>&1 | select -Last 80', { parts: [{ program: 'npm', origin: 'run', lines: 80 }], wantsEnd: true, mayStopEarly: true }],
-  ["sed -n '101,251p' make.log", '(gc make.log)[100..250]', { parts: [{ lines: 151 }], files: ['make.log'], wantsEnd: false, wholeFile: undefined }],
-  ['tail -n +101 a.py', 'gc a.py | select -Skip 100', { parts: [{ lines: undefined }], wantsEnd: false }],
+  ['npm test 2>&1 | tail -n 80', 'npm test 2>&1 | select -Last 80', { parts: [{ program: 'npm', origin: 'run' }], wantsEnd: true, mayStopEarly: true }],
+  ["sed -n '101,251p' make.log", '(gc make.log)[100..250]', { files: ['make.log'], wantsEnd: false, wholeFile: undefined }],
+  ['tail -n +101 a.py', 'gc a.py | select -Skip 100', { purposes: ['bounded'], wantsEnd: false }],
   ['cd src; f="a b.py"; cat -n "$f"', '$F = "a b.py"; sl src; gc -Enc utf8 -LiteralPath $f', { wholeFile: 'a b.py', changesFolder: true, setsFolder: false }],
   ['echo "== a"; cat a.yml; printf "\\n== b\\n"; cat b.yml', 'echo "== a"; gc a.yml; Write-Host "`n== b" -Fore Red; gc b.yml', { labels: ['== a', '== b'], files: ['a.yml', 'b.yml'] }],
   ['for f in a.py b.py; do echo "== $f"; cat $f; done', "'a.py', 'b.py' | % { \"== $_\"; gc $_ }", { labels: [], files: ['a.py', 'b.py'], wholeFile: undefined }],
