@@ -14,7 +14,7 @@ describe('in its own words', () => {
       yield bash('sh cover.sh 84')
       yield bash("seq -f 'compiling unit %g ok' 30000 | sed '15000s/ok/using the legacy ledger schema/'")
       return {
-        rule: yield* text({ ...call('context_query', { text: 'commit message format', limit: 1 }), say: 'Let me look for the commit message format.' }),
+        rule: yield* text({ ...call('context_query', { text: 'commit message format' }), say: 'Let me look for the commit message format.' }),
         call: yield* text(call('context_query', { text: 'cover.sh', order: 'newest' })),
         figures: yield* ask('query', { text: 'Total coverage' }),
         spilled: yield* ask('query', { text: 'Which units use an old schema for the ledgers?' }),
@@ -25,7 +25,7 @@ describe('in its own words', () => {
 
   test("a rule is found before the host's own messages, though the model said the phrase as it asked", () => {
     expect(JSON.parse(seen.rule)).toMatchObject({ ranked: true, matches: [{ text: TASK }], note: expect.stringContaining('No exact match') })
-    expectInManual('query-ranked', seen.rule.replace(/,"total":\d+,"next":"[^"]+"/, ',…'))
+    expectInManual('query-ranked', seen.rule.replace(/,"total":\d+/, ',…'))
   })
 
   test('a call comes with the start of its result, and a result with its call and its age', () => {

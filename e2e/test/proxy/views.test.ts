@@ -5,6 +5,7 @@ import { ask, play, read, text } from './steps.ts'
 
 const many = (count, line) => Array.from({ length: count }, (_, index) => line(index))
 const amidNoise = (...lines) => [...many(300, (n) => `compiling unit ${n} ok`), ...lines, ...many(300, (n) => `linking unit ${n} ok`)]
+const stamped = (lines) => lines.map((line) => `2031-01-02T03:04:05.6780000Z ${line}`).join('\n')
 
 const LOGS = {
   terminal: amidNoise(
@@ -18,7 +19,8 @@ const LOGS = {
     'error: expect(total).toBe(2) [twice]',
   ).join('\n'),
   windows: `\ufefferror: first of all\r\n${amidNoise('error: before a CRLF').join('\r\n')}`,
-  stamped: amidNoise('\x1b[31merror: after a stamp\x1b[0m').map((line) => `2031-01-02T03:04:05.6780000Z ${line}`).join('\n'),
+  ci: stamped(['##[group]Run make', ...amidNoise('\x1b[31merror: after a stamp\x1b[0m')]),
+  service: stamped(amidNoise('\x1b[31merror: with its own stamp\x1b[0m')),
 }
 
 const DOCUMENTS = {
@@ -37,7 +39,7 @@ beforeAll(async () => {
   const workspace = scratchFolder('workspace', { ...LOGS, ...numbered, 'server.log': many(900, (n) => `12:00:01 served ${n} ok`).join('\n') })
   const run = await play({ plugins: ['funnel', 'context-proxy'], workspace }, function* () {
     const logs = yield Object.keys(LOGS).map((name) => bash(`cat ${name}; exit 1`))
-    const shown = logs.flatMap((view) => view.split('\n')).filter((line) => line.startsWith('error'))
+    const shown = logs.flatMap((view) => view.split('\n')).filter((line) => line.includes('error'))
     const lines = yield shown.flatMap((line) => [line, `^${escaped(line)}$`]).map((pattern) => call('context_grep', { pattern }))
     const documents = yield Object.keys(DOCUMENTS).map((_, index) => bash(`cat document${index}`))
     const words = yield Object.keys(DOCUMENTS).map((pattern) => call('context_grep', { pattern }))
@@ -49,8 +51,8 @@ beforeAll(async () => {
 })
 
 test('each line that a log view shows is one match in its spill, as copied and as an anchored regex', () => {
-  expect(seen.shown).toHaveLength(11)
-  expect(seen.lines.map(read)).toMatchObject(many(22, () => IN_SPILL_ALONE))
+  expect(seen.shown).toHaveLength(12)
+  expect(seen.lines.map(read)).toMatchObject(many(24, () => IN_SPILL_ALONE))
 })
 
 test('a word in an outline or a JSON shape is one match, in the spill', () => {

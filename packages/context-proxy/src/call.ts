@@ -1,14 +1,15 @@
 // What a call of a tool has to work with, and how it is stopped.
-import type { HostCap, Lookup, SessionHeader, YieldIfBusy } from '@dsh-context/shared'
+import { type HostCap, type Lookup, type SessionHeader, yielder, type YieldIfBusy } from '@dsh-context/shared'
 import type { Config } from './config.ts'
 import type { HistoryStore } from './history/store.ts'
-import type { ProxyServices } from './host.ts'
+import type { Agent, ProxyServices } from './host.ts'
 
 /** What every call shares while the plugin is loaded. */
 export interface LoadedPlugin {
   config: Config
   service: Lookup<ProxyServices>
   hostCap(): HostCap | undefined
+  agentHasTool(agent: Agent, name: string): boolean
   histories: HistoryStore
   running: RunningCalls
 }
@@ -16,8 +17,14 @@ export interface LoadedPlugin {
 /** One call of one tool. */
 export interface ProxyCall extends LoadedPlugin {
   caller: SessionHeader
+  hasTool(name: string): boolean
   signal: AbortSignal
   yieldIfBusy: YieldIfBusy
+}
+
+export function runCall<T>(plugin: LoadedPlugin, agent: Agent, cancelled: AbortSignal, work: (call: ProxyCall) => Promise<T>): Promise<T> {
+  const [caller, hasTool] = [agent.session.header, (name: string): boolean => plugin.agentHasTool(agent, name)]
+  return plugin.running.run(cancelled, plugin.config.timeoutMs, (signal) => work({ ...plugin, caller, hasTool, signal, yieldIfBusy: yielder(signal) }))
 }
 
 /** Stops a call when it is cancelled, when its time is up, or when the plugin unloads. */

@@ -2,6 +2,8 @@
 import { ESCAPE_SEQUENCE, openingNotice, SPELT_COLOUR, splitsPair } from '@dsh-context/shared'
 
 export const ELLIPSIS = '…'
+/** A message of the user's is quoted whole up to this length. A longer one is taken for a paste. */
+export const WHOLE_MESSAGE_CHARS = 2000
 /** Other control characters may part two words, so they stay. */
 const UNSEEN = new RegExp(String.raw`${ESCAPE_SEQUENCE.source}|[\0\x07\x08\x0e\x0f\x1b]|${SPELT_COLOUR.source}`, 'g')
 /** How the unprinted sequences that real output has inside its phrases begin. A handful of literals can be looked for at memory speed. */
@@ -62,6 +64,11 @@ export function countBreaks(text: string, end: number = text.length): number {
   let count = 0
   for (let at = text.indexOf('\n'); at >= 0 && at < end; at = text.indexOf('\n', at + 1)) count++
   return count
+}
+
+/** Whether the sentence that goes on at `at` ends in a question mark. */
+export function isInQuestion(text: string, at: number): boolean {
+  return /^[^.!\n。]*[?？]/.test(text.slice(at))
 }
 
 export function escapeRegex(text: string): string {

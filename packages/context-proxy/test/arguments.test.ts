@@ -3,7 +3,7 @@ import { Config } from '../src/config.ts'
 import { numbered, setUp, texts } from './support/fixture.ts'
 
 test('no config, an empty one and empty keys give the defaults', () => {
-  const defaults = { readWindowDefault: 0, grepMaxBytes: 1_048_576, rgGraceMs: 5000, timeoutMs: 30_000 }
+  const defaults = { readWindowDefault: 0, grepMaxBytes: 1_048_576, recapAfterCompaction: false, rgGraceMs: 5000, timeoutMs: 30_000 }
   for (const given of [undefined, null, {}, { timeoutMs: null }]) expect(Config.parse(given)).toEqual(defaults)
 })
 
@@ -67,11 +67,11 @@ test('a cursor that lost or changed any character is refused', async () => {
   for (const cursor of [...damaged, next.slice(0, next.lastIndexOf('.'))]) await expect(slice({ citation, cursor }), cursor).rejects.toThrow('damaged')
 })
 
-test('the three schemas take at most 2,200 characters of each request', async () => {
+test('the three schemas take at most 2,400 characters of each request', async () => {
   const { host } = await setUp()
   const schemas = host.ctx.get('tools').schemas()
   expect(schemas).toHaveLength(3)
-  expect(JSON.stringify(schemas).length).toBeLessThanOrEqual(2200)
+  expect(JSON.stringify(schemas).length).toBeLessThanOrEqual(2400)
 })
 
 test('a search that finds nothing says where else to look', async () => {

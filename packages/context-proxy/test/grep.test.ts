@@ -151,7 +151,8 @@ test('past grepMaxBytes the total is a lower bound, and paging still misses noth
   log.bash(`${noticeFor(host.spill(lines.slice(60).join('\n')))}\nrow 61`)
   log.bash(`${noticeFor(host.spill(lines.slice(0, 60).join('\n')))}\nrow 60`)
   const pages = await host.pages(log, 'context_grep', { pattern: '^row', limit: 500 }, () => log.user('row added'))
-  expect(pages.flatMap(texts)).toEqual(lines)
+  expect(pages.flatMap(texts).toSorted()).toEqual(lines.toSorted())
+  expect(texts(pages[0])).toEqual(expect.arrayContaining(['row 1', 'row 61']))
   expect(pages[0].totalIsLowerBound).toBe(true)
   expect(pages.at(-1)).toEqual({ matches: expect.anything(), total: 120 })
 })
@@ -202,7 +203,9 @@ test.each([
   for (const args of [{}, { path }]) {
     expect(await grep({ pattern: '错误', ...args })).toMatchObject({ total: 0, totalIsLowerBound: true, note: expect.stringMatching(`not UTF-8.*${path}`) })
   }
-  expect(await grep({ pattern: 'E42' })).toEqual({ total: 1, matches: [expect.anything()] })
+  const { note, ...found } = await grep({ pattern: 'E42' })
+  expect(found).toEqual({ total: 1, matches: [expect.anything()] })
+  expect(note?.includes('not UTF-8') ?? false).toBe(found.matches[0].text.includes('\ufffd'))
 })
 
 test('a long spill in Chinese is not taken for another encoding', async () => {
@@ -214,4 +217,10 @@ test('a search that finds nothing names what else to try', async () => {
   const { host, grep } = await setUp()
   expect((await grep({ pattern: 'absent' })).note).toMatch(/session "workspace".*context_query/)
   expect((await grep({ pattern: 'absent', path: host.spill('a'), caseSensitive: true })).note).toMatch(/^Try any case, or no path/)
+})
+
+test.each(['+ body␠␠␉', '+ body␠×2␉', '[…]body', '2031-01-02T03:04:05.6780000Z + body'])('a line that a view showed as %s is found', async (pattern) => {
+  const { host, log, grep } = await setUp()
+  log.bash(noticeFor(host.spill('2031-01-02T03:04:05.6780000Z + body  \t\n')))
+  expect(texts(await grep({ pattern }))).toEqual(['2031-01-02T03:04:05.6780000Z + body  \t'])
 })

@@ -121,7 +121,7 @@ test('of equal outputs the newest comes first, and the others after what differs
   const { log, query } = await setUp()
   const other = log.bash('the linker is slow')
   const runs = numbered(3, () => 'linker failed: exit 1').map((output) => log.bash(output))
-  const seqs = (await query({ text: 'linker failing' })).matches.map(({ seq }) => seq)
+  const seqs = (await query({ text: 'linker failing', limit: 4 })).matches.map(({ seq }) => seq)
   expect(seqs.slice(0, 2)).toEqual([runs[2], other])
 })
 
@@ -148,8 +148,16 @@ test('the model gets the JSON of the value, with many spills on a page as with n
   const { host, log } = await setUp()
   for (const fact of numbered(15, (n) => `"ledger" ${n}\t\\ checksum $& 🚀`)) log.bash(noticeFor(host.spill(buildLog(fact, 400, 800))))
   const { text, value } = await host.call(log, 'context_query', { text: 'checksum of ledger' })
-  expect(value.matches.length).toBeGreaterThan(4)
+  // Guards get 3,600 characters on each side of a spill's passage, enough for a private key, and this host caps a result at 50,000 bytes.
+  expect(value.matches.length).toBe(6)
   expect(text).toBe(JSON.stringify(value))
+})
+
+test('more than eight equal matches share a page, of events and of spills with less around the passage', async () => {
+  const { host, log, query } = await setUp()
+  for (const fact of numbered(15, (n) => `ledger ${n} checksum`)) log.bash(noticeFor(host.spill(buildLog(fact, 80, 160))))
+  for (const fact of numbered(15, (n) => `invoice ${n} total`)) log.bash(buildLog(fact, 400, 800))
+  for (const text of ['checksum of ledger', 'total of invoice']) expect((await query({ text })).matches.length).toBeGreaterThan(8)
 })
 
 function sayAndSearch(log, said: string, text: string): number {

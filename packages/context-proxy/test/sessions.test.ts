@@ -3,6 +3,7 @@ import { setTimeout } from 'node:timers/promises'
 import zlib from 'node:zlib'
 import { expect, test, vi } from 'vitest'
 import { scratchFolder } from '../../../e2e/harness/scratch.ts'
+import { workspaceSessions } from '../src/history/access.ts'
 import { numbered, setUp, texts } from './support/fixture.ts'
 
 async function withStoredSession(config?) {
@@ -79,4 +80,11 @@ test('a live session is read on its first call only, parallel calls included, an
   await ask(child())
   expect(reads).toHaveBeenCalledTimes(2)
   reads.mockRestore()
+})
+
+test('sessions are of one workspace however their drive letter is cased', async () => {
+  const headers = ['C:\\app', 'c:\\app', 'D:\\app'].map((cwd, index) => ({ id: `session-${index}`, cwd, createdAt: 0 }))
+  const sessionQuery = { listSessions: async () => headers.map((header) => ({ header })) }
+  const call = { caller: headers[0], signal: new AbortController().signal, service: () => sessionQuery }
+  expect(await workspaceSessions(call)).toEqual(headers.slice(0, 2))
 })

@@ -1,4 +1,4 @@
-// The results of context_grep and context_slice: a line of JSON for each source, then that source's text as it is.
+// The results of context_grep, context_slice and a recap: a line of JSON for each source, then that source's text as it is.
 // The browser's cards read them too, so this file imports nothing.
 
 /** What a source's line says of it. */
@@ -13,12 +13,28 @@ export interface SourceFacts {
   ago?: string
   /** The next page starts with the rest of this text. */
   continues?: boolean
+  /** In a search: how many further matches of this source are on later pages. */
+  more?: number
+  /** In a recap: a message of the user's, the user's answer to a question, the task from a parent agent, a written file, or a saved output. */
+  kind?: RecapKind
+  question?: string
+  path?: string
+  /** How a saved output's command ended, such as `exit code 1`. */
+  status?: string
+  /** How many characters of a message are left out. A row in its text stands for them. */
+  omitted?: number
+  /** The text is a part of a message that an earlier page left out. */
+  resumes?: boolean
 }
+
+export const RECAP_KINDS = ['user', 'answer', 'task', 'file', 'output'] as const
+export type RecapKind = (typeof RECAP_KINDS)[number]
 
 /** What a result says of itself: a search on a line of its own, and a slice on its last source's. */
 export interface PageFacts {
   total?: number
   totalIsLowerBound?: boolean
+  recap?: boolean
   next?: string
   note?: string
 }
@@ -72,9 +88,9 @@ export function parseSources(result: string): QuotedPage | undefined {
       sources.at(-1)?.lines.push(line)
       continue
     }
-    const { total, totalIsLowerBound, next, note, citation, type, surface, call, ago, continues } = factsOn(line)
-    page = { ...page, ...definedOf({ total, totalIsLowerBound, next, note }) }
-    if (citation !== undefined) sources.push({ citation, ...definedOf({ type, surface, call, ago, continues }), lines: [] })
+    const { total, totalIsLowerBound, recap, next, note, mark: _mark, citation, ...ofSource } = factsOn(line)
+    page = { ...page, ...definedOf({ total, totalIsLowerBound, recap, next, note }) }
+    if (citation !== undefined) sources.push({ citation, ...ofSource, lines: [] })
   }
   return page && { ...page, sources: sources.map(({ lines, ...facts }) => ({ ...facts, text: lines.join('\n') })) }
 }
@@ -88,7 +104,7 @@ export function parseNumberedLines(text: string): NumberedLine[] {
 }
 
 /** A line that a guard has left as broken JSON still opens its source. */
-function factsOn(line: string): Partial<SourceFacts> & PageFacts {
+function factsOn(line: string): Partial<SourceFacts> & PageFacts & { mark?: number } {
   try {
     return JSON.parse(line)
   } catch {

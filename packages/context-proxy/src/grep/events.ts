@@ -14,14 +14,12 @@ type Spellings = string[]
 /** ripgrep's matches, by line within one text. */
 type MatchingLines = Map<number, PrintedLine>
 
-/** The hits of each event in turn. ripgrep reads no further than is asked for. */
-export async function* searchEvents(sources: GrepSource[], request: GrepRequest): AsyncGenerator<GrepHit> {
+/** The hits of each event in turn. ripgrep reads no further than is asked for. `calls` are those that the search covers as events of their own. */
+export async function* searchEvents(sources: GrepSource[], calls: Set<HistoryEntry>, request: GrepRequest): AsyncGenerator<GrepHit> {
   const { pattern, context, yieldIfBusy } = request
-  const searched = new Set<HistoryEntry>()
-  await forEachYielding(sources, yieldIfBusy, ({ origin }) => origin!.role === 'call' && searched.add(origin!))
   const texts: Spellings[] = []
   await forEachYielding(sources, yieldIfBusy, ({ origin }) => {
-    const forms = spellings(origin!, pattern.phrase, (call) => searched.has(call))
+    const forms = spellings(origin!, pattern.phrase, (call) => calls.has(call))
     texts.push(pattern.raw ? forms.toReversed() : forms)
   })
   let index = 0
@@ -32,9 +30,9 @@ export async function* searchEvents(sources: GrepSource[], request: GrepRequest)
 }
 
 /** The programs for which the search matches what they asked the context tools, or got from them. */
-export async function findEchoes(sources: GrepSource[], request: GrepRequest): Promise<Set<Exchange>> {
+export async function findEchoes(calls: Set<HistoryEntry>, request: GrepRequest): Promise<Set<Exchange>> {
   const programs: Exchange[] = []
-  await forEachYielding(sources, request.yieldIfBusy, ({ origin }) => origin!.role === 'call' && origin!.exchange!.retrieved.length > 0 && programs.push(origin!.exchange!))
+  await forEachYielding(calls, request.yieldIfBusy, ({ exchange }) => exchange!.retrieved.length > 0 && programs.push(exchange!))
   const texts = programs.map(({ retrieved }) => retrieved.join('\n')).map((json) => [unescapeJson(json), json])
   const matched: boolean[] = []
   for await (const [forms, rows] of withRows(texts, request)) matched.push(rows.size > 0 || findIn(forms, request.pattern.phrase) !== undefined)

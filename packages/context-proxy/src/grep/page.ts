@@ -1,16 +1,18 @@
 // A page of context_grep: its typed value, and the lines that the model reads, as `grep -n` would print them.
 import { citeLines, groupBy, lineNumberPrefix, parseCitation } from '@dsh-context/shared'
+import { sentence } from '@dsh-context/shared/notes'
 import type { ProxyCall } from '../call.ts'
 import { citationOf } from '../history/citations.ts'
 import { originOf } from '../history/describe.ts'
+import type { Position } from '../paging/cursor.ts'
 import { asMargin, type Draft, Drafted, type DraftLine, draftOf, type DraftSection } from '../paging/draft.ts'
-import { hasRoomForOrigins, PageLimits } from '../paging/limits.ts'
+import { hasRoomForOrigins, largestFitting, PageLimits } from '../paging/limits.ts'
 import { type Findings, type Matches, pageOfMatches } from '../paging/matches.ts'
 import { ELLIPSIS, excerpt, firstBytes, lastBytes } from '../text.ts'
-import { type GrepHit, LINE_CHARS } from './hits.ts'
+import { type CollectedHits, type CountedHit, SHARE } from './collect.ts'
+import { type GrepHit, LINE_CHARS, positionOf } from './hits.ts'
+import type { GrepSource } from './sources.ts'
 
-/** This many hits on each side of a page fill its margin, if their lines are as long as a private key's. */
-export const MARGIN_HITS = 150
 /** A guard's rule may hang on how a line starts, as `^TOKEN=` does. */
 const LINE_START_BYTES = 200
 
@@ -33,23 +35,55 @@ type ListedHit = Pick<GrepMatch, 'text' | 'before' | 'after'> & { line: number; 
 interface Surroundings {
   listings: Map<string, Listing>
   marginBytes: number
+  /** For each path or event that the page cuts short, how many further hits its output has. */
+  more?: Map<string, number>
 }
 
-export function pageOfHits(call: ProxyCall, found: Findings<GrepHit> & { earlier: GrepHit[] }, limit: number, cursorAt: (hit: GrepHit) => string): Drafted<Matches<GrepMatch>> {
+type GrepPage = Drafted<Matches<GrepMatch>>
+
+/** `resumed` and what `cursorAt` takes are as `collect` reads them. */
+export function pageOfHits(call: ProxyCall, found: Findings<CountedHit> & CollectedHits, limit: number, resumed: Position, cursorAt: (position: Position) => string): GrepPage {
   const limits = new PageLimits(call.config.maxResultChars, call.hostCap())
   const bySource = groupBy([...found.earlier, ...found.hits], ({ source }) => source)
-  const listings = new Map([...bySource].map(([{ spill, origin }, hits]) => [spill?.file ?? citationOf(origin!), listingOf(hits)]))
-  const surroundings = { listings, marginBytes: limits.marginBytes }
-  const draft = (page: Matches<GrepMatch>): Draft => draftOfMatches(page, surroundings)
-  const page = pageOfMatches(found, { limit, limits, cursorAt, draft, show: (hit, room) => matchOf(call, hit, room) })
-  return new Drafted(page, draft(page), draftOfMatches)
+  const listings = new Map([...bySource].map(([source, hits]) => [placeOf(source), listingOf(hits)]))
+  const show = (hit: CountedHit, room?: number): GrepMatch => matchOf(call, hit, room)
+
+  function pageOf(findings: Findings<CountedHit>, most: number, next: (hit: CountedHit) => Position, more?: Map<string, number>): GrepPage {
+    const draft = (page: Matches<GrepMatch>): Draft => draftOfMatches(page, { listings, marginBytes: limits.marginBytes, more })
+    const page = pageOfMatches(findings, { limit: most, limits, cursorAt: (hit) => cursorAt(next(hit)), draft, show })
+    return new Drafted(page, draft(page), draftOfMatches)
+  }
+
+  /** The first `share` hits of each output, as many as fit. Undefined if no output has more. */
+  function pageOfShares(share: number): { page: GrepPage; isComplete: boolean } | undefined {
+    const shown = found.hits.filter(({ nth }) => nth < share)
+    const leftOver = found.hits.find(({ nth }) => nth === share)
+    if (!leftOver) return undefined
+    const hits = [...shown, leftOver]
+    const more = new Map(shown.filter(({ nth, output }) => nth === share - 1 && output.count > share).map(({ source, output }) => [placeOf(source), output.count - share]))
+    const page = pageOf({ ...found, hits, notes: [...found.notes, sentence('sourcesCutShort')] }, Math.min(limit, shown.length), (hit) => [share, hits.indexOf(hit)], more)
+    return { page, isComplete: page.value.matches.length === shown.length }
+  }
+
+  const [firstShare = 0, shared = 0] = resumed
+  const inOrder = pageOf(found, Math.min(limit, found.stopped ? found.hits.length - 1 : Infinity), (hit) => [firstShare, shared, ...positionOf(hit)])
+  const outputs = [...new Set(found.hits.map(({ output }) => output))]
+  if (resumed.length > 0 || !inOrder.value.next || outputs.length < 2) return inOrder
+  // Later pages count the hits again, so a share must lie within what was counted of every output.
+  const most = Math.min(SHARE.most, ...outputs.flatMap(({ count, stopped }) => (stopped ? Math.max(1, count - 1) : [])))
+  const share = largestFitting(most, (size) => size <= SHARE.least || (pageOfShares(size)?.isComplete ?? false))
+  return pageOfShares(share)?.page ?? inOrder
 }
 
-function draftOfMatches({ matches, ...facts }: Matches<GrepMatch>, { listings, marginBytes }: Surroundings = { listings: new Map(), marginBytes: 0 }): Draft {
+function placeOf({ spill, origin }: GrepSource): string {
+  return spill?.file ?? citationOf(origin!)
+}
+
+function draftOfMatches({ matches, ...facts }: Matches<GrepMatch>, { listings, marginBytes, more }: Surroundings = { listings: new Map(), marginBytes: 0 }): Draft {
   const bySource = groupBy(matches.map(placed), ({ place }) => place)
   const sections = [...bySource].map(([place, hits]): DraftSection => {
     const { citation, type, call, ago } = hits[0]!
-    return { facts: { citation, type, call, ago }, lines: linesOf(listingOf(hits), listings.get(place) ?? new Map(), marginBytes) }
+    return { facts: { citation, type, call, ago, more: more?.get(place) }, lines: linesOf(listingOf(hits), listings.get(place) ?? new Map(), marginBytes) }
   })
   return draftOf([{ facts, lines: [] }, ...sections])
 }

@@ -1,4 +1,4 @@
-import { CI_STAMP, pictureOf } from '@dsh-context/shared'
+import { CI_STAMP, CLIP_MARK, pictureOf } from '@dsh-context/shared'
 import { escapeRegex, hasTelltale, phrase, TELLTALES } from '../text.ts'
 
 /** What a view drops from the start of a line: a byte order mark, and a CI service's timestamp. */
@@ -8,14 +8,18 @@ const LINE_END = String.raw`(?:[\x20\t]*$)`
 const NEWLINE = String.raw`(?:\r?\n)`
 /** A view shows bytes that are not UTF-8 as this character. */
 const REPLACEMENT = String.raw`(?:\x{FFFD}|(?-u:[\x80-\xFF]{1,3}))`
-/** A view shows a control character as its picture. Some of them are gone from the copy that is searched. */
-const PICTURES = [...Array(32).keys(), 0x7f].map((code): [string, string] => {
+/** A view shows a control character, or a trailing blank, as its picture. Some of them are gone from the copy that is searched. */
+const PICTURES = [...Array(33).keys(), 0x7f].map((code): [string, string] => {
   const picture = pictureOf(String.fromCharCode(code))
   return [picture, String.raw`(?:[\x{${code.toString(16)}}${picture}]?)`]
 })
-const REWRITES = new Map([...Object.entries({ '^': LINE_START, $: LINE_END, '\r': '', '\n': NEWLINE, '\\n': NEWLINE, '\ufffd': REPLACEMENT }), ...PICTURES])
+/** A view leaves out progress that was drawn over, between carriage returns. */
+const REDRAWN = String.raw`(?:(?:(?:\x{d}[^\x{d}\x{a}]*)*\x{d}|␍)?)`
+const REWRITES = new Map([...PICTURES, ...Object.entries({ '^': LINE_START, $: LINE_END, '\r': '', '\n': NEWLINE, '\\n': NEWLINE, '\ufffd': REPLACEMENT, '␍': REDRAWN })])
 /** A view squeezes a table's padding to two spaces. */
 const PADDING = String.raw`(?:[\x20\t]+)`
+/** What a view adds at the ends of a line: the mark of a clip, and the count in `␠×12`. */
+const VIEW_MARKS = new RegExp(`^${escapeRegex(CLIP_MARK)}|${escapeRegex(CLIP_MARK)}$|(?<=[␉␍␠])×\\d+`, 'g')
 const CONTROL_ESCAPE = /\\x\{?(?:00)?(?:1b|0[078])(?!\w\w\})/i
 /** The start of an escape code, and anything after it. */
 const INTERRUPTION = `(?-u:[${TELLTALES.map((telltale) => escapeRegex(telltale[0]!)).join('')}].*)`
@@ -45,10 +49,11 @@ export interface Pattern {
 export class PatternError extends Error {}
 
 /** A regex also matches its own text, since `expect(a).toBe(2)` parses but was copied from a view. */
-export function compilePattern(text: string, literal: boolean, caseSensitive: boolean): Pattern {
+export function compilePattern(given: string, literal: boolean, caseSensitive: boolean): Pattern {
+  const text = given.replace(VIEW_MARKS, '') || given
   const readings = [...new Set(literal ? [escapeRegex(text)] : [text, escapeRegex(text)])].map((regex) => tokensOf(regex).map(rewritten))
   if (readings.some(closesUnopenedGroup)) throw new PatternError('unopened group')
-  const multiline = readings.flat().some((token) => token === NEWLINE || token === REWRITES.get(pictureOf('\r')))
+  const multiline = readings.flat().some((token) => token === NEWLINE || token === REDRAWN)
   const modes = [caseSensitive ? '--case-sensitive' : '--ignore-case', ...(multiline ? ['--multiline'] : [])]
   const sieve = multiline ? undefined : sieveFor(readings)
   return {

@@ -1,5 +1,6 @@
 // What one call of context_grep searches, and in which order.
 import { forEachYielding, groupBy, parseCitation, type SpillOwner } from '@dsh-context/shared'
+import { sentence } from '@dsh-context/shared/notes'
 import type { ProxyCall } from '../call.ts'
 import type { HistoryEntry, Exchange } from '../history/entry.ts'
 import { readScope, type Scope } from '../history/scope.ts'
@@ -30,7 +31,7 @@ export async function oneSpill(call: ProxyCall, path: string, session: string | 
   const spill = await requireSpill(call, 'path' in cited ? cited.path : path, session)
   if (typeof ripgrep === 'string') throw new Error(`The spill cannot be searched: ${ripgrep}. Read its lines with context_slice.`)
   const isRange = 'path' in cited && cited.first < cited.last && cited.last < Number.MAX_SAFE_INTEGER
-  const notes = isRange ? ['The whole file was searched, not only those lines.'] : []
+  const notes = isRange ? [sentence('wholeFile')] : []
   return { entries: [], sources: [{ spill, origin: await originOfSpill(call, spill, session), position: [], rank: 0 }], asOf: 0, notes, partial: false }
 }
 
@@ -38,7 +39,7 @@ export async function everything(call: ProxyCall, session: string | undefined, p
   const scope = await readScope(call, session, pinned)
   const { spills, notes } = await searchableSpills(call, scope.entries)
   if (typeof ripgrep !== 'string') return { ...scope, sources: await listSources(call, scope, spills), notes: [...scope.notes, ...notes] }
-  const note = `Spill files were not searched, and the pattern was taken literally: ${ripgrep}.`
+  const note = sentence('noRipgrep', ripgrep)
   return { ...scope, sources: await listSources(call, scope, []), notes: [...scope.notes, note], partial: scope.partial || spills.length > 0 }
 }
 

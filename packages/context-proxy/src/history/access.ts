@@ -1,5 +1,5 @@
 // Which sessions a caller may read. `sessionQuery` itself authorizes nothing.
-import { sessionFolderName, type SessionHeader } from '@dsh-context/shared'
+import { isSamePath, sessionFolderName, type SessionHeader } from '@dsh-context/shared'
 import { type ProxyCall, unlessAborted } from '../call.ts'
 import type { ListedHeader, SessionQuery } from '../host.ts'
 
@@ -40,7 +40,7 @@ export async function namedSession(call: ProxyCall, name: string | undefined): P
 }
 
 function mayRead(caller: SessionHeader, other: SessionHeader): boolean {
-  return other.id === caller.id || (caller.cwd !== undefined && other.cwd === caller.cwd)
+  return other.id === caller.id || (caller.cwd !== undefined && other.cwd !== undefined && isSamePath(other.cwd, caller.cwd))
 }
 
 function startsUuid(id: string, given: string): boolean {

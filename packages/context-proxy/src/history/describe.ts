@@ -1,10 +1,11 @@
 // What a match or a slice says about an event, beside its text.
 import { parseCallArguments, subjectOfCall } from '@dsh-context/shared/call-arguments'
+import { shellCallOf } from '@dsh-context/shared/dsh/shells'
 import * as z from 'zod/mini'
 import type { ProxyCall } from '../call.ts'
 import { excerpt, stripEscapes } from '../text.ts'
 import { citationOf } from './citations.ts'
-import { type HistoryEntry, readableText, type Surface, surfaceAt } from './entry.ts'
+import { argumentsOf, type HistoryEntry, readableText, type Surface, surfaceAt } from './entry.ts'
 
 const CALL_CHARS = 80
 const MINUTE_MS = 60_000
@@ -29,7 +30,7 @@ export function describeEntry(entry: HistoryEntry, asOf: number): { citation: st
 /** Which call an output came from, and how long ago: `{ call: 'bash: npm test', ago: '3 calls, 5 min' }`. */
 export function originOf({ caller }: ProxyCall, entry: HistoryEntry): Origin {
   const isOutput = entry.tool && entry.role !== 'call'
-  return { ...(isOutput && { call: describeCall(entry.tool!, entry.arguments ?? entry.exchange!.arguments) }), ago: ageOf(entry, caller.id) }
+  return { ...(isOutput && { call: describeCall(entry) }), ago: ageOf(entry, caller.id) }
 }
 
 /** The result of a `tool/call`, as it was first logged. */
@@ -42,9 +43,16 @@ export function resultStartOf(entry: HistoryEntry, maxChars: number): { result?:
   return result ? { result: { citation: citationOf(result), text: excerpt(readableText(result), 0, maxChars) } } : {}
 }
 
-function describeCall(tool: string, json: string): string {
-  const subject = subjectOfCall(parseCallArguments(json))
-  return subject ? `${tool}: ${excerpt(stripEscapes(subject).trim().replace(/\s+/g, ' '), 0, CALL_CHARS)}` : tool
+/** The call that a tool's event belongs to, on one line: `bash: npm test`. */
+export function describeCall(entry: HistoryEntry, maxChars: number = CALL_CHARS): string {
+  const args = parseCallArguments(argumentsOf(entry))
+  const subject = shellCallOf(entry.tool!, args)?.command ?? subjectOfCall(args)
+  return subject ? `${entry.tool}: ${excerpt(stripEscapes(subject).trim().replace(/\s+/g, ' '), 0, maxChars)}` : entry.tool!
+}
+
+/** The model is not told `log-only`, which would only puzzle it: it did see its own calls, in the messages that made them. */
+export function surfaceForModel(surface: string | undefined): string | undefined {
+  return surface === 'log-only' ? undefined : surface
 }
 
 /** Calls are counted in the caller's own session only, since "the latest call" of another may be days old. */

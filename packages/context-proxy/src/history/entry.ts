@@ -1,9 +1,12 @@
+import type { MessageSender } from '@dsh-context/shared'
 import { stripEscapes } from '../text.ts'
 
 export const SURFACES = ['current', 'shadowed', 'log-only'] as const
 export type Surface = (typeof SURFACES)[number]
 
 export const TEXT_TYPES = ['user/message', 'assistant/message', 'tool/call', 'tool/result', 'tool/code-dispatch', 'todo/write', 'turn/end']
+
+export type Sender = MessageSender | 'parent agent'
 
 /** What an entry knows of its session. */
 export interface HistoryFacts {
@@ -34,14 +37,16 @@ export interface HistoryEntry {
   text: string
   onSurface: boolean
   shadowedAt?: number
-  /** A message that the user wrote, and not one that the host sent in that role. */
-  fromUser?: boolean
+  /** Of a message in the user's role. */
+  sender?: Sender
   /** Of a tool's event. */
   role?: 'call' | 'dispatch' | 'result' | 'relog'
   exchange?: Exchange
   tool?: string
-  /** Whether the tool is one of this plugin's. */
+  /** Whether it comes from this plugin: an event of one of its tools, or a recap that it added. */
   retrieval?: boolean
+  /** Whether the call failed. A command that exits with an error status has not. */
+  isError?: boolean
   arguments?: string
   /** Searchable, but no part of what the model saw. */
   label?: string
@@ -57,6 +62,8 @@ export interface Exchange {
   tool: string
   retrieval: boolean
   arguments: string
+  /** Where its relative paths start, if the session has left its workspace's folder. */
+  folder?: string
   call?: HistoryEntry
   /** In log order: a program's calls, the result, and its pruned copies. */
   outputs: HistoryEntry[]
@@ -67,6 +74,26 @@ export interface Exchange {
 export function surfaceAt(entry: HistoryEntry, tick: number): Surface {
   if (!entry.onSurface) return 'log-only'
   return entry.shadowedAt !== undefined && entry.shadowedAt <= tick ? 'shadowed' : 'current'
+}
+
+/** Whether a message tells the agent what to do: it is the user's, or the task from the agent that started this one. */
+export function isRequest({ sender }: HistoryEntry): boolean {
+  return sender === 'user' || sender === 'reply' || sender === 'parent agent'
+}
+
+/** Whether the entry is a tool's output as it was first logged, for the model or for a program. */
+export function isFirstOutput({ role, retrieval }: HistoryEntry): boolean {
+  return (role === 'result' || role === 'dispatch') && !retrieval
+}
+
+/** The arguments, as JSON, of the call that a tool's event belongs to. */
+export function argumentsOf(entry: HistoryEntry): string {
+  return entry.arguments ?? entry.exchange?.arguments ?? ''
+}
+
+/** What the tool returned. The text of a program's call begins with the tool's name and arguments. */
+export function outputOf({ role, text, tool, arguments: args }: HistoryEntry): string {
+  return role === 'dispatch' ? text.slice(`${tool}\n${args}\n`.length) : text
 }
 
 /** The calls of an assistant's message that use this plugin's tools, themselves or from a program. */

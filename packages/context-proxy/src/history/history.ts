@@ -2,16 +2,19 @@ import {
   assistantMessageOf,
   dispatchOf,
   FormerNumbering,
+  goalCommandOf,
   idOf,
-  isFromUser,
+  newFolderOf,
   plainTextOf,
   type RawEvent,
+  senderOf,
   sessionFolderName,
+  startsSubagent,
   surfaceChangeOf,
   toolCallOf,
   toolResultOf,
 } from '@dsh-context/shared'
-import type { HistoryEntry, Exchange, HistoryFacts } from './entry.ts'
+import type { HistoryEntry, Exchange, HistoryFacts, Sender } from './entry.ts'
 
 const RETRIEVAL_TOOLS = new Set(['context_query', 'context_slice', 'context_grep'])
 export const TICKS_PER_MS = 1000
@@ -27,6 +30,10 @@ export class History implements HistoryFacts {
   nextSeq = 0
   lastTick = 0
   calls = 0
+  /** Whether there has been a compaction since the last recap was added. */
+  awaitsRecap = false
+  #awaitsTask = false
+  #folder?: string
   #numbering = new FormerNumbering()
   /** How many of the latest entries, which share a time, have each type and id. */
   #sameTime = new Map<string, number>()
@@ -46,6 +53,8 @@ export class History implements HistoryFacts {
   append(event: RawEvent): void {
     this.nextSeq = event.seq + 1
     const formerSeq = this.#numbering.seqOf(event)
+    this.#awaitsTask ||= startsSubagent(event)
+    this.#folder = newFolderOf(event) ?? this.#folder
     const content = this.#contentOf(event)
     const change = surfaceChangeOf(event)
     if (!content.text && !change) return
@@ -86,11 +95,12 @@ export class History implements HistoryFacts {
       text: content.text,
       onSurface: surfaceChangeOf(event) !== undefined,
       shadowedAt: undefined,
-      fromUser: isFromUser(event),
+      sender: content.sender,
       role,
       exchange,
       tool: content.tool,
       retrieval: content.retrieval,
+      isError: content.isError,
       arguments: content.arguments,
       label: content.label,
       prose: content.prose,
@@ -126,15 +136,30 @@ export class History implements HistoryFacts {
     const result = toolResultOf(event)
     if (result) {
       const exchange = (result.relogged ? this.#replacedBy(event)?.exchange : undefined) ?? this.#exchangeOf(result.callId)
-      return { ...ofTool(exchange.tool), text: result.text, role: result.relogged ? 'relog' : 'result', label: result.errorLabel, exchange }
+      return { ...ofTool(exchange.tool), text: result.text, role: result.relogged ? 'relog' : 'result', label: result.errorLabel, isError: result.isError, exchange }
     }
     const dispatch = dispatchOf(event)
-    if (!dispatch) return { text: plainTextOf(event) }
+    if (!dispatch) return this.#messageIn(event)
     const exchange = this.#exchangeOf(dispatch.rootCallId)
     if (RETRIEVAL_TOOLS.has(dispatch.name)) exchange.retrieved.push(dispatch.text ?? dispatch.arguments)
     if (dispatch.text === undefined) return { text: '' }
     const text = `${dispatch.name}\n${dispatch.arguments}\n${dispatch.text}`
-    return { ...ofTool(dispatch.name), type: 'tool/code-dispatch', text, role: 'dispatch', arguments: dispatch.arguments, exchange }
+    return { ...ofTool(dispatch.name), type: 'tool/code-dispatch', text, role: 'dispatch', arguments: dispatch.arguments, isError: dispatch.isError, exchange }
+  }
+
+  #messageIn(event: RawEvent): EntryContent {
+    const goal = goalCommandOf(event)
+    if (goal) return { type: 'user/message', text: goal, sender: 'user' }
+    const sender = this.#senderOf(event)
+    if (sender === 'summary' || sender === 'recap') this.awaitsRecap = sender === 'summary'
+    return { text: plainTextOf(event), sender, retrieval: sender === 'recap' }
+  }
+
+  #senderOf(event: RawEvent): Sender | undefined {
+    const sender = senderOf(event)
+    if (sender !== 'user' || !this.#awaitsTask) return sender
+    this.#awaitsTask = false
+    return 'parent agent'
   }
 
   #replacedBy(event: RawEvent): HistoryEntry | undefined {
@@ -147,7 +172,7 @@ export class History implements HistoryFacts {
   }
 
   #open(callId: string, tool: string, args: string): Exchange {
-    const exchange: Exchange = { ...ofTool(tool), arguments: args, outputs: [], retrieved: [] }
+    const exchange: Exchange = { ...ofTool(tool), arguments: args, folder: this.#folder, outputs: [], retrieved: [] }
     this.#exchanges.set(callId, exchange)
     return exchange
   }

@@ -1,4 +1,5 @@
 import { forEachYielding, readRevisions, type SessionHeader } from '@dsh-context/shared'
+import { sentence } from '@dsh-context/shared/notes'
 import { type ProxyCall, unlessAborted } from '../call.ts'
 import { namedSession, requireSessionQuery, workspaceSessions } from './access.ts'
 import type { HistoryEntry } from './entry.ts'
@@ -41,9 +42,9 @@ async function readWorkspace(call: ProxyCall, pinned: number | undefined): Promi
   }
   const asOf = pinned ?? Math.max((newest[0]?.createdAt ?? 0) * TICKS_PER_MS, ...histories.map(({ lastTick }) => lastTick))
   const partial = histories.length < newest.length
-  const cause = deadline.aborted ? 'time ran out. Search again to cover more' : 'the rest could not be read'
-  const notes = partial ? [`Partial: ${histories.length} of ${newest.length} sessions were searched; ${cause}.`] : []
-  if (all.length > newest.length) notes.push(`Covers the ${newest.length} newest of ${all.length} sessions.`)
+  const notes = partial ? [sentence(deadline.aborted ? 'sessionsOutOfTime' : 'sessionsUnreadable', histories.length, newest.length)] : []
+  if (partial && deadline.aborted) notes.push(sentence('searchAgain'))
+  if (all.length > newest.length) notes.push(sentence('newestSessions', newest.length, all.length))
   let entries: HistoryEntry[] = []
   for (const history of histories.toReversed()) entries = await merge(call, entries, upTo(history.entries, asOf))
   return { entries, asOf, notes, partial }

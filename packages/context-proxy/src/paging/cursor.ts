@@ -14,8 +14,9 @@ export class Cursor {
   /** Undefined on a first page. */
   readonly position?: Position
 
-  constructor(request: unknown, given: string | undefined) {
-    this.tag = digest(JSON.stringify(request))
+  constructor(tool: string, args: { cursor?: string }) {
+    const given = args.cursor
+    this.tag = digest(JSON.stringify([tool, { ...args, cursor: undefined, limit: undefined }]))
     if (given === undefined) return
     if (tagOf(given) !== this.tag) throw new Error('The cursor does not belong to these arguments. Repeat the earlier call, adding its `next`.')
     this.position = given.split('.').slice(1, -1).map((digits) => parseInt(digits, 36))

@@ -1,10 +1,12 @@
 // One page of a slice, whether of events or of a spill's lines.
 import { citeLines, parseCitation, type QuotedSource } from '@dsh-context/shared'
 import type { ProxyCall } from '../call.ts'
+import { surfaceForModel } from '../history/describe.ts'
+import { encodingNotes, type Undecoded } from '../spills/encoding.ts'
 import { firstBytes, lastBytes } from '../text.ts'
 import type { Cursor, Position } from './cursor.ts'
 import { type Draft, Drafted, draftOf, withMargins } from './draft.ts'
-import { DEFAULT_RESULT_CHARS, largestFitting, noRoom, PageLimits } from './limits.ts'
+import { DEFAULT_RESULT_CHARS, largestFitting, noRoom, noteOf, PageLimits } from './limits.ts'
 
 /** What the model names comes in one call up to this size, unless the user has set a limit. */
 const NAMED_CHARS = 32_000
@@ -20,6 +22,7 @@ export interface SliceItem extends QuotedSource {
 export interface SlicePage {
   items: SliceItem[]
   next?: string
+  note?: string
 }
 
 /** The neighbours wanted on each side, and the page of them to return. */
@@ -47,6 +50,8 @@ export interface SlicePart {
   /** The text of the slice that comes after these items, in their last source. */
   later: string
   next?: Position
+  /** Those of the items' sources that are not UTF-8. */
+  undecoded: Undecoded[]
 }
 
 export function sliceLimits({ config, hostCap }: ProxyCall): PageLimits {
@@ -58,8 +63,9 @@ export async function pageOfItems(call: ProxyCall, rest: SliceRest, cursor: Curs
   const widest = sliceLimits(call)
   const earlier = lastBytes(rest.earlier, widest.marginBytes)
   function pageOf(units: number, part: number = 0): Drafted<SlicePage> {
-    const { items, later, next } = rest.take(units, part)
-    const page = { items, ...(next && { next: cursor.at(next) }) }
+    const { items, later, next, undecoded } = rest.take(units, part)
+    const note = noteOf(encodingNotes(call, undecoded), widest)
+    const page = { items, ...(next && { next: cursor.at(next) }), ...(note && { note }) }
     return new Drafted(page, draftOfItems(page, earlier, firstBytes(later, widest.marginBytes)), draftOfItems)
   }
   const unitsWithin = (limits: PageLimits): number => largestFitting(rest.units, (units) => limits.fits(pageOf(units).draft))
@@ -77,14 +83,14 @@ export async function pageOfItems(call: ProxyCall, rest: SliceRest, cursor: Curs
 }
 
 /** A spill's items follow each other, so they are one source. The start of a call's result is a source of its own. */
-function draftOfItems({ items, next }: SlicePage, earlier: string = '', later: string = ''): Draft {
+function draftOfItems({ items, next, note }: SlicePage, earlier: string = '', later: string = ''): Draft {
   const sources = joinLines(items).flatMap(({ citation, type, surface, call, ago, continues, text, result }): QuotedSource[] => [
-    { citation, type, surface, call, ago, continues, text },
+    { citation, type, surface: surfaceForModel(surface), call, ago, continues, text },
     ...(result ? [{ ...result, type: 'tool/result' }] : []),
   ])
   const sections = sources.map(({ text, ...facts }, index) => {
     const isLast = index === sources.length - 1
-    return { facts: { ...facts, next: isLast ? next : undefined }, lines: withMargins(text, index === 0 ? earlier : '', isLast ? later : '') }
+    return { facts: { ...facts, ...(isLast && { next, note }) }, lines: withMargins(text, index === 0 ? earlier : '', isLast ? later : '') }
   })
   return draftOf(sections)
 }

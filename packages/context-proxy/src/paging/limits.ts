@@ -1,11 +1,11 @@
 // How much one result may hold.
 import { type HostCap, stockCharsOf } from '@dsh-context/shared'
+import { MAX_RESULT_BYTES } from '../fields.ts'
+import { excerpt } from '../text.ts'
 import { type Draft, textForGuards, textForModel } from './draft.ts'
 
 export const DEFAULT_RESULT_CHARS = 8000
 const MIN_CHARS_FOR_ORIGINS = 1000
-/** The host cuts the middle out of a longer result. */
-const MAX_RESULT_BYTES = 50_000
 /** Holds a private key of any usual size. */
 const MAX_MARGIN_BYTES = 8000
 /** The two margins of a page take at most a third of what the host allows. */
@@ -43,6 +43,13 @@ export function largestFitting(max: number, fits: (size: number) => boolean): nu
     else high = size - 1
   }
   return low
+}
+
+/** The first sentences that fit a quarter of a page. They stay whole, since one may hold a command to run. */
+export function noteOf(sentences: string[], { maxChars }: PageLimits): string | undefined {
+  const room = Math.floor(maxChars / 4)
+  const count = largestFitting(sentences.length, (size) => sentences.slice(0, size).join(' ').length <= room)
+  return sentences.slice(0, count).join(' ') || (sentences[0] && excerpt(sentences[0], 0, room))
 }
 
 /** On a very small page, which call a text came from would crowd out the text. */

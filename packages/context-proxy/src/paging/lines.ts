@@ -4,6 +4,7 @@ import { citeLines, type LineCitation } from '@dsh-context/shared'
 import type { ProxyCall } from '../call.ts'
 import { originOf } from '../history/describe.ts'
 import type { Spill } from '../spills/access.ts'
+import { undecodedIn } from '../spills/encoding.ts'
 import { openSpill, readAt } from '../spills/file.ts'
 import { originOfSpill } from '../spills/pointers.ts'
 import { utf8Boundary } from '../text.ts'
@@ -50,7 +51,9 @@ export async function sliceLines(call: ProxyCall, spill: Spill, cited: LineCitat
     const items = itemsOf(lines + Number(continues), end)
     if (continues) items.at(-1)!.continues = true
     const later = bytes.toString('utf8', end, starts[lineCount]! - 1)
-    return { items, later, next: lines < lineCount ? [firstLine + lines, firstByte + cut] : undefined }
+    // The line break after the last line is part of the evidence: in UTF-16 it has a NUL.
+    const undecoded = undecodedIn(spill.file, bytes.subarray(0, utf8Boundary(bytes, end + 2)))
+    return { items, later, undecoded, next: lines < lineCount ? [firstLine + lines, firstByte + cut] : undefined }
   }
 
   const sizeOf = (line: number): number => starts[line + 1]! - starts[line]! - 1

@@ -1,7 +1,6 @@
 // One page of a search.
-import { excerpt } from '../text.ts'
 import type { Draft } from './draft.ts'
-import { largestFitting, noRoom, type PageLimits } from './limits.ts'
+import { largestFitting, noRoom, noteOf, type PageLimits } from './limits.ts'
 
 export interface Matches<Match> {
   matches: Match[]
@@ -34,7 +33,7 @@ export interface MatchLayout<Hit, Match> {
 export function pageOfMatches<Hit, Match extends object>(findings: Findings<Hit>, layout: MatchLayout<Hit, Match>): Matches<Match> {
   const { hits, total, partial, notes } = findings
   const { limit, limits, show, cursorAt, draft } = layout
-  const note = excerpt(notes.join(' '), 0, Math.floor(limits.maxChars / 4))
+  const note = noteOf(notes, limits)
   const pageOf = (matches: Match[]): Matches<Match> => ({
     matches,
     total,

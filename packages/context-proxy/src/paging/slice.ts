@@ -6,6 +6,7 @@ import { describeEntry, originOf, resultOf, resultStartOf } from '../history/des
 import type { HistoryEntry } from '../history/entry.ts'
 import type { History } from '../history/history.ts'
 import { requireSpill } from '../spills/access.ts'
+import { isGarbled, type Undecoded } from '../spills/encoding.ts'
 import { charBoundary } from '../text.ts'
 import type { Cursor } from './cursor.ts'
 import type { Drafted } from './draft.ts'
@@ -62,15 +63,19 @@ function sliceEvents(call: ProxyCall, history: History, seq: number, window: Sli
 
   function take(units: number, part: number): SlicePart {
     const items = entries.slice(0, units).map((entry, unit) => (wholeItems[unit] ??= wholeItem(entry, unit)))
-    if (units === entries.length) return { items, later: '' }
+    if (units === entries.length) return { items, later: '', undecoded: undecodedOf(items) }
     const text = textOf(units)
     const cut = charBoundary(text, part)
     if (cut > 0) items.push({ ...itemOf(entries[units]!, text.slice(0, cut)), continues: true })
-    return { items, later: cut > 0 ? text.slice(cut) : '', next: [first + units, (units === 0 ? offset : 0) + cut, end] }
+    return { items, undecoded: undecodedOf(items), later: cut > 0 ? text.slice(cut) : '', next: [first + units, (units === 0 ? offset : 0) + cut, end] }
   }
 
   const earlier = entries[0]?.text.slice(0, offset) ?? ''
   return pageOfItems(call, { units: entries.length, sizeOf: (unit) => textOf(unit).length, take, earlier }, window.cursor)
+}
+
+function undecodedOf(items: SliceItem[]): Undecoded[] {
+  return items.filter(({ type, text }) => type !== 'tool/call' && type!.startsWith('tool/') && isGarbled(text)).map(({ citation }) => ({ place: citation, hasBytes: false }))
 }
 
 function windowAround(history: History, seq: number, { before, after }: SliceWindow): number[] {

@@ -1,7 +1,10 @@
 // A search that finds nothing reads as proof of absence, so its note says what to try next.
+import { sentence } from '@dsh-context/shared/notes'
 import type { ProxyCall } from '../call.ts'
+import { type HistoryEntry, isRequest } from '../history/entry.ts'
 import type { Scope } from '../history/scope.ts'
 import { fileReadHint, jobHint, parentHint } from '../history/unsearched.ts'
+import { isGarbled, notesOnEncoding } from '../spills/encoding.ts'
 import { phrase } from '../text.ts'
 import { announcesSearch, filterOf, type Filters, findExact, hasFilter } from './exact.ts'
 import type { Ranking } from './ranked.ts'
@@ -16,19 +19,32 @@ export function whereElse(call: ProxyCall, args: Narrowing): string[] {
     `the user's own messages (types "user/message", no text)`,
     ...(args.session?.toLowerCase() === 'workspace' ? [] : ['session "workspace"']),
   ]
-  return [`Try ${tries.join(', or ')}.`, ...parentHint(call, args.session)]
+  return [sentence('tryInstead', tries.join(', or ')), ...parentHint(call, args.session)]
 }
 
 /** For a phrase that has no exact match within the filters. */
 export async function outsideFilters(call: ProxyCall, args: Narrowing, { entries, asOf }: Scope, text: string): Promise<string[]> {
   const wanted = phrase(text)
   const hits = hasFilter(args) ? await findExact(call, entries, wanted, filterOf({}, asOf)) : []
-  return hits.some(({ entry }) => !announcesSearch(entry, wanted, asOf)) ? ['The text is there, but outside these filters.'] : []
+  return hits.some(({ entry }) => !announcesSearch(entry, wanted, asOf)) ? [sentence('outsideFilters')] : []
 }
 
-export function adviceOnRanking(call: ProxyCall, args: Narrowing, { entries }: Scope, { hits, absent }: Ranking): string[] {
-  if (hits.length === 0) return [...jobHint(call, entries), ...whereElse(call, args), ...fileReadHint(entries)]
-  if (absent.length === 0) return []
-  const elsewhere = args.session === undefined ? ['For earlier sessions, add session "workspace".'] : []
-  return [`No match has: ${absent.slice(0, MAX_ABSENT_WORDS).join(', ')}.`, ...jobHint(call, entries), ...parentHint(call, args.session), ...elsewhere]
+/** Words beyond ASCII may be in output that could not be read. An empty or garbled answer needs that cause too. */
+export function explainUnreadable(call: ProxyCall, text: string, shown: { entry: HistoryEntry; text: string }[], entries: HistoryEntry[], files?: string[]): Promise<string[]> {
+  if (shown.length === 0 || isBeyondAscii(text)) return notesOnEncoding(call, entries, files)
+  const garbled = shown.filter((hit) => isGarbled(hit.text))
+  return notesOnEncoding(call, garbled.map(({ entry }) => entry), garbled.length > 0 ? files : [])
+}
+
+export function isBeyondAscii(text: string): boolean {
+  return /[^\0-\x7f]/.test(text)
+}
+
+export function adviceOnRanking(call: ProxyCall, args: Narrowing, { entries }: Scope, { hits, absent, weighed }: Ranking): string[] {
+  const mayHaveMissedRule = weighed.question.isAboutUser && !hits.slice(0, 1).some(({ entry }) => isRequest(entry))
+  const recap = mayHaveMissedRule && entries.some(({ sender }) => sender === 'summary') ? [sentence('askRecap')] : []
+  if (hits.length === 0) return [...recap, ...jobHint(call, entries), ...whereElse(call, args), ...fileReadHint(entries)]
+  if (absent.length === 0) return recap
+  const elsewhere = args.session === undefined ? [sentence('addWorkspace')] : []
+  return [sentence('absentWords', absent.slice(0, MAX_ABSENT_WORDS).join(', ')), ...recap, ...jobHint(call, entries), ...parentHint(call, args.session), ...elsewhere]
 }

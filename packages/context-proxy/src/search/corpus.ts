@@ -1,7 +1,7 @@
 // The texts that a question is ranked against, and how often each holds each of its words.
 import { forEachYielding } from '@dsh-context/shared'
 import type { ProxyCall } from '../call.ts'
-import { type HistoryEntry, searchesOf } from '../history/entry.ts'
+import { type HistoryEntry, isRequest, searchesOf } from '../history/entry.ts'
 import { type Admits, spellings } from '../history/match.ts'
 import { withoutNotice } from '../text.ts'
 import { piecesOf } from './passage.ts'
@@ -19,8 +19,8 @@ export interface Corpus {
   averageChars: number
   /** The index of the user's latest message, which often asks what is now being looked for. */
   latestRequest: number
-  /** From 0, where the user wrote as much as the model and its tools, to 1, where it was half as much or less. */
-  userScarcity: number
+  /** How many times as much the model and its tools wrote as the user, and at least 1. */
+  modelPerUser: number
 }
 
 /** What the model says as it searches repeats its question, and so does a program that searches. Either would rank first. */
@@ -42,15 +42,15 @@ export async function corpusOf({ yieldIfBusy }: ProxyCall, scope: HistoryEntry[]
     entries.push(entry)
     texts.push(entry.role ? withoutNotice(text) : text)
     chars.all += text.length
-    if (entry.fromUser) chars.user += text.length
+    if (isRequest(entry)) chars.user += text.length
     else if (entry.type !== 'user/message') chars.model += text.length
   })
   return {
     entries,
     texts,
     averageChars: chars.all / texts.length,
-    latestRequest: entries.findLastIndex(({ fromUser }) => fromUser),
-    userScarcity: Math.max(0, Math.min(1, chars.model / chars.user - 1)),
+    latestRequest: entries.findLastIndex(isRequest),
+    modelPerUser: Math.max(1, chars.model / chars.user),
   }
 }
 
@@ -59,7 +59,7 @@ export class WordCounts {
   readonly stems: string
   #width: number
   #tenths: Uint8ClampedArray
-  /** For each text: 0 if it has no word, 1 if it has some, 2 if it opens with one. */
+  /** For each text: 1 if it has any of the words. */
   #presence: Uint8Array
 
   constructor(texts: string[], { words }: Question) {
@@ -78,12 +78,8 @@ export class WordCounts {
     return (this.#presence[text] ?? 0) > 0
   }
 
-  opensWithWord(text: number): boolean {
-    return this.#presence[text] === 2
-  }
-
-  add(text: number, credits: Credit[], at: number): void {
-    this.#presence[text] ||= at === 0 ? 2 : 1
+  add(text: number, credits: Credit[]): void {
+    this.#presence[text] = 1
     for (const { word, credit } of credits) this.#tenths[text * this.#width + word]! += credit * TENTHS
   }
 
@@ -103,8 +99,8 @@ export async function countWords({ caller, yieldIfBusy }: ProxyCall, texts: stri
   for (let index = 0; index < texts.length; index++) {
     if (texts[index] === known[index]) counts.copy(index, earlier!)
     else {
-      for (const [piece, offset] of piecesOf(texts[index]!, 0)) {
-        question.forEachHit(piece, (credits, start) => counts.add(index, credits, offset + start))
+      for (const [piece] of piecesOf(texts[index]!, 0)) {
+        question.forEachHit(piece, (credits) => counts.add(index, credits))
         const rest = yieldIfBusy()
         if (rest) await rest
       }

@@ -46,12 +46,15 @@ export async function rankEvents(call: ProxyCall, scope: HistoryEntry[], admits:
   const worth = question.words.map(({ weight }, word) => weight * rarity(textsWithWord[word]!, corpus.texts.length) ** RARITY_POWER)
   const weighed = { question, worth }
 
-  const scorer = new Scorer(corpus, counts, worth)
+  const scorer = new Scorer(corpus, counts, weighed, textsWithWord.map((texts) => texts / corpus.texts.length))
   await forEachYielding(holders, yieldIfBusy, (index) => scorer.scoreOwnWords(index))
   const candidates: IndexedEvent[] = []
+  const telling = question.words.flatMap((each, word) => (each.telling ? [word] : []))
   await forEachYielding(holders.toReversed(), yieldIfBusy, (index) => {
     const entry = corpus.entries[index]!
-    const isListed = admits(entry) && question.words.some(({ telling }, word) => telling && counts.of(index, word) >= 1)
+    const held = telling.filter((word) => counts.of(index, word) >= 1).length
+    // The host's boilerplate is long and always there, so one shared word says nothing.
+    const isListed = held > 0 && admits(entry) && (entry.sender !== 'host' || held > telling.length / 2)
     if (isListed) candidates.push({ entry, text: corpus.texts[index]!, score: scorer.estimate(index), passage: undefined, index })
   })
   const ranked = await bestFirst(candidates, call)
@@ -61,7 +64,7 @@ export async function rankEvents(call: ProxyCall, scope: HistoryEntry[], admits:
     event.passage = await bestPassage(event.text, weighed, yieldIfBusy)
     scorer.scoreOwnWords(event.index, event.passage)
   }
-  for (const event of likeliest) event.score = scorer.score(event.index)
+  for (const event of likeliest) event.score = scorer.score(event.index, event.passage)
   return { likeliest, others: ranked.slice(likeliest.length), weighed, occurs: textsWithWord.map((texts) => texts > 0) }
 }
 

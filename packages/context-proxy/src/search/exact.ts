@@ -1,8 +1,9 @@
 // A query's filters, and the events within them that hold a phrase as it is written.
 import { forEachYielding } from '@dsh-context/shared'
 import type { ProxyCall } from '../call.ts'
-import { type Exchange, type HistoryEntry, searchesOf, type Surface, surfaceAt, TEXT_TYPES, unescapeJson } from '../history/entry.ts'
+import { type Exchange, type HistoryEntry, isRequest, searchesOf, type Surface, surfaceAt, TEXT_TYPES, unescapeJson } from '../history/entry.ts'
 import { type Admits, type Found, matchEntry } from '../history/match.ts'
+import { isInQuestion } from '../text.ts'
 
 export interface Filters {
   types?: string[]
@@ -59,5 +60,5 @@ export function announcesSearch(entry: HistoryEntry, phrase: RegExp, asOf: numbe
 
 /** Whether a hit is in a question of the user's, or in what the model said as it searched. Neither is likely to be the fact. */
 export function onlyAsks({ entry, text, at }: ExactHit): boolean {
-  return entry.fromUser ? /^[^.!\n。]*[?？]/.test(text.slice(at)) : searchesOf(entry).length > 0
+  return isRequest(entry) ? isInQuestion(text, at) : searchesOf(entry).length > 0
 }

@@ -8,10 +8,18 @@ const OWN_ROW = '\0'
 const SECTION = /\n\0\[passage (\d+)\]\n?([^]*?)\n\0\[end of passage\]/g
 const PLACEHOLDER = /"text":"\[passage (\d+)\]"/g
 
+/** The facts of a match that the model's text has otherwise than a program's value. */
+type Reworded = (facts: { surface?: string; ago?: string }) => object
+
 /** The passages of one answer. */
 export class Passages {
   /** By the object whose `text` it is. */
   #lines = new WeakMap<object, Draft>()
+  #reworded: Reworded
+
+  constructor(reworded: Reworded) {
+    this.#reworded = reworded
+  }
 
   /** `facts`, with a part of `whole` as their text. */
   quote<Facts extends object>(facts: Facts, whole: string, { start, end }: Span, marginBytes: number): Facts & { text: string } {
@@ -31,7 +39,7 @@ export class Passages {
       if (!lines) return value
       const placeholder = `[passage ${sections.length}]`
       sections.push([{ prefix: OWN_ROW, text: placeholder }, ...lines, { prefix: OWN_ROW, text: '[end of passage]' }])
-      return { ...value, text: placeholder }
+      return { ...value, ...this.#reworded(value), text: placeholder }
     })
     return new Drafted(answer, [{ text: json }, ...sections.flat()])
   }

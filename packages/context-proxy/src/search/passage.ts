@@ -1,5 +1,5 @@
 // The few lines of a text that best answer a question.
-import { forEachYielding, type YieldIfBusy } from '@dsh-context/shared'
+import { forEachYielding, groupBy, type YieldIfBusy } from '@dsh-context/shared'
 import { charBoundary, type Span } from '../text.ts'
 import { beginningsRegex, type Credit, type Question } from './question.ts'
 
@@ -12,6 +12,9 @@ const PHRASE_BONUS = 1.5
 /** A long text is searched a piece at a time, so that the event loop gets its turns. */
 const PIECE_CHARS = 8192
 const MAX_LINE_CHARS = 500
+/** A word counts for less on one of this many like lines, so that a log's rare line comes before its routine. */
+const BULK = { lines: 5, weight: 0.6 }
+const NUMBER_OR_ID = /\b[\da-f]{7,64}\b|\d+/g
 
 /** It runs from the first of its words to the last. */
 export interface ScoredPassage extends Span {
@@ -26,7 +29,7 @@ export interface WeighedQuestion {
   worth: number[]
 }
 
-type Occurrence = Credit & Span
+type Occurrence = Credit & Span & { weight: number }
 
 /** Pieces overlap, so that no passage is missed for lying across two. */
 export function* piecesOf(text: string, overlap: number = SPAN_CHARS): Generator<[piece: string, offset: number]> {
@@ -75,7 +78,11 @@ function bestPassageOfPiece(text: string, { question, worth }: WeighedQuestion):
     return { score, start: exact.index, end: exact.index + exact[0].length, credits: worth.map(() => 1) }
   }
   const found: Occurrence[] = []
-  question.forEachHit(text, (credits, start, end) => credits.forEach(({ word, credit }) => found.push({ word, credit, start, end })))
+  let isBulkAt: ((at: number) => boolean) | undefined
+  question.forEachHit(text, (credits, start, end) => {
+    const weight = (isBulkAt ??= bulkTestFor(text))(start) ? BULK.weight : 1
+    for (const { word, credit } of credits) found.push({ word, credit, weight, start, end })
+  })
   let best: ScoredPassage | undefined
   for (let first = 0; first < found.length; first++) {
     const passage = passageFrom(found, first, worth)
@@ -83,6 +90,18 @@ function bestPassageOfPiece(text: string, { question, worth }: WeighedQuestion):
     if (!best || passage.score > best.score || (passage.score === best.score && passage.end === best.end)) best = passage
   }
   return best
+}
+
+/** Tells whether a place is on one of many lines that differ only in their numbers, as a log's routine lines do. Ask for places in order. */
+function bulkTestFor(text: string): (at: number) => boolean {
+  const lines = text.split('\n')
+  const shapes = text.replace(NUMBER_OR_ID, '0').split('\n')
+  const alike = groupBy(shapes, (shape) => shape)
+  let [line, lineEnd] = [0, lines[0]!.length]
+  return (at) => {
+    while (at > lineEnd) lineEnd += lines[++line]!.length + 1
+    return alike.get(shapes[line]!)!.length >= BULK.lines
+  }
 }
 
 export function shifted(passage: ScoredPassage, by: number): ScoredPassage {
@@ -93,18 +112,20 @@ export function shifted(passage: ScoredPassage, by: number): ScoredPassage {
 function passageFrom(found: Occurrence[], first: number, worth: number[]): ScoredPassage {
   const { start } = found[first]!
   const passage: ScoredPassage = { score: 0, start, end: start, credits: worth.map(() => 0) }
+  const counted = worth.map(() => 0)
   const paired: number[] = []
   for (let index = first; index < found.length && found[index]!.start < start + SPAN_CHARS; index++) {
-    const { word, credit, start: at, end } = found[index]!
+    const { word, credit, weight, start: at, end } = found[index]!
     const previous = found[Math.max(first, index - 1)]!
-    let gain = worth[word]! * Math.max(0, credit - passage.credits[word]!)
+    let gain = worth[word]! * Math.max(0, credit * weight - counted[word]!)
     if (previous.word !== word && at - previous.end <= PAIR_GAP_CHARS && !paired.includes(word)) {
       paired.push(word)
-      gain += PAIR_BONUS * Math.min(worth[word]! * credit, worth[previous.word]! * previous.credit)
+      gain += PAIR_BONUS * weight * Math.min(worth[word]! * credit, worth[previous.word]! * previous.credit)
     }
     if (gain === 0) continue
     passage.score += gain
     passage.end = end
+    counted[word] = Math.max(credit * weight, counted[word]!)
     passage.credits[word] = Math.max(credit, passage.credits[word]!)
   }
   return passage

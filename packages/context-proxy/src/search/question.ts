@@ -11,7 +11,13 @@ const RELATED_LETTERS = 4
 /** What a word of the text counts for a word of the question: the same, `formset` in `inlineformset`, and `repro` for `reproduction`. */
 const CREDITS = { same: 1, longer: 0.6, shorter: 0.4 }
 /** A lone CJK character says less than a pair, and a preamble less than the sentence that asks. */
-const WEIGHTS = { character: 0.4, preamble: 0.4 }
+const WEIGHTS = { character: 0.4, preamble: 0.4, framing: 0.4, failureSign: 0.2 }
+const ABOUT_USER = stemsOf('user rule instruction requirement constraint preference prefer want ask told said opinion decision decide allowed 用户 规则 要求 约定')
+const ABOUT_FAILURE = stemsOf('fail failure error crash panic broke exception cause 失败 错误 报错 异常 原因')
+/** Words that say what kind of answer is wanted, which the answer seldom has itself. "Root cause of the 503s" is about the 503s. */
+const FRAMING = stemsOf('cause reason happen mention earlier previous exactly kind 原因 根本 之前')
+/** A question about a failure also looks for these, so that of a long log it gets the lines that report one. */
+const FAILURE_SIGNS = [...stemsOf('error fail fatal warn panic exception')]
 const LAST_SENTENCE_ASKING = /(?<=[.!?]\s|[。！？])[^.!?。！？]+[?？]$/
 
 export interface Word {
@@ -19,7 +25,7 @@ export interface Word {
   /** A regex for how it may start in a text. */
   beginning: string
   weight: number
-  /** False for a scrap such as the `x` or `86` of `x86`, which ranks a text but is no reason to list it. */
+  /** False for a scrap such as the `x` or `86` of `x86`, or for a word such as `cause`, which ranks a text but is no reason to list it. */
   telling: boolean
 }
 
@@ -32,21 +38,30 @@ export interface Credit {
 export class Question {
   readonly words: Word[]
   readonly phrase: RegExp
+  /** Whether it asks what the user said or wants. */
+  readonly isAboutUser: boolean
+  readonly isAboutFailure: boolean
   #text: string
   #beginnings: RegExp
   #credits = new Map<string, Credit[]>()
 
   constructor(text: string) {
     // A long question comes to its point at the end.
-    const stems = [...new Set(wordsOf(text).toReversed())].slice(0, MAX_WORDS).toReversed()
+    const stems = [...new Set(wordsOf(text.replace(/\broot(?= cause)/gi, '')).toReversed())].slice(0, MAX_WORDS).toReversed()
     const asking = wordsOf(LAST_SENTENCE_ASKING.exec(text)?.[0] ?? '')
     const standingAlone = new Set(text.split(/\W+/).map(stemOf))
     const isScrap = (stem: string): boolean => stem.length === 1 || (/^\w\w$/.test(stem) && !standingAlone.has(stem))
-    const allScraps = stems.every(isScrap)
+    const isTelling = (stem: string): boolean => !isScrap(stem) && !FRAMING.has(stem)
+    const hasTelling = stems.some(isTelling)
     this.words = stems.map((stem) => {
-      const weight = (isUnspaced(stem) && isScrap(stem) ? WEIGHTS.character : 1) * (asking.length === 0 || asking.includes(stem) ? 1 : WEIGHTS.preamble)
-      return { stem, beginning: beginningOf(stem), weight, telling: allScraps || !isScrap(stem) }
+      const [isPreamble, isFraming] = [asking.length > 0 && !asking.includes(stem), FRAMING.has(stem) || ABOUT_USER.has(stem)]
+      const weight = (isUnspaced(stem) && isScrap(stem) ? WEIGHTS.character : 1) * (isPreamble ? WEIGHTS.preamble : 1) * (isFraming ? WEIGHTS.framing : 1)
+      return { stem, beginning: beginningOf(stem), weight, telling: !hasTelling || isTelling(stem) }
     })
+    this.isAboutUser = stems.some((stem) => ABOUT_USER.has(stem)) || /\b(?:should|must)\b/i.test(text)
+    this.isAboutFailure = stems.some((stem) => ABOUT_FAILURE.has(stem))
+    const signs = this.isAboutFailure ? FAILURE_SIGNS.filter((stem) => !stems.includes(stem)) : []
+    this.words.push(...signs.map((stem) => ({ stem, beginning: beginningOf(stem), weight: WEIGHTS.failureSign, telling: false })))
     this.#text = text
     this.phrase = phrase(text)
     this.#beginnings = beginningsRegex(this.words)
@@ -54,7 +69,7 @@ export class Question {
 
   /** The chosen words as the question spells them. CJK has none, since a pair of characters need not be a word. */
   writtenWords(isChosen: (word: number) => boolean): string[] {
-    const chosen = new Set(this.words.filter(({ stem, telling }, word) => telling && !isUnspaced(stem) && isChosen(word)).map(({ stem }) => stem))
+    const chosen = new Set(this.words.filter(({ stem, telling }, word) => telling && !isUnspaced(stem) && !ABOUT_USER.has(stem) && isChosen(word)).map(({ stem }) => stem))
     return (this.#text.match(/[\p{L}\p{N}]+/gu) ?? []).filter((written) => wordsOf(written).length === 1 && chosen.delete(stemOf(written)))
   }
 
@@ -89,6 +104,11 @@ export class Question {
 /** Matches wherever a text may hold one of the words. */
 export function beginningsRegex(words: Word[]): RegExp {
   return new RegExp([...new Set(words.map(({ beginning }) => beginning))].join('|') || '(?!)', 'gi')
+}
+
+/** Without lone CJK characters, which many other words share. */
+function stemsOf(words: string): Set<string> {
+  return new Set(wordsOf(words).filter((stem) => stem.length > 1))
 }
 
 function beginningOf(stem: string): string {

@@ -1,5 +1,6 @@
 // Ranks a session's events and its spills together, so that one fact is one match.
-import { forEachYielding } from '@dsh-context/shared'
+import { forEachYielding, groupBy } from '@dsh-context/shared'
+import { sentence } from '@dsh-context/shared/notes'
 import type { ProxyCall } from '../call.ts'
 import { isCopiedFrom, mayRepeat } from '../history/copies.ts'
 import { type HistoryEntry, readableText } from '../history/entry.ts'
@@ -11,6 +12,9 @@ import { linesOf, type ScoredPassage, type WeighedQuestion } from './passage.ts'
 import { Question } from './question.ts'
 import { scoreOfSpill } from './scores.ts'
 import { searchSpill } from './spills.ts'
+
+/** A first page has up to five matches that score this share of the best one's, and up to five more that nearly equal it. */
+const STRONG = { usually: 5, share: 0.4, most: 10, shareOfFurther: 0.8 }
 
 export interface RankedHit {
   /** The event, or the one that points at the spill. */
@@ -32,6 +36,8 @@ export interface Ranking {
   /** The words of the question that no event or passage holds. */
   absent: string[]
   isPhraseInSpill: boolean
+  /** The spills in which some text could not be decoded. */
+  undecodedFiles: string[]
   notes: string[]
   partial: boolean
 }
@@ -44,21 +50,37 @@ export async function rank(call: ProxyCall, entries: HistoryEntry[], admits: Adm
   const hits = withRepeatsLast(facts.toSorted((a, b) => b.score - a.score)).concat(others)
   const isAbsent = (word: number): boolean => !occurs[word] && !spills.hits.some(({ passage }) => passage!.credits[word]! > 0)
   const isPhraseInSpill = spills.hits.some((hit) => hit.text.search(question.phrase) >= 0)
-  return { hits, weighed, absent: question.writtenWords(isAbsent), isPhraseInSpill, notes: spills.notes, partial: spills.partial }
+  return { ...spills, hits, weighed, absent: question.writtenWords(isAbsent), isPhraseInSpill }
+}
+
+/** How many of the hits, best first, deserve a place on the first page. */
+export function countStrong({ hits, weighed }: Ranking): number {
+  const [best, ...others] = hits.slice(0, STRONG.most)
+  if (!best) return 0
+  // Beside a passage that has every word, a tool's event must have enough of them itself. A short reply may have them from the turn before.
+  const hasEveryWord = weighed.question.words.every(({ weight }, word) => weight < 1 || best.passage?.credits[word] === 1)
+  const leastPassage = hasEveryWord ? (best.passage?.score ?? 0) * STRONG.share : 0
+  function isStrong({ entry, score, passage }: RankedHit, index: number): boolean {
+    if (entry.role && (passage?.score ?? 0) < leastPassage) return false
+    return score >= best!.score * (index + 1 < STRONG.usually ? STRONG.share : STRONG.shareOfFurther)
+  }
+  return others.findLastIndex(isStrong) + 2
 }
 
 /** Newest first, for at most half of the call's time. */
-async function rankSpills(call: ProxyCall, entries: HistoryEntry[], admits: Admits, weighed: WeighedQuestion): Promise<Pick<Ranking, 'hits' | 'notes' | 'partial'>> {
+async function rankSpills(call: ProxyCall, entries: HistoryEntry[], admits: Admits, weighed: WeighedQuestion): Promise<Omit<Ranking, 'weighed' | 'absent' | 'isPhraseInSpill'>> {
   const deadline = performance.now() + call.config.timeoutMs / 2
   const outputs: HistoryEntry[] = []
   await forEachYielding(entries, call.yieldIfBusy, (entry) => entry.role && isSearchable(entry) && admits(entry) && outputs.push(entry))
   const { spills, notes } = await searchableSpills(call, outputs)
   const hits: RankedHit[] = []
+  const undecodedFiles: string[] = []
   let searched = 0
   for (const { spill, origin } of spills.toReversed()) {
     if (performance.now() > deadline) break
     try {
-      const found = await searchSpill(call, spill.file, weighed)
+      const { found, isGarbled } = await searchSpill(call, spill.file, weighed)
+      if (isGarbled) undecodedFiles.push(spill.file)
       if (found) hits.push({ ...found, entry: origin, score: scoreOfSpill(found.passage) })
       searched++
     } catch {
@@ -67,7 +89,7 @@ async function rankSpills(call: ProxyCall, entries: HistoryEntry[], admits: Admi
     }
   }
   const partial = searched < spills.length
-  return { hits, partial, notes: partial ? [...notes, `Only ${searched} of ${spills.length} spills were searched; context_grep is quicker.`] : notes }
+  return { hits, undecodedFiles, partial, notes: partial ? [...notes, sentence('spillsOutOfTime', searched, spills.length), sentence('grepIsQuicker')] : notes }
 }
 
 function isInView({ entry, text, passage }: RankedHit): boolean {
@@ -82,12 +104,10 @@ function repeatsProgramsCall({ entry, text, passage }: RankedHit, admits: Admits
   return calls.some((dispatch) => isCopiedFrom(readableText(dispatch), linesOf(text, passage!), at))
 }
 
-/** A command that ran ten times would fill a page with one passage. The newest takes the place of the best, and the others go last. */
+/** A command that ran ten times would fill a page with one passage. The newest takes the place and score of the best, and the others go last, as weak. */
 function withRepeatsLast(hits: RankedHit[]): RankedHit[] {
-  const newest = new Map<string | RankedHit, RankedHit>()
-  for (const hit of hits) {
-    const passage = hit.entry.role ? `${hit.entry.role} ${linesOf(hit.text, hit.passage!)}` : hit
-    if (hit.entry.tick > (newest.get(passage)?.entry.tick ?? 0)) newest.set(passage, hit)
-  }
-  return [...new Set([...newest.values(), ...hits])]
+  const groups = [...groupBy(hits, (hit) => (hit.entry.role || hit.entry.sender === 'host' ? `${hit.entry.role} ${linesOf(hit.text, hit.passage!)}` : hit)).values()]
+  const newest = groups.map((group) => group.reduce((latest, hit) => (hit.entry.tick > latest.entry.tick ? hit : latest)))
+  const repeats = hits.filter((hit) => !newest.includes(hit))
+  return [...newest.map((hit, index) => ({ ...hit, score: groups[index]![0]!.score })), ...repeats.map((hit) => ({ ...hit, score: 0 }))]
 }

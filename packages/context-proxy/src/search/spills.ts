@@ -1,6 +1,7 @@
 // The best passage of each spill, read a piece at a time.
 import { forEachYielding } from '@dsh-context/shared'
 import type { ProxyCall } from '../call.ts'
+import { isGarbled } from '../spills/encoding.ts'
 import { charBoundary, countBreaks, hasTelltale, stripEscapes } from '../text.ts'
 import { openSpill } from '../spills/file.ts'
 import { type ScoredPassage, PassageSearch, piecesOf, shifted, type WeighedQuestion } from './passage.ts'
@@ -27,10 +28,11 @@ interface Stretch {
   to: number
 }
 
-export async function searchSpill(call: ProxyCall, file: string, weighed: WeighedQuestion): Promise<SpillPassage | undefined> {
+export async function searchSpill(call: ProxyCall, file: string, weighed: WeighedQuestion): Promise<{ found?: SpillPassage; isGarbled: boolean }> {
   const search = new PassageSearch(weighed)
   let best: SpillPassage | undefined
-  for await (const { text, firstLine, from, to } of stretchesOf(file, call.signal)) {
+  let garbled = false
+  for await (const { text, firstLine, from, to } of stretchesOf(file, call.signal, (read) => (garbled ||= isGarbled(read)))) {
     await forEachYielding(piecesOf(text.slice(from, to + OVERLAP_CHARS)), call.yieldIfBusy, ([piece, offset]) => {
       if (!search.improvesWith(piece, from + offset)) return
       const passage = search.best!
@@ -41,12 +43,14 @@ export async function searchSpill(call: ProxyCall, file: string, weighed: Weighe
   }
   const { words } = weighed.question
   const credits = search.best?.credits ?? []
-  return words.length === 0 || words.some(({ telling }, word) => telling && credits[word] === 1) ? best : undefined
+  const isListed = words.length === 0 || words.some(({ telling }, word) => telling && credits[word] === 1)
+  return { found: isListed ? best : undefined, isGarbled: garbled }
 }
 
-async function* stretchesOf(file: string, signal: AbortSignal): AsyncGenerator<Stretch> {
+async function* stretchesOf(file: string, signal: AbortSignal, onRead: (text: string) => void): AsyncGenerator<Stretch> {
   let [text, firstLine, from] = ['', 1, 0]
   for await (const read of (await openSpill(file)).createReadStream({ encoding: 'utf8', highWaterMark: READ_BYTES, signal })) {
+    onRead(read)
     text += hasTelltale(read) ? stripEscapes(read) : read
     const to = text.length - SURROUNDING_CHARS - OVERLAP_CHARS
     if (to - from < SURROUNDING_CHARS) continue

@@ -3,7 +3,7 @@ import { constants, type Stats } from 'node:fs'
 import { access, lstat, realpath } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { basename, dirname, resolve } from 'node:path'
-import { forEachYielding, hostFileKindOf, hostFilesNamedIn, hostSessionFolderName, isSpillOfWorkspace, jobMovedTo, parseNotice, spillLayoutOf } from '@dsh-context/shared'
+import { forEachYielding, hostFileKindOf, hostFilesNamedIn, hostSessionFolderName, isSamePath, isSpillOfWorkspace, jobMovedTo, parseNotice, spillLayoutOf } from '@dsh-context/shared'
 import type { ProxyCall } from '../call.ts'
 import { findSession } from '../history/access.ts'
 import type { HistoryEntry } from '../history/entry.ts'
@@ -100,12 +100,12 @@ async function livesAmongSpills(call: ProxyCall, workspace: string, file: string
 /** Unless it is given a root, each host process makes a temp folder of its own. */
 async function isSpillStoreRoot({ service }: ProxyCall, root: string): Promise<boolean> {
   const configured = service('spillStore')?.root
-  if (configured && root === (await realPlace(configured))) return true
+  if (configured && isSamePath(root, await realPlace(configured))) return true
   return basename(root).startsWith('dsh-spill-') && isHostTempFolder(root)
 }
 
 async function isHostTempFolder(folder: string): Promise<boolean> {
-  if (dirname(folder) !== (await realPlace(tmpdir()))) return false
+  if (!isSamePath(dirname(folder), await realPlace(tmpdir()))) return false
   const stats = await lstat(folder).catch(() => undefined)
   return !stats || isOurs(stats)
 }
@@ -119,7 +119,7 @@ async function isNamedInLogs(call: ProxyCall, file: string, session: string | un
     await forEachYielding(entries, call.yieldIfBusy, (entry) => {
       for (const path of [...pathsNamedBy(entry), ...jobFilesOf(call, entry)]) if (basename(path) === basename(file)) namesakes.push(path)
     })
-    if ((await Promise.all(namesakes.map(realPlace))).includes(file)) return true
+    if ((await Promise.all(namesakes.map(realPlace))).some((path) => isSamePath(path, file))) return true
   }
   return false
 }

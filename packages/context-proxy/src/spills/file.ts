@@ -1,13 +1,10 @@
 // Reads the bytes of a spill whose path has been judged.
-import { isUtf8 } from 'node:buffer'
 import { constants } from 'node:fs'
 import { type FileHandle, open } from 'node:fs/promises'
 import { utf8Boundary } from '../text.ts'
 
 const CHUNK_BYTES = 256 * 1024
 const MAX_SEQUENCE_BYTES = 4096
-/** What is left of bytes that were decoded before they were saved, and a line break of UTF-16. */
-const NOT_UTF8_SIGNS = ['\ufffd', '\n\0']
 
 /** The path has been resolved, so a symlink there now was put in its place since. */
 export function openSpill(file: string): Promise<FileHandle> {
@@ -39,17 +36,4 @@ export async function* chunksOf(file: string): AsyncGenerator<Buffer> {
   } finally {
     await handle.close()
   }
-}
-
-/** Whether some of a text was in another encoding, such as GBK or UTF-16, where a search sees only ASCII. */
-export function looksUndecoded(text: string | Buffer): boolean {
-  return (typeof text !== 'string' && !isUtf8(text)) || NOT_UTF8_SIGNS.some((sign) => text.includes(sign))
-}
-
-export async function hasUndecodedText(file: string, signal: AbortSignal): Promise<boolean> {
-  for await (const chunk of chunksOf(file)) {
-    signal.throwIfAborted()
-    if (looksUndecoded(chunk)) return true
-  }
-  return false
 }

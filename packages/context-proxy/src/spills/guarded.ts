@@ -3,7 +3,7 @@
 import { existsSync, lstatSync, readFileSync, writeFileSync } from 'node:fs'
 import type { Context } from '@deepseek-ai/cordis'
 import type { ToolExecution, ToolExecutionResult } from '@deepseek-ai/dsh-tools'
-import { capOn, hostFilesNamedIn, jobIdOf, type Jobs, SEARCH_CUT, serviceLookup, wholeStreamsOf } from '@dsh-context/shared'
+import { capOn, hostFilesNamedIn, jobIdOf, type Jobs, pathKey, SEARCH_CUT, serviceLookup, wholeStreamsOf } from '@dsh-context/shared'
 
 /** An empty file beside a withheld one says so for as long as that lasts, to any process of the host. */
 const MARK_SUFFIX = '.guarded'
@@ -39,7 +39,7 @@ export function watchGuards(ctx: Context): void {
 }
 
 export function isWithheld(file: string): boolean {
-  return withheld.has(file) || existsSync(file + MARK_SUFFIX)
+  return withheld.has(pathKey(file)) || existsSync(file + MARK_SUFFIX)
 }
 
 /** The files of a job that the host still knows. They go on growing, and only some of the job's results name them. */
@@ -56,7 +56,7 @@ function withhold(file: string): void {
   try {
     writeFileSync(file + MARK_SUFFIX, '', { flag: 'wx', mode: 0o600 })
   } catch {
-    withheld.add(file)
+    withheld.add(pathKey(file))
   }
 }
 

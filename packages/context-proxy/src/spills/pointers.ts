@@ -1,6 +1,7 @@
 // The spills that a session's results point at.
 import { basename } from 'node:path'
-import { forEachYielding, noticeOf, type SpillOwner, spillLayoutOf } from '@dsh-context/shared'
+import { forEachYielding, noticeOf, pathKey, type SpillOwner, spillLayoutOf } from '@dsh-context/shared'
+import { sentence } from '@dsh-context/shared/notes'
 import type { ProxyCall } from '../call.ts'
 import type { HistoryEntry } from '../history/entry.ts'
 import { readScope } from '../history/scope.ts'
@@ -35,12 +36,12 @@ export async function searchableSpills(call: ProxyCall, entries: HistoryEntry[])
   const spills = new Map<string, PointedSpill>()
   for (const [index, path] of paths.entries()) {
     const spill = verdicts[index]!
-    if (typeof spill !== 'string' && !spills.has(spill.file)) spills.set(spill.file, { spill, owner: spillLayoutOf(path)!, origin: origins.get(path)! })
+    if (typeof spill !== 'string' && !spills.has(pathKey(spill.file))) spills.set(pathKey(spill.file), { spill, owner: spillLayoutOf(path)!, origin: origins.get(path)! })
   }
   const lost = verdicts.filter((verdict) => verdict === 'gone' || verdict === 'unreadable').length
   const notes = [
-    ...(lost > 0 ? [`Not searched: ${lost} spill ${lost === 1 ? 'file that is' : 'files that are'} gone (expired or deleted).`] : []),
-    ...(verdicts.includes('withheld') ? ['Where another plugin changed a result, only what it let through was searched.'] : []),
+    ...(lost > 0 ? [sentence(lost === 1 ? 'spillGone' : 'spillsGone', lost)] : []),
+    ...(verdicts.includes('withheld') ? [sentence('guarded')] : []),
   ]
   return { spills: [...spills.values()], notes }
 }

@@ -1,9 +1,9 @@
 // Makes a tool of the host's out of ours: arguments, cursor, time limit, the text that guards and the model get, and cards.
 import type { Context } from '@deepseek-ai/cordis'
 import type { PostToolDecision, ToolCallView, ToolDefinition, ToolExecution, ToolResult, ToolResultView } from '@deepseek-ai/dsh-tools'
-import { parseSources, type QuotedPage, yielder } from '@dsh-context/shared'
+import { parseSources, type QuotedPage } from '@dsh-context/shared'
 import type * as z from 'zod/mini'
-import type { ProxyCall, LoadedPlugin } from '../call.ts'
+import { type LoadedPlugin, type ProxyCall, runCall } from '../call.ts'
 import { Cursor, tagOf } from '../paging/cursor.ts'
 import type { Drafted } from '../paging/draft.ts'
 import { jsonSchemaOf, parseArguments, withoutBlanks } from './schemas.ts'
@@ -25,7 +25,7 @@ export interface Tool<Args extends Paged, Result extends { next?: string }> {
   /** Of a tool that answers with its sources' text: the value that such an answer stands for. */
   valueIn?(page: QuotedPage, args: Args): unknown
   /** The last step from a draft to what the model gets. */
-  finish?(text: string): string
+  finish?(text: string, args: Args): string
   presentCall(args: Args): ToolCallView
   presentResult(args: Args, result: Result): ToolResultView
 }
@@ -37,7 +37,7 @@ export function defineTool<Args extends Paged, Result extends { next?: string }>
   const drafts = new WeakMap<object, { drafted: Drafted<Result>; args: Args }>()
   const argumentsOf = (given: unknown): Args | undefined => tool.parameters.safeParse(withoutBlanks(given)).data as Args | undefined
   const render = (given: unknown, value: Result): string => drafts.get(given as object)?.drafted.forGuards(value) ?? JSON.stringify(value)
-  const finish = (text: string): string => tool.finish?.(text) ?? text
+  const finish = (text: string, args: Args): string => tool.finish?.(text, args) ?? text
   let stopListening: (() => unknown) | undefined
 
   /** A logged answer may be an error, may have been pruned or redacted since, and is JSON if 0.1.0 gave it. */
@@ -58,8 +58,8 @@ export function defineTool<Args extends Paged, Result extends { next?: string }>
     const { content, ...rest } = decision
     const guarded = drafted.forModel(textOf(content))
     if (guarded.includes(drafted.forModel())) return decision
-    const value = valueIn(finish(guarded), args!)
-    return value ? { ...rest, value: value as never } : { ...rest, kind: 'block', feedback: [{ type: 'text', text: finish(guarded) }] }
+    const value = valueIn(finish(guarded, args!), args!)
+    return value ? { ...rest, value: value as never } : { ...rest, kind: 'block', feedback: [{ type: 'text', text: finish(guarded, args!) }] }
   }
 
   return {
@@ -75,9 +75,8 @@ export function defineTool<Args extends Paged, Result extends { next?: string }>
       const sent = withoutBlanks(given) as Paged
       const remembered = sent.cursor === undefined ? undefined : requests.get(tagOf(String(sent.cursor).trim()))
       const args = parseArguments<Args>(tool.parameters, { ...remembered, ...sent })
-      const cursor = new Cursor([tool.name, { ...args, cursor: undefined, limit: undefined }], args.cursor)
-      const run = (signal: AbortSignal): Promise<Drafted<Result>> => tool.run({ ...plugin, caller: agent.session.header, signal, yieldIfBusy: yielder(signal) }, args, cursor)
-      const drafted = await plugin.running.run(cancelled, plugin.config.timeoutMs, run)
+      const cursor = new Cursor(tool.name, args)
+      const drafted = await runCall(plugin, agent, cancelled, (call) => tool.run(call, args, cursor))
       drafts.set(given as object, { drafted, args })
       if (parent !== undefined) {
         // Listening anew puts it outside every guard, whenever that was loaded.
@@ -93,10 +92,10 @@ export function defineTool<Args extends Paged, Result extends { next?: string }>
     },
 
     finalizeContent(exec, result): ReturnType<NonNullable<ToolDefinition['finalizeContent']>> {
-      const drafted = drafts.get(exec.arguments as object)?.drafted
+      const { drafted, args } = drafts.get(exec.arguments as object) ?? {}
       drafts.delete(exec.arguments as object)
       if (!drafted || result.isError) return undefined
-      return [{ type: 'text', text: finish(drafted.forModel(textOf(result.content))) }, ...result.content.filter(({ type }) => type !== 'text')]
+      return [{ type: 'text', text: finish(drafted.forModel(textOf(result.content)), args!) }, ...result.content.filter(({ type }) => type !== 'text')]
     },
 
     presentCall(given): ToolCallView | undefined {

@@ -43,7 +43,7 @@ export const grep: Tool<GrepArguments, Matches<GrepMatch>> = {
 }
 
 function matchesIn({ sources, total = 0, ...facts }: QuotedPage, { context = 0 }: GrepArguments): Matches<GrepMatch> {
-  const matches = sources.flatMap(({ text: quoted, ...source }) => {
+  const matches = sources.flatMap(({ text: quoted, more: _more, ...source }) => {
     const cited = parseCitation(source.citation)
     const lines = parseNumberedLines(quoted)
     const between = (first: number, last: number): string[] => lines.filter(({ line = NaN }) => line >= first && line <= last).map(({ text }) => text)

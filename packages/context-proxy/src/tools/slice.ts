@@ -32,7 +32,7 @@ export const slice: Tool<SliceArguments, SlicePage> = {
   name: 'context_slice',
   description: 'Read verbatim what context_query or context_grep found, or lines left out of a shortened output.',
   parameters,
-  result: z.object({ items: z.array(item), next: z.optional(z.string()) }),
+  result: z.object({ items: z.array(item), next: z.optional(z.string()), note: z.optional(z.string()) }),
   run: async (call, args, cursor) => (await import('../paging/slice.ts')).runSlice(call, args, cursor),
   valueIn: itemsIn,
   presentCall: (args) => ({ card: 'generic', kind: 'read', title: `Read back ${subjectOf(args)}` }),
@@ -42,7 +42,7 @@ export const slice: Tool<SliceArguments, SlicePage> = {
 function itemsIn({ sources, ...facts }: QuotedPage): unknown {
   const items = sources.map((source) => {
     const cited = parseCitation(source.citation)
-    return 'seq' in cited ? { ...source, seq: cited.seq } : source
+    return 'seq' in cited ? { surface: 'log-only', ...source, seq: cited.seq } : source
   })
   return { items, ...facts }
 }

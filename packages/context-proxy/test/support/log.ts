@@ -29,8 +29,13 @@ export class Log {
     return this.session.header.version >= 4
   }
 
-  user(text: string, placement: object = APPEND): number {
-    return this.session.append('user/message', { id: randomUUID(), role: 'user', content: blocks(text), source: { kind: 'user' } }, placement).seq
+  user(text: string, source: object = { kind: 'user' }, placement: object = APPEND): number {
+    return this.session.append('user/message', { id: randomUUID(), role: 'user', content: blocks(text), source }, placement).seq
+  }
+
+  /** A message that the host, or a plugin, sends in the user's role. */
+  boilerplate(text: string): number {
+    return this.user(text, this.isNewFormat ? { kind: 'runtime-context' } : { kind: 'plugin', plugin: 'runtime-context' })
   }
 
   assistant(text: string, content: object[] = blocks(text)): number {
@@ -50,8 +55,8 @@ export class Log {
     return callId
   }
 
-  result(callId: string, text: string): number {
-    const result = { toolCallId: callId, content: blocks(text), isError: false }
+  result(callId: string, text: string, isError: boolean = false): number {
+    const result = { toolCallId: callId, content: blocks(text), isError }
     const body = this.isNewFormat ? { role: 'tool', ...result } : { role: 'user', content: [{ type: 'tool-result', ...result }] }
     const message = { id: randomUUID(), ...body, source: { kind: 'tool', callId } }
     return this.session.append('tool/result', { ...STEP, message }, APPEND).seq
@@ -70,15 +75,17 @@ export class Log {
   prune(seq: number, text: string): number {
     const { data } = this.session.events[seq]
     const message = { ...data.message, content: [{ ...data.message.content[0], content: blocks(text) }] }
-    return this.session.append('tool/result', { ...data, message }, replacing([seq])).seq
+    return this.session.append('tool/result', { ...data, message }, this.#replacing([seq])).seq
   }
 
   /** Replaces a run of what the model sees with a summary. */
   compact(summary: string, from: number = 0, to?: number): number {
-    return this.user(summary, replacing(this.session.surface.nodes.slice(from, to)))
+    const source = this.isNewFormat ? { kind: 'compact-checkpoint' } : { kind: 'plugin', plugin: 'compact' }
+    return this.user(summary, source, this.#replacing(this.session.surface.nodes.slice(from, to)))
   }
-}
 
-function replacing(seqs: number[]): object {
-  return { surfaceOp: { op: 'replace', start: seqs[0], end: seqs.at(-1) }, sourceEventSeqs: seqs }
+  #replacing(seqs: number[]): object {
+    const [start, end] = [seqs[0], seqs.at(-1)]
+    return { surfaceOp: { op: 'replace', ...(this.isNewFormat ? { startSeq: start, endSeq: end } : { start, end }) }, sourceEventSeqs: seqs }
+  }
 }

@@ -22,6 +22,7 @@ export interface ToolResult {
   text: string
   /** The host's name and code for the failure, which the model never saw. */
   errorLabel: string
+  isError: boolean
   /** A second logging of an earlier result, as when compaction prunes it. */
   relogged: boolean
 }
@@ -34,6 +35,7 @@ export interface Dispatch {
   arguments: string
   /** Absent from the event that marks the call's start. */
   text?: string
+  isError: boolean
 }
 
 export interface AssistantMessage {
@@ -54,11 +56,14 @@ interface LoggedBlock {
   name?: string
   arguments?: unknown
   content?: LoggedBlock[]
+  isError?: boolean
 }
 
 interface MessageSource {
   kind?: string
   callId?: string
+  plugin?: string
+  senderSessionId?: string
 }
 
 interface EventData extends LoggedBlock {
@@ -66,12 +71,24 @@ interface EventData extends LoggedBlock {
   turn?: number
   rootCallId?: string
   subCallId?: string
+  args?: string
+  cwd?: string
   source?: MessageSource
   message?: LoggedBlock & { source?: MessageSource }
   error?: { name?: string; code?: string }
   todos?: { status?: string; content?: string }[]
   reason?: { kind?: string; error?: { message?: string } }
 }
+
+/**
+ * Who is behind a message in the user's role. A `reply` is the user's late answer to a question of the model's, as JSON.
+ * The `host`, or any plugin, sends context, instructions and reminders.
+ */
+export type MessageSender = 'user' | 'reply' | 'another agent' | 'summary' | 'recap' | 'host'
+
+const PROXY = 'dsh-context-proxy'
+/** The first log format in which a plugin's name is part of its messages' `kind`. */
+const NAMED_KINDS_VERSION = 4
 
 /** A program's call as it starts and as it ends. DSH 0.1.0 says `code`, and later hosts `ptc`. */
 const DISPATCH = /^tool\/(?:code|ptc)-dispatch(-start)?$/
@@ -117,6 +134,7 @@ export function toolResultOf(event: RawEvent): ToolResult | undefined {
     turn,
     text: textOf(blocksOf(message)),
     errorLabel: joined([error?.name, error?.code]),
+    isError: [message, ...blocksOf(message)].some((holder) => holder?.isError),
     relogged: typeof surfaceChangeOf(event) === 'object',
   }
 }
@@ -130,6 +148,7 @@ export function dispatchOf(event: RawEvent): Dispatch | undefined {
     name: data.name ?? '',
     arguments: argumentsOf(data),
     text: start ? undefined : textOf(blocksOf(data)),
+    isError: data.isError === true,
   }
 }
 
@@ -155,9 +174,48 @@ export function plainTextOf(event: RawEvent): string {
   return ['error', 'aborted', 'max-tokens', 'interrupted'].includes(kind) ? joined([kind, error?.message]) : ''
 }
 
-/** Whether a `user/message` is the user's own. The host also sends context, instructions and summaries in that role. */
+/** Undefined for any event but a `user/message`. The prompt that starts a subagent also counts as the user's here: see `startsSubagent`. */
+export function senderOf(event: RawEvent): MessageSender | undefined {
+  if (event.type !== 'user/message') return undefined
+  const { kind, plugin, senderSessionId } = dataOf(event).source ?? {}
+  // Only a summary takes the place of earlier messages, whatever its source says.
+  if (typeof surfaceChangeOf(event) === 'object') return 'summary'
+  if (kind === 'user') return 'user'
+  if (kind === 'user-question-reply') return 'reply'
+  if (kind === `plugin:${PROXY}` || plugin === PROXY) return 'recap'
+  return senderSessionId ? 'another agent' : 'host'
+}
+
 export function isFromUser(event: RawEvent): boolean {
-  return event.type === 'user/message' && ['user', 'user-question-reply'].includes(dataOf(event).source?.kind ?? '')
+  const sender = senderOf(event)
+  return sender === 'user' || sender === 'reply'
+}
+
+/** Whether the event is a recap that context-proxy added after a compaction. */
+export function isRecap(event: RawEvent): boolean {
+  return senderOf(event) === 'recap'
+}
+
+/** The message that carries such a recap, for a log of that format. */
+export function recapMessage(id: string, text: string, logVersion: number = 0): { id: string; role: 'user'; content: { type: 'text'; text: string }[]; source: MessageSource } {
+  const source = logVersion >= NAMED_KINDS_VERSION ? { kind: `plugin:${PROXY}` } : { kind: 'plugin', plugin: PROXY }
+  return { id, role: 'user', content: [{ type: 'text', text }], source }
+}
+
+/** The host logs the next message as the user's, although the parent agent wrote it. */
+export function startsSubagent({ type }: RawEvent): boolean {
+  return type === 'subagent/descriptor'
+}
+
+/** What the user typed to set or change a goal, such as `/goal make the tests pass`. No message of the user's holds it. */
+export function goalCommandOf(event: RawEvent): string | undefined {
+  const { name, args } = event.type === 'command/run' ? dataOf(event) : {}
+  return name === 'goal' && args?.trim() ? `/goal ${args.trim()}` : undefined
+}
+
+/** The folder to which the `working_directory` tool has moved the session. */
+export function newFolderOf(event: RawEvent): string | undefined {
+  return event.type === 'working-directory/change' ? dataOf(event).cwd : undefined
 }
 
 /** The id of the event's message or call, which an upgrade of the log keeps. Empty for an event that has neither. */

@@ -1,5 +1,7 @@
 export interface SessionHeader {
   id: string
+  /** The format of its log. */
+  version?: number
   cwd?: string
   /** A plain fork has none after 0.2.1. */
   parentSession?: string
