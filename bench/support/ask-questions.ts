@@ -1,5 +1,8 @@
-import { logTurn, readConversations } from './conversations.ts'
+import { readFileSync } from 'node:fs'
+import type { Log } from '../../packages/context-proxy/test/support/log.ts'
+import { type LabelledQuestion, logTurn, readConversations } from './conversations.ts'
 import type { InsideHost } from './inside-host.ts'
+import { readRecorded, Recorder } from './recorded.ts'
 
 export interface Answered {
   set: string
@@ -9,18 +12,34 @@ export interface Answered {
   chars: number
 }
 
-export async function measure(host: InsideHost): Promise<Answered[]> {
+/** A question about a recorded session. Its evidence holds indexes into that session's steps. */
+type SessionQuestion = LabelledQuestion & { session: string; half: string }
+
+/** `file` has the questions about the recorded sessions, one a row. */
+export async function measure(host: InsideHost, file?: string): Promise<Answered[]> {
   const answered: Answered[] = []
   for (const { set, turns, questions } of readConversations()) {
     const log = host.session()
     const seqs = turns.map((turn) => logTurn(log, turn))
-    for (const { q, evidence, answer } of questions) {
-      const page = await host.query(log, { text: q })
-      const matches: { seq: number; text: string }[] = page.matches
-      const hit = matches.slice(0, 5).some(({ seq }) => evidence.some((turn) => seqs[turn] === seq))
-      answered.push({ set, hit, visible: answer ? matches.some(({ text }) => text.includes(answer)) : undefined, chars: JSON.stringify(page).length })
-    }
+    for (const question of questions) answered.push(await ask(host, log, seqs, question, set))
+    log.end()
+  }
+  if (!file) return answered
+  const questions: SessionQuestion[] = readFileSync(file, 'utf8').trim().split('\n').map((line) => JSON.parse(line))
+  const recorder = new Recorder(host)
+  for (const { id, steps } of readRecorded().filter((each) => questions.some(({ session }) => session === each.id))) {
+    const log = host.session()
+    const seqs = await recorder.log(log, steps)
+    log.compact('A summary.')
+    for (const question of questions.filter(({ session }) => session === id)) answered.push(await ask(host, log, seqs, question, `sessions, ${question.half}`))
     log.end()
   }
   return answered
+}
+
+async function ask(host: InsideHost, log: Log, seqs: (number | undefined)[], { q, evidence, answer }: LabelledQuestion, set: string): Promise<Answered> {
+  const page = await host.query(log, { text: q })
+  const matches: { seq: number; text: string }[] = page.matches
+  const hit = matches.slice(0, 5).some(({ seq }) => evidence.some((turn) => seqs[turn] === seq))
+  return { set, hit, visible: answer ? matches.some(({ text }) => text.includes(answer)) : undefined, chars: JSON.stringify(page).length }
 }

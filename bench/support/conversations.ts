@@ -10,11 +10,18 @@ export interface Turn {
   text: string
 }
 
+export interface LabelledQuestion {
+  q: string
+  /** Indexes of the turns that answer it. */
+  evidence: number[]
+  /** A literal piece of such a turn. */
+  answer?: string
+}
+
 export interface LabelledConversation {
   set: string
   turns: Turn[]
-  /** `evidence` holds indexes into `turns`. */
-  questions: { q: string; evidence: number[]; answer?: string }[]
+  questions: LabelledQuestion[]
 }
 
 export function readConversations(): LabelledConversation[] {

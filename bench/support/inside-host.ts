@@ -45,12 +45,15 @@ export class InsideHost {
     log.end()
   }
 
-  /** What the model would be sent. */
-  async query(log: Log, args: object): Promise<any> {
-    const call = { callId: randomUUID(), name: 'context_query', arguments: args, agent: log.agent, signal: new AbortController().signal }
-    const { isError, content } = await this.ctx.get('tools').execute(call)
+  /** What the model would be sent for a call. */
+  async call(log: Log, tool: string, args: object, callId: string = randomUUID()): Promise<string> {
+    const { isError, content } = await this.ctx.get('tools').execute({ callId, name: tool, arguments: args, agent: log.agent, signal: new AbortController().signal })
     if (isError) throw new Error(content[0].text)
-    return JSON.parse(content[0].text)
+    return content[0].text
+  }
+
+  async query(log: Log, args: object): Promise<any> {
+    return JSON.parse(await this.call(log, 'context_query', args))
   }
 }
 
