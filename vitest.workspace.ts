@@ -6,8 +6,7 @@ const OLD_UI = 'e2e/ui/old-host.test.ts'
 const AFTER_AN_UPGRADE = 'e2e/test/proxy/citations.test.ts'
 
 function project(kind: string, name: string, include: string, exclude: string[] = []): TestProjectConfiguration {
-  const test = { name: `${kind} ${name}`, include: [include], exclude, env: { DSH_HOST: name }, testTimeout: 240_000, hookTimeout: 240_000 }
-  return { test: { ...test, globalSetup: 'e2e/harness/global-setup.ts' } }
+  return { test: { name: `${kind} ${name}`, include: [include], exclude, env: { DSH_HOST: name }, testTimeout: 240_000, hookTimeout: 240_000 } }
 }
 
 /** This also fetches the host, once, so that the test files do not all try to at the same time. */

@@ -8,8 +8,14 @@ export const OLDEST_HOST = '0.1.0-rc.8'
 export const MIDDLE_HOST = '0.1.5'
 export const NEWEST_HOST = '0.2.1'
 
-/** Outside the temp folder, which DSH's sandbox hides from commands. */
-export const CACHE = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'dsh-context-tools')
+/** DSH's sandbox gives commands an empty `/tmp`. */
+export function isHiddenBySandbox(path: string): boolean {
+  return `${path}/`.startsWith('/tmp/')
+}
+
+const USER_CACHE = process.env.XDG_CACHE_HOME || join(homedir(), '.cache')
+/** Homes and workspaces are made here, so it must be a place that commands can see. */
+export const CACHE = join(isHiddenBySandbox(USER_CACHE) ? '/var/tmp' : USER_CACHE, 'dsh-context-tools')
 
 /** DSH's makers publish these hosts as one executable each, in a Python wheel. */
 const WHEELS: Record<string, string> = { [MIDDLE_HOST]: '0.1.5rc1', [NEWEST_HOST]: '0.2.1rc2' }
