@@ -1,9 +1,11 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { followJobs, serviceLookup } from '@dsh-context/shared'
+import { type OwnStatus, reportConfig } from '@dsh-context/shared/dsh/config-status'
 import { configForHost, liveConfig } from '@dsh-context/shared/dsh/live-config'
 import { Config as ConfigSchema } from './config.ts'
 import { FIELDS } from './fields.ts'
 import { showSavings } from './host/command.ts'
+import { configStatus } from './host/config-status.ts'
 import { Hooks } from './host/hooks.ts'
 import { canReorderHooks } from './host/order.ts'
 import type { Services, Session } from './host/services.ts'
@@ -34,5 +36,7 @@ export function apply(ctx: Context, given: ConfigSchema): void {
     const scoped: Services = serviceLookup(scope)
     followJobs(scoped('jobs')!)
   })
-  showSavings(ctx, (session) => stores.folderBytes(session))
+  const status = (): OwnStatus => configStatus(config, services)
+  reportConfig(ctx, given, status)
+  showSavings(ctx, (session) => stores.folderBytes(session), status)
 }
