@@ -45,7 +45,9 @@ test('a line that is gone from a file shows, though a diff stood above it or a s
   const bullets = split(TEXT).toSpliced(20, 0, '- a bullet', '- another').join('\n')
   expect(await spans(TEXT, [result(`--- a\n+++ b\n@@ -1 +1 @@\n-x\n+y\n${bullets}`)])).toEqual([[3, 18], [23, 38]])
   const hits = split(TEXT).map((line, at) => `Line ${at < 20 ? at + 1 : at + 3}: ${line}`).join('\n')
-  expect(await spans(TEXT, [{ ...result(hits), call: { ...call, name: 'grep' } }])).toEqual([[3, 18], [23, 38]])
+  for (const spelling of [hits, hits.replace(/^Line (\d+): /gm, '$1:')]) {
+    expect(await spans(TEXT, [{ ...result(spelling), call: { ...call, name: 'grep' } }])).toEqual([[3, 18], [23, 38]])
+  }
 })
 
 test('a diff folds the added lines that the model wrote, and says that they are added', async () => {

@@ -5,8 +5,8 @@ import { type RecentText, stringsIn } from './recent.ts'
 
 /** Stands between lines that did not follow each other in their file. No line equals it, so no repeat reaches across it. */
 export const BREAK = '\n'
-/** The numbers that `grep` and the editor put before a line. */
-const GUTTER = /^(?:Line )?(\d+): |^ *(\d+)(?:\t| {2})/
+/** The number that a tool puts before a line. Funnel shortens the `Line 12: ` of `grep` to `12:`. */
+const GUTTERS = new Map([['grep', /^Line (\d+): |^(\d+):/], ['str_replace_editor', /^ *(\d+)(?:\t| {2})/]])
 const HUNK = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/
 const QUOTED_END_CHARS = 30
 
@@ -17,7 +17,8 @@ export function readingsOf({ from, text, call }: RecentText): [how: string, line
   if (from === 'call') return stringsIn({ ...call.args, old_string: '', old_str: '' }).map((value) => ['you wrote in', value.split('\n')])
   const lines = text.split('\n')
   if (call.name === 'read') return [['shown by', withoutNumbers(parseRead(text)?.rows ?? lines)]]
-  if (call.name === 'grep' || call.name === 'str_replace_editor') return [['shown by', withoutNumbers(lines.map(readGutter))]]
+  const gutter = GUTTERS.get(call.name)
+  if (gutter) return [['shown by', withoutNumbers(lines.map((row) => withNumber(row, gutter.exec(row))))]]
   return [['shown by', lines], ['the new side of the diff shown by', lines.flatMap((_, at) => newSideOfHunk(lines, at))]]
 }
 
@@ -40,8 +41,7 @@ function quoted(text: string): string {
   return `“${line.length > 2 * QUOTED_END_CHARS ? `${line.slice(0, QUOTED_END_CHARS)}…${line.slice(-QUOTED_END_CHARS)}` : line}”`
 }
 
-function readGutter(row: string): ReadLine | string {
-  const gutter = GUTTER.exec(row)
+function withNumber(row: string, gutter: RegExpExecArray | null): ReadLine | string {
   return gutter ? { number: Number(gutter[1] ?? gutter[2]), text: row.slice(gutter[0].length) } : row
 }
 
