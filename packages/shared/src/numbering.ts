@@ -21,7 +21,7 @@ const OPENING = /^<path>([^\n]*)<\/path>\n<type>file<\/type>\n<content>\n/
 const CLOSING = /^\n\n\([^\n]*\)\n<\/content>$/
 const END = '\n</content>'
 const THIN_END = ` (Only some lines show their number; the text is unchanged.)${END}`
-const GUTTER = /^(\d+): /
+const GUTTER = /^\d+: /
 /** Without its number, such a line would pass for a numbered one, for a notice or for the end of the file. */
 const MISLEADING = /^(?:\s*\d+:(?:\s|$)|\[funnel:|\((?:End of file|Showing lines|Output capped|The file has)|<\/content>)/
 
@@ -38,9 +38,8 @@ export function parseRead(result: string): ReadResult | undefined {
   const isThin = isThinlyNumbered(result)
   const rows: ReadResult['rows'] = []
   for (const row of result.slice(opening.length, closingAt).split('\n')) {
-    const [gutter, digits] = GUTTER.exec(row) ?? []
-    const above = rows.at(-1)
-    if (gutter) rows.push({ number: Number(digits), text: row.slice(gutter.length) })
+    const above = rows[rows.length - 1]
+    if (GUTTER.test(row)) rows.push({ number: Number.parseInt(row), text: row.slice(row.indexOf(':') + ': '.length) })
     else rows.push(isThin && typeof above === 'object' && !isOwnRow(row) ? { number: above.number + 1, text: row } : row)
   }
   return { path, opening, rows, closing: isThin ? result.slice(closingAt, -THIN_END.length) + END : result.slice(closingAt) }
@@ -71,5 +70,5 @@ function numbered(row: ReadLine | string): string {
 }
 
 function isOwnRow(row: string): boolean {
-  return row.startsWith(OWN_ROW_MARK) || parseGap(row) !== undefined
+  return row.startsWith(OWN_ROW_MARK) || (row.startsWith('[') && parseGap(row) !== undefined)
 }

@@ -1,39 +1,21 @@
 import { CLIP_MARK, splitClipped } from '@dsh-context/shared'
+import { parseRead, type ReadLine } from '@dsh-context/shared/numbering'
 import { textOf } from '../../text/text.ts'
 import type { Output } from '../../views/types.ts'
 import { fieldsOf } from '../call.ts'
 import { unwrapPlain } from './plain.ts'
 import type { Received, UnwrappedResult } from './types.ts'
 
-export interface ReadLine {
-  number: number
-  text: string
-}
-
-const READ_OPENING = /^<path>([^\n]*)<\/path>\n<type>file<\/type>\n<content>\n/
-const READ_FOOTER = /^\n\n\([^\n]*\)\n<\/content>$/
 const EDITOR_OPENING = /^Here's the content of ([^\n]{1,4096}) with line numbers \(which has a total of (\d+) lines\):\n/
 
 export const READ_ADVICE = 'read with offset and limit'
 export const EDITOR_ADVICE = 'str_replace_editor view with view_range'
 
-/** The parts of `read`'s result. A row without a line number has the number NaN. */
-export function splitRead(result: string): { opening: string; path: string; lines: ReadLine[] } | undefined {
-  const [opening, path] = READ_OPENING.exec(result) ?? []
-  const footerAt = result.lastIndexOf('\n\n')
-  if (opening === undefined || path === undefined || !READ_FOOTER.test(result.slice(footerAt))) return undefined
-  const lines = result.slice(opening.length, footerAt).split('\n').map((row) => {
-    const [gutter = '', digits] = /^(\d+): /.exec(row) ?? []
-    return { number: Number(digits), text: row.slice(gutter.length) }
-  })
-  return { opening, path, lines }
-}
-
 export function unwrapRead({ text, value }: Received): UnwrappedResult | undefined {
-  const read = splitRead(text)
+  const read = parseRead(text)
   const { totalLines } = fieldsOf(value)
-  if (!read?.lines.every(({ number }, at) => number === at + 1) || typeof totalLines !== 'number') return undefined
-  return framedRead(read.opening, read.path, read.lines.map((line) => line.text), totalLines)
+  if (!read?.rows.every((row, at) => typeof row === 'object' && row.number === at + 1) || typeof totalLines !== 'number') return undefined
+  return framedRead(read.opening, read.path, (read.rows as ReadLine[]).map((line) => line.text), totalLines)
 }
 
 /** The host's footer would claim the lines that a view hides, and send the model on past them. */

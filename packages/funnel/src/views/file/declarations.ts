@@ -1,120 +1,92 @@
-import { LINE_NUMBER } from '../kind/sample.ts'
-import type { Finder, Landmark } from './sections.ts'
+// The declarations of a program, each with all of its lines.
+import { yielder } from '@dsh-context/shared'
+import { codeOf, type Language, languageOf } from './languages.ts'
+import { type Declared, declaredBy, DECORATIONS, type Scope } from './signatures.ts'
+import { bodyOf, type CodeLine, codeLineOf, type LineSpan, statementsIn } from './statements.ts'
 
-const NAME = '[\\p{L}_$][\\p{L}\\p{N}_$]*'
-const MODIFIER =
-  '(?:export|default|declare|pub(?:\\([\\w ]+\\))?|public|private|protected|internal|static|final|abstract|sealed|open|override|partial|' +
-  'async|unsafe|extern|inline|virtual|data|suspend|local|const|readonly|case|create|or replace|unique)'
-const BLOCK_KEYWORD =
-  '(?:def|defp|defmodule|class|function\\*?|func|fn|fun|sub|struct|enum|union|interface|trait|impl|object|record|protocol|extension|' +
-  'namespace|module|mod|macro_rules!|message|service|table|view|index|procedure)'
-const VALUE_KEYWORD = `(?:type|let|var|val|#define|(?:const|static)(?= ${NAME} ?[:=]))`
-const GENERICS_OR_RECEIVER = '(?:<[^>]{0,80}>)? (?:\\([^)]{0,80}\\) )?'
-
-const BLOCK = new RegExp(`^(?:${MODIFIER} ){0,5}${BLOCK_KEYWORD}${GENERICS_OR_RECEIVER}(${NAME}(?:[.:]{1,2}${NAME})*)`, 'iu')
-const RETURNS_STRUCT = /^(?:static |const )*(?:struct|enum|union) \w+ \**\w+\(/
-const VALUE = new RegExp(`^(?:${MODIFIER} ){0,5}${VALUE_KEYWORD} (${NAME})`, 'u')
-const CALLABLE = new RegExp(`(?<![\\p{L}\\p{N}_$])(${NAME})(?:: [^=(]{1,80})? ?[(=]`, 'u')
-const METHOD_OPENING = /^(?:[\w<>[\],.?*&:~#]+ ){0,8}[*&~#]?(?:operator[^\w(]{1,3}|[\w$:]+)(?:<[^>]{0,80}>)?\(/
-const METHOD_ENDING = /(?:.*\)[^;=]{0,80}\{\}?|[^;]*\) ?(?::|throws|const).*[^;,])$/
-const METHOD = new RegExp(`${METHOD_OPENING.source}${METHOD_ENDING.source}|^(?:public|private|protected|internal) [^=]*\\(`)
-const TEST = /^(?:describe|it|test|context)(?:\.\w+)?[( ]['"`]/
-const KEY = /^(?:- )?"?[\w@./-]+"?:(?: [[{])?$/
-const CONTROL = /^(?:if|else|elif|for|foreach|while|switch|catch|try|except|finally|do|with|return|match|await|new|throw|using|lock)\b(?! =|: \w)/
-const NO_DECLARATION = /^(?:[\])}{*='"`]|\/[/*]|#(?!define)|--|;|<{7}|\|{7}|>{7}|@[\w.]+(?:\(|$)|<\/|(?:import|from|package|use|require|end|fi|done|esac|where)\b(?! =)|template ?<.*>$)/
-const DECLARATION_SIGN = /[({[=:;<]/
-
-const SIGNATURE_END = /^[^=]*\)(?: const| override| noexcept)*$/
-/** Perl's documentation and Ruby's block comments, which `=cut` and `=end` close. */
-const DOCUMENTATION = /^=(?:pod|head\d|item|over|begin|(cut|end))\b/
-
-/** An indented line, or several joined, that may be a member's signature. */
-interface Candidate {
-  /** Its first line, and that line's number. */
-  line: string
-  number: number
-  /** Without the parameters, if they span lines. */
-  text: string
+/** A declaration, or the like in other text: a section under its heading, a commit, a hunk. It starts with the comments and decorators above it. */
+export interface Part extends LineSpan {
+  /** The line that names it. */
+  head: number
+  /** 0 for the outermost parts. */
+  depth: number
+  /** What the outline calls it. */
+  label: string
+  /** What code calls it. */
+  name?: string
 }
 
-/** Whatever starts in the first column is top-level, in any language; members are told by their keywords and braces. */
-export function declarations(): Finder {
-  const join = joiner()
-  let isInDocstring = false
-  let unclaimed: Candidate | undefined
-  return (raw, number) => {
-    const line = raw.replace(LINE_NUMBER, '')
-    const text = line.trimStart()
-    const above = unclaimed
-    const wasInDocstring = isInDocstring
-    const candidate = join({ line, number, text })
-    unclaimed = undefined
-    if (opensOrClosesText(text)) isInDocstring = !isInDocstring
-    else if (isInDocstring && /\)[^()]*[{:]$/.test(text) && /^[a-z]/.test(line) && BLOCK.test(line)) isInDocstring = false
-    if (text === '' || CONTROL.test(text)) return undefined
-    const documentation = DOCUMENTATION.exec(line)
-    if (documentation) isInDocstring = !documentation[1]
-    // A brace on a line of its own shows that the line above was a signature.
-    if (text === '{') return above && SIGNATURE_END.test(above.text) && line !== text ? member(above, number) : undefined
-    if (line === text) return topLevel(text, wasInDocstring)
-    if (wasInDocstring) return undefined
-    if (isMember(candidate.text)) return member(candidate, number)
-    unclaimed = candidate
-    return undefined
+interface Program {
+  lines: readonly string[]
+  code: CodeLine[]
+  language: Language
+}
+
+const MAX_NESTING = 10
+/** A shorter function is not searched for functions inside it. */
+const LONG_FUNCTION_LINES = 40
+/** Patterns see no more of a statement than this, which bounds their cost. */
+const HEAD_CHARS = 240
+/** A decorator, an attribute or a template's parameters, or else a return type on a line of its own. */
+const DECORATOR = /^(?:@|#?\[[A-Za-z\\]|template ?<)/
+const RETURN_TYPE = /^\w[\w<>,:*&() ]*(?<![:,])$/
+/** What follows a test's title, or a macro's arguments. */
+const BODY_OPENING = /,? (?:(?:async )?(?:\(.*\) =>|func(?:tion)? ?\(.*\)) \{|do|\{)$/
+
+/** In the order of the file, each before its members. */
+export async function declarationsIn(lines: readonly string[], path: string | undefined): Promise<Part[]> {
+  const text = lines.join('\n')
+  const language = languageOf(path, text)
+  const program = { lines, language, code: codeOf(text, language).map(codeLineOf) }
+  const yieldIfBusy = yielder()
+  const parts: Part[] = []
+  for (const part of partsIn(program, { start: 0, end: lines.length }, 'file', 0, 0)) {
+    const above = parts.at(-1)
+    // The signatures of an overloaded function belong to its body.
+    if (above?.label === part.label && above.end === part.start && above.end - above.head < 9 && !program.code[above.end - 1]!.text.includes('}')) above.end = part.end
+    else if (parts.push(part) % 256 === 0) await yieldIfBusy()
+  }
+  return parts
+}
+
+function* partsIn(program: Program, span: LineSpan, scope: Scope, depth: number, nesting: number): Generator<Part> {
+  const { lines, code, language } = program
+  let leadIn: number | undefined
+  for (const { start, end } of statementsIn(code, span)) {
+    const [head, last, hasBody] = [headOf(program, start, end), code[end - 1]!.text, end - start > 1]
+    const declared = language.isData ? blockOf(end - start, nesting) : declaredBy({ head, last, hasBody, hasLeadIn: leadIn !== undefined, scope }, language.isLikeC ?? false)
+    if (declared) {
+      const label = declared.label ?? declared.name ?? lines[start]!.slice(0, HEAD_CHARS).trim().replace(BODY_OPENING, '')
+      yield { start: withComments(program, leadIn ?? start), end, head: start, depth, label, name: declared.name?.split(/[.:]/).at(-1) }
+    }
+    const inner = declared?.inner ?? scopeOpenedBy(head, scope)
+    if (end - start > (inner === 'function' ? LONG_FUNCTION_LINES : 1) && nesting < MAX_NESTING) {
+      yield* partsIn(program, bodyOf(code, { start, end }), inner, depth + Number(!!declared), nesting + 1)
+    }
+    const isReturnType = language.isLikeC && !hasBody && code[end]?.text !== '' && RETURN_TYPE.test(last)
+    leadIn = !declared && (isReturnType || (DECORATOR.test(code[start]!.text) && !/[;}]$/.test(last))) ? (leadIn ?? start) : undefined
   }
 }
 
-/** Python's triple quotes, Go's raw strings and JavaScript's templates can hold lines that start in the first column. */
-function opensOrClosesText(text: string): boolean {
-  const quote = text.includes('"""') ? '"""' : '`'
-  return text.includes(quote) && text.split(quote).length % 2 === 0 && (quote !== '`' || !/^(?:\/[/*]|[#*])|['"\\]`|`['"]/.test(text))
+/** A statement's opening as one line, without what decorates it. Where types come first, the name may stand on a later line. */
+function headOf({ code, language }: Program, start: number, end: number): string {
+  let head = code[start]!.text.slice(0, HEAD_CHARS)
+  for (let at = start + 1; language.isLikeC && at < Math.min(end, start + 4) && /^\w[^({=]*$/.test(head); at++) head += ` ${code[at]!.text.slice(0, HEAD_CHARS)}`
+  return head.replace(/\s{2,}|\t/g, ' ').replace(DECORATIONS, '')
 }
 
-/** Passes lines through, but for one that closes a list of parameters: for that it gives the whole signature. */
-function joiner(): (candidate: Candidate) => Candidate {
-  let open: Candidate | undefined
-  let depth = 0
-  return (candidate) => {
-    const { line, text } = candidate
-    const opened = text.split('(').length - text.split(')').length
-    const opening = opened > 0 && line !== text && !CONTROL.test(text) && !isMember(text) ? METHOD_OPENING.exec(text)?.[0] : undefined
-    if (opening) [open, depth] = [{ ...candidate, text: opening }, 0]
-    depth += opened
-    if (!open || depth > 0) return candidate
-    const joined = { ...open, text: open.text + text.slice(text.lastIndexOf(')')) }
-    open = undefined
-    return joined
-  }
+/** In data, such as YAML or CSS, any outer statement of a few lines is a part. */
+function blockOf(lineCount: number, nesting: number): Declared | undefined {
+  return lineCount > 2 && nesting < 3 ? { inner: 'block' } : undefined
 }
 
-function isMember(text: string): boolean {
-  return (/^[a-z]/.test(text) && BLOCK.test(text)) || TEST.test(text) || KEY.test(text) || METHOD.test(text)
+function scopeOpenedBy(head: string, outer: Scope): Scope {
+  if (outer === 'function' || (outer === 'type' && /[(<]/.test(head) && !/ do\b|\{$/.test(head)) || /^(?:import|export (?:type )?\{)/.test(head)) return 'function'
+  return /^(?:const|var|type) \($/.test(head) ? 'group' : /^(?:extern|namespace)\b/.test(head) ? 'file' : /\bclass\b/.test(head) ? 'type' : 'block'
 }
 
-function topLevel(text: string, isInDocstring: boolean): Landmark | undefined {
-  // A stray quote must not hide the rest of the file, so a keyword counts even inside a docstring.
-  if ((isInDocstring || NO_DECLARATION.test(text)) && !BLOCK.test(text) && !VALUE.test(text)) return undefined
-  const name = nameIn(text)
-  return name !== undefined || DECLARATION_SIGN.test(text) ? { rank: 0, text, name } : undefined
-}
-
-function member({ line, number }: Candidate, numberNow: number): Landmark {
-  const text = line.trimStart()
-  const indent = line.length - text.length
-  return { rank: indent <= (line.startsWith('\t') ? 1 : 4) ? 1 : 2, text: ` ${text}`, name: nameIn(text), above: numberNow - number, quotedAbove: numberNow - number }
-}
-
-/** Undefined where the line's beginning says more than any one word of it. */
-function nameIn(text: string): string | undefined {
-  if (TEST.test(text) || text.startsWith('typedef')) return undefined
-  const declared = RETURNS_STRUCT.test(text) ? null : (BLOCK.exec(text) ?? VALUE.exec(text))
-  return (declared ?? CALLABLE.exec(text))?.[1]
-}
-
-export const ANY_NAME = /[\p{L}_$][\p{L}\p{N}_$]{2,}/gu
-/** `parseArgs` can only be a name. `parse` may be just a word. */
-export const COMPOUND = /\p{Ll}\p{Lu}|\p{L}_\p{L}/u
-
-export function namesIn(text: string): string[] {
-  return text.match(ANY_NAME) ?? []
+function withComments({ lines, code }: Program, start: number): number {
+  let first = start
+  while (first > 0 && code[first - 1]!.text === '' && lines[first - 1]!.trim() !== '') first--
+  return first
 }

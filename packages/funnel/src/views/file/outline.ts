@@ -1,171 +1,66 @@
-// Says what starts where among the lines that a view leaves out.
-import { OWN_ROW_MARK, yielder } from '@dsh-context/shared'
+// Lists the parts of a text that a view does not show whole, each with the lines to ask for.
 import { clip } from '../../text/clip.ts'
-import { detach } from '../../text/lines.ts'
-import { charsOf } from '../../text/notes.ts'
-import { ANY_NAME, COMPOUND, namesIn } from './declarations.ts'
-import { RANKS } from './landmarks.ts'
-import type { Landmark } from './sections.ts'
+import { charsOf, ownRow } from '../../text/notes.ts'
+import type { Pack } from '../pack.ts'
+import type { NoteRow } from '../types.ts'
+import type { Part } from './declarations.ts'
+import { COMMIT } from './landmarks.ts'
+import type { DividedFile } from './sections.ts'
 
-export interface OutlineEntry {
-  /** The line that it stands for. */
-  number: number
-  /** The lines that it quotes parts of. */
-  quotes: number[]
-  text: string
-  name?: string
-}
-
-export interface OutlineRows {
-  heading: string
-  /** In order, each with its row as `text`. */
-  entries: OutlineEntry[]
-  /** The room that they take. */
-  chars: number
-}
-
-const HEADING = `${OWN_ROW_MARK}outline: line number, then what starts there`
-const THINNED_HEADING = `${OWN_ROW_MARK}partial outline: line number, then what starts there`
-const MAX_ENTRIES = 2048
-const TEXT_CHARS = 110
-const SHORT_TEXT_CHARS = 48
-const ENDING_CHARS = 200
-/** Text with no landmarks gets about this many evenly spaced lines. */
+const HEADING = 'outline: lines, then what they hold'
+const PARTIAL = ownRow(`partial ${HEADING}`)
+const LABEL_CHARS = 80
+/** A text that has no parts is outlined by about this many runs of lines. */
 const MILESTONES = 8
-const MAX_SILENT_LINES = 300
-const USES = ' … uses '
-const MIN_NAME_CHARS = 6
-const MAX_NAME_CHARS = 60
-const LOCAL_WORTH = 0.3
+/** Of a changelog's versions, the first few are listed, and then every tenth. */
+const VERSION = /^#* ?\W?(?:[Vv]ersion |Release |v)?\d+\.\d+(?:\.\d|\W* (?:[-(]|\d{4})|\W*$)/
+const FIRST_VERSIONS = 5
+const VERSION_STRIDE = 10
 
-/** An evenly spaced part of any number of entries. */
-class Thinned {
-  entries: OutlineEntry[] = []
-  stride = 1
-  readonly #capacity: number
-  #seen = 0
-
-  constructor(capacity: number) {
-    this.#capacity = capacity
-  }
-
-  offer(line: number, { text, name, above = 0, quotedAbove = 0 }: Omit<Landmark, 'rank'>): void {
-    if (this.#seen++ % this.stride !== 0) return
-    this.entries.push({ number: line - above, quotes: [line - quotedAbove], text: detach(clip(text, TEXT_CHARS)), name: name && detach(name) })
-    if (this.entries.length < this.#capacity) return
-    this.entries = everyNth(this.entries, 2)
-    this.stride *= 2
-  }
+export interface Outline {
+  /** The room that it would take as the view stands. */
+  chars(): number
+  /** Adds as much of it to the view as fits. */
+  write(): void
 }
 
-/** Gathers landmarks, and the last `endingLines` lines, in bounded memory. */
-export class Outline {
-  readonly #endingLines: number
-  readonly #ranks = Array.from({ length: RANKS }, () => new Thinned(MAX_ENTRIES))
-  readonly #milestones = new Thinned(8 * MILESTONES)
-  readonly #ending: OutlineEntry[] = []
+/** Members are listed only where their part is too long to be one section. `isWhole` is false where the text goes on after `file`. */
+export function outlineOf(file: DividedFile, isWhole: boolean, pack: Pack, offset: number): Outline {
+  // A setting or a notice of one line is as short as its entry, and is listed wherever it stands.
+  const nestings = [...file.sections.map(({ within }) => within), ...file.parts.filter(({ start, end, name }) => !name && end - start === 1).map((part) => [part])]
+  const all = [...new Set(nestings.flat())]
+  const skipped = new Set(all.filter(({ label }) => VERSION.test(label)).filter((_, at) => at >= FIRST_VERSIONS && at % VERSION_STRIDE !== 0))
+  const listed = nestings.filter((within) => !within.some((part) => skipped.has(part))).flat()
+  // Where a text goes on, the end of its last parts is not known.
+  const parts = all.length === 0 ? milestonesOf(file.lines) : byUse([...new Set(listed)].filter(({ end }) => isWhole || end < file.lines.length))
 
-  constructor(endingLines: number) {
-    this.#endingLines = endingLines
-  }
+  // An entry stands below the first gap in its part.
+  const entries = (): NoteRow[] => parts.flatMap(({ start, head, end, depth, label }) => {
+    let at = offset + head + 1
+    while (at <= offset + end && pack.has(at)) at++
+    const range = `${offset + start + 1}${end - start > 1 ? `-${offset + end}` : ''}`
+    return at > offset + end ? [] : { ...ownRow(`${range} ${' '.repeat(depth)}${clip(label, LABEL_CHARS)}`), at, quotes: [offset + head + 1] }
+  })
 
-  add(number: number, text: string, landmark: Landmark | undefined): void {
-    if (landmark) this.#ranks[landmark.rank]!.offer(number, landmark)
-    this.#milestones.offer(number, { text })
-    if (this.#ending.push({ number, quotes: [number], text }) > this.#endingLines) this.#ending.shift()
+  function write(): void {
+    const wanted = entries()
+    let room = pack.room - charsOf([PARTIAL.text])
+    const fitting = wanted.filter(({ text }) => (room -= text.length + 1) >= 0).toSorted((a, b) => a.at! - b.at! || a.quotes![0]! - b.quotes![0]!)
+    const heading = isWhole && parts.length === all.length && fitting.length === wanted.length ? ownRow(HEADING) : PARTIAL
+    if (fitting.length > 0) pack.take([{ ...heading, at: fitting[0]!.at }, ...fitting])
   }
-
-  /** The rows never exceed `maxChars`, and `wantedChars` only for what must not be left out. */
-  rows(isHidden: (line: number) => boolean, wantedChars: number, maxChars: number): OutlineRows {
-    const ending = write(this.#ending.filter(({ number }) => isHidden(number)), ({ text }) => clip(text, ENDING_CHARS))
-    const headingChars = charsOf([THINNED_HEADING])
-    while (ending.length > 0 && roomOf(ending) > Math.min(wantedChars / 2, maxChars - headingChars)) ending.shift()
-    const isListed = ({ number }: OutlineEntry): boolean => isHidden(number) && number < (ending[0]?.number ?? Infinity)
-    const found = this.#ranks.filter(({ entries }) => entries.length > 0)
-    const ranks = found.map(({ entries }) => entries.filter(isListed)).filter(({ length }) => length > 0)
-    if (found.length === 0) {
-      const milestones = this.#milestones.entries.filter(isListed)
-      ranks.push(everyNth(milestones, Math.ceil(milestones.length / MILESTONES)))
-    }
-    const taken = headingChars + roomOf(ending)
-    const { listed, isThinned } = fit(ranks, Math.min(wantedChars, maxChars) - taken, maxChars - taken)
-    const entries = [...listed, ...ending]
-    const heading = isThinned || found[0]?.stride !== 1 ? THINNED_HEADING : HEADING
-    return { heading, entries, chars: entries.length === 0 ? 0 : headingChars + roomOf(entries) }
-  }
+  return { chars: () => charsOf([PARTIAL, ...entries()].map(({ text }) => text)), write }
 }
 
-/**
- * A signature says little of what a function does, and the names in its body give the model something to search for.
- * Each entry gets those that are first used in the hidden lines below it, but for any in `knownTexts`.
- */
-export async function withUsedNames(entries: OutlineEntry[], hiddenLines: (string | undefined)[], offset: number, knownTexts: string[], maxChars: number): Promise<OutlineEntry[]> {
-  if (maxChars <= 0) return entries
-  const known = new Set(namesIn([...entries.map(({ text }) => text), ...knownTexts].join('\n')))
-  const uses = new Map<string, { entry: OutlineEntry; line: number; worth: number }>()
-  const yieldIfBusy = yielder()
-  for (const [index, entry] of entries.entries()) {
-    await yieldIfBusy()
-    const end = Math.min(offset + hiddenLines.length + 1, entries[index + 1]?.number ?? Infinity)
-    for (let line = entry.number; line < end; line++) {
-      for (const { 0: name, index: column, input } of hiddenLines[line - offset - 1]?.matchAll(ANY_NAME) ?? []) {
-        if (known.has(name) || !COMPOUND.test(name) || name.length < MIN_NAME_CHARS || name.length > MAX_NAME_CHARS) continue
-        if (!uses.has(name)) uses.set(name, { entry, line, worth: 0 })
-        // A call or a member leads somewhere else, as a local variable does not.
-        uses.get(name)!.worth += input[column - 1] === '.' || input[column + name.length] === '(' ? 1 : LOCAL_WORTH
-      }
-    }
-  }
-  const chosen = new Map(entries.map((entry) => [entry, { ...entry }]))
-  let room = maxChars
-  for (const [name, { entry, line }] of [...uses].toSorted(([a, x], [b, y]) => y.worth / (b.length + 10) - x.worth / (a.length + 10))) {
-    const row = chosen.get(entry)!
-    const addition = (row.text === entry.text ? USES : ', ') + name
-    if ((room -= addition.length) < 0) break
-    row.text += addition
-    row.quotes = [...row.quotes, line]
-  }
-  return [...chosen.values()]
+/** Outer parts come before their members. Commits come newest first, and other parts so that any number of them is spread over the text. */
+function byUse(parts: Part[]): Part[] {
+  // `n & -n` is the highest power of two that divides n.
+  const ranks = new Map(parts.map((part, at) => [part, COMMIT.test(part.label) ? -at : (at + 1) & -(at + 1)]))
+  return parts.toSorted((a, b) => a.depth - b.depth || ranks.get(b)! - ranks.get(a)!)
 }
 
-type Wording = (entry: OutlineEntry) => string
-
-/** From the fullest to the shortest. */
-const WORDINGS: readonly Wording[] = [
-  ({ text }) => text,
-  ({ text }) => clip(text, SHORT_TEXT_CHARS),
-  ({ text, name }) => (name === undefined ? clip(text, SHORT_TEXT_CHARS) : (text.startsWith(' ') ? ' ' : '') + clip(name, SHORT_TEXT_CHARS)),
-]
-
-/** The most ranks that fit the wanted room; else the top rank alone, in all the room there is, thinned as a last resort. */
-function fit(ranks: OutlineEntry[][], wantedChars: number, maxChars: number): { listed: OutlineEntry[]; isThinned: boolean } {
-  for (let depth = ranks.length; depth > 0; depth--) {
-    const entries = ranks.slice(0, depth).flat().toSorted((a, b) => a.number - b.number)
-    // A file that is mostly one class is outlined by its members.
-    const isEssential = depth === 1 || (depth === 2 && (ranks[0]!.length < MILESTONES || longestSilence(ranks[0]!, entries.at(-1)!) > MAX_SILENT_LINES))
-    for (const wording of WORDINGS) {
-      const listed = write(entries, wording)
-      if (roomOf(listed) <= (isEssential && wording === WORDINGS.at(-1) ? maxChars : wantedChars)) return { listed, isThinned: false }
-    }
-  }
-  const all = write(ranks[0] ?? [], WORDINGS.at(-1)!)
-  let stride = Math.max(2, Math.floor(roomOf(all) / Math.max(1, wantedChars)))
-  while (stride < all.length && roomOf(everyNth(all, stride)) > wantedChars) stride = Math.ceil(stride * 1.2)
-  return { listed: stride < all.length ? everyNth(all, stride) : [], isThinned: all.length > 0 }
-}
-
-function longestSilence(entries: OutlineEntry[], last: OutlineEntry): number {
-  return Math.max(...entries.map(({ number }, at) => (entries[at + 1] ?? last).number - number))
-}
-
-function write(entries: OutlineEntry[], wording: Wording): OutlineEntry[] {
-  return entries.map((entry) => ({ ...entry, text: `${OWN_ROW_MARK}${entry.number} ${wording(entry)}` }))
-}
-
-function roomOf(entries: OutlineEntry[]): number {
-  return charsOf(entries.map(({ text }) => text))
-}
-
-function everyNth<Item>(items: Item[], stride: number): Item[] {
-  return items.filter((_, at) => at % stride === 0)
+function milestonesOf(lines: readonly string[]): Part[] {
+  const filled = [...lines.keys()].filter((at) => lines[at]!.trim() !== '')
+  const starts = filled.filter((_, index) => index % Math.ceil(filled.length / MILESTONES) === 0)
+  return starts.map((start, index) => ({ start, head: start, end: starts[index + 1] ?? lines.length, depth: 0, label: lines[start]!.trim() }))
 }
