@@ -12,8 +12,9 @@ import { scan } from './scan.ts'
 import { divide } from './sections.ts'
 import type { LineSpan } from './statements.ts'
 
-/** Shares of the budget: for the beginning, for an ending or for failures, for one section, and for the outline while parts in question wait. */
+/** Shares of the budget: for the beginning, for the imports, for an ending or for failures, for one section, and for the outline while parts in question wait. */
 const BEGINNING_SHARE = 0.04
+const IMPORTS_SHARE = 0.12
 const REMARKS_SHARE = 0.2
 const SECTION_SHARE = 0.25
 const OUTLINE_SHARE = 0.25
@@ -51,7 +52,10 @@ export async function selectDocument(output: Output, layout: Layout, budgetChars
   pack.takeWhileRoom(ending.toReversed().map((row) => [row]), pack.room * (1 - REMARKS_SHARE))
   const shownTroubles = pack.takeWhileRoom(troubles.map((row) => [row]), pack.room * (1 - REMARKS_SHARE))
   if (shownTroubles < troubleCount) pack.take([ownRow(`${counted(troubleCount, 'line')} in all with a failure or a warning`)])
-  showBeginning(pack.room * (1 - BEGINNING_SHARE))
+  const roomAtFirst = pack.room
+  // An edit often has to add to the imports, which stand before the first declaration.
+  if (layout === 'source') show({ start: 0, end: file.parts[0]?.start ?? 0 }, 'the beginning', pack.room * (1 - IMPORTS_SHARE))
+  showBeginning(roomAtFirst * (1 - BEGINNING_SHARE))
 
   const { inQuestion, called, related } = await wantedIn(file, await pointersIn(clues, lines, path), budgetChars)
   const outline = outlineOf(file, lines.length === totalLines, pack, offset)
