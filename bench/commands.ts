@@ -3,6 +3,7 @@ import { type Dialect, readCommand } from '../packages/funnel/src/command/index.
 
 const SHORT_CHARS = 2 ** 12
 const GROWTH = 16
+const MIN_MICROSECONDS = 200_000
 
 const EVERYDAY: [Dialect, string][] = [
   ['bash', "cd app && timeout 600 npm test 2>&1 | grep -v passed | sed -n '1,200p'"],
@@ -26,19 +27,21 @@ const LONG: [Dialect, string, string][] = [
   ['pwsh', '', '\n '],
 ]
 
-function cpuMicroseconds(runs: number, text: string, dialect: Dialect): number {
-  for (let run = 0; run < runs / 4; run++) readCommand(text, dialect)
+/** The CPU clock ticks in milliseconds, so the command is read over and over. */
+function cpuMicroseconds(text: string, dialect: Dialect): number {
   const start = process.threadCpuUsage()
-  for (let run = 0; run < runs; run++) readCommand(text, dialect)
-  const { user, system } = process.threadCpuUsage(start)
-  return (user + system) / runs
+  for (let runs = 1; ; runs *= 2) {
+    for (let run = runs >> 1; run < runs; run++) readCommand(text, dialect)
+    const { user, system } = process.threadCpuUsage(start)
+    if (user + system > MIN_MICROSECONDS) return (user + system) / runs
+  }
 }
 
-console.table(EVERYDAY.map(([dialect, text]) => ({ dialect, chars: text.length, 'CPU µs': Math.round(cpuMicroseconds(10_000, text, dialect)) })))
+console.table(EVERYDAY.map(([dialect, text]) => ({ dialect, chars: text.length, 'CPU µs': Math.round(cpuMicroseconds(text, dialect)) })))
 console.table(
   LONG.map(([dialect, opening, piece]) => {
-    const timeOf = (chars: number, runs: number): number => cpuMicroseconds(runs, opening + piece.repeat(chars / piece.length), dialect)
-    const [short, long] = [timeOf(SHORT_CHARS, 160), timeOf(SHORT_CHARS * GROWTH, 12)]
+    const timeOf = (chars: number): number => cpuMicroseconds(opening + piece.repeat(chars / piece.length), dialect)
+    const [short, long] = [timeOf(SHORT_CHARS), timeOf(SHORT_CHARS * GROWTH)]
     return { dialect, piece: JSON.stringify(piece), 'CPU ms for 64 KiB': Number((long / 1000).toFixed(1)), [`times that for 1/${GROWTH} of it`]: Number((long / short).toFixed(1)) }
   }),
 )
