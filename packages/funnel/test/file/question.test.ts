@@ -75,11 +75,11 @@ test('what a named method calls is shown with it', async () => {
 })
 
 test('the method that a search hit many times comes before the one that its pattern names', async () => {
-  const handler = member('on_event', 'agent.go()')
-  const source = `class Route:\n${filler(0)}${member('agent', 'return self.held')}\n${filler(40)}${handler}\n${filler(80)}`
+  const onEvent = member('on_event', 'agent.go()')
+  const source = `class Route:\n${filler(0)}${member('agent', 'return self.held')}\n${filler(40)}${onEvent}\n${filler(80)}`
   const hits = source.split('\n').flatMap((line, at) => (line.includes('agent') ? `${at + 1}:${line.trim()}` : []))
   const { rows } = await curated(source, { path: 'route.py', clues: [said('agent\nroute.py'), printed(`route.py\n${hits.join('\n')}`)] })
-  expect(rows.filter(({ why }) => why === 'the conversation points at it').map(({ text }) => `${text}\n`).join('')).toBe(`${handler}\n`)
+  expect(rows.filter(({ why }) => why === 'the conversation points at it').map(({ text }) => `${text}\n`).join('')).toBe(`${onEvent}\n`)
 })
 
 test('an entry is its lines and a name, and nothing from the body', async () => {

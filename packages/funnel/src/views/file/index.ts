@@ -29,13 +29,14 @@ export async function selectDocument(output: Output, layout: Layout, budgetChars
   const { lines, totalLines, commits, troubles, troubleCount, ending } = await scan(output, offset, layout === 'text' && path === undefined)
   const pack = new Pack({ first: offset + 1, last: offset + totalLines, budgetChars, gutter })
   const file = divide(lines, await partsOf(lines, layout, path), budgetChars * SECTION_SHARE)
+  const gutterChars = gutter?.(offset + 1).length ?? 0
   const rowAt = (at: number, why: string): LineRow => ({ type: 'line', number: offset + at + 1, text: lines[at]!, why })
 
   /** Shows all of a span if that leaves `keepFree` characters, or else none of it. */
   function show({ start, end }: LineSpan, why: string, keepFree: number): boolean {
     const rows: LineRow[] = []
     let room = pack.room - keepFree + GAPS_CHARS
-    for (let at = start; at < end && room >= 0; at++) if (!pack.has(offset + at + 1) && rows.push(rowAt(at, why))) room -= lines[at]!.length + 1
+    for (let at = start; at < end && room >= 0; at++) if (!pack.has(offset + at + 1) && rows.push(rowAt(at, why))) room -= lines[at]!.length + gutterChars + 1
     return rows.length === 0 || (room >= 0 && pack.take(rows, keepFree))
   }
 
