@@ -7,7 +7,7 @@ const rowsOf = (gaps) => gaps.map(({ row }) => row)
 
 function fileWith(printed) {
   const bytes = Buffer.from(Array.from({ length: 100 }, (_, n) => printed[n + 1] ?? `line ${n + 1}`).join('\n'))
-  return new TextFile(bytes.length, async (offset, length) => bytes.subarray(offset, offset + length))
+  return new TextFile(bytes.length, { bytes: async (offset, length) => bytes.subarray(offset, offset + length) })
 }
 
 test.each([
@@ -18,6 +18,10 @@ test.each([
 ])('of the lines of output that look like a gap, %s is not one', async (_, line) => {
   const rows = [NOTICE, 'line 1', line, '[… lines 3-49: 47 passed …]', '» a row of funnel', 'line 50', line, '[… lines 52-100 …]', '[exit code: 1]']
   expect(rowsOf(await checkedGaps(rows, fileWith({ 2: `\x1b[2m${line}\x1b[0m`, 51: line })))).toEqual([3, 7])
+})
+
+test('gaps that add up to what the notice says need no look at the text', async () => {
+  expect(rowsOf(await checkedGaps([NOTICE, 'line 1', 'line 2', '[… lines 3-98 …]', 'line 99', 'line 100'], {}))).toEqual([3])
 })
 
 test('a gap is one although a hidden line reads the same', async () => {

@@ -4,9 +4,9 @@ import { readable, TextFile } from '../src/client/text-file.ts'
 
 const { signal } = new AbortController()
 
-function fileOf(text, chunkBytes, reads = []) {
+function fileOf(text, chunkBytes, reads = [], lines = async () => undefined) {
   const bytes = Buffer.from(text)
-  return new TextFile(bytes.length, async (offset, length) => (reads.push(offset), bytes.subarray(offset, offset + length)), chunkBytes)
+  return new TextFile(bytes.length, { bytes: async (offset, length) => (reads.push(offset), bytes.subarray(offset, offset + length)), lines }, chunkBytes)
 }
 
 test('lines, their count and a search do not depend on where the chunks end', async () => {
@@ -36,9 +36,16 @@ test('the first lines need one chunk, and lines that were passed once are not fe
   expect(reads).toEqual([5000])
 })
 
+test('in a large file the host is asked for the lines, and then no bytes are fetched', async () => {
+  const reads = []
+  const file = fileOf('123456789\n'.repeat(1000), 100, reads, async (first, count) => [`\x1b[1m${count} from ${first}\r`])
+  expect(await file.lines(900, 919)).toEqual([{ number: 900, text: '20 from 900' }])
+  expect(reads).toEqual([])
+})
+
 test('a read that failed is tried again', async () => {
   let tries = 0
-  const file = new TextFile(2, async () => (++tries === 1 ? Promise.reject(new Error('offline')) : Buffer.from('a\n')))
+  const file = new TextFile(2, { bytes: async () => (++tries === 1 ? Promise.reject(new Error('offline')) : Buffer.from('a\n')) })
   await expect(file.lines(1, 1)).rejects.toThrow('offline')
   expect(await file.lines(1, 1)).toEqual([{ number: 1, text: 'a' }])
 })

@@ -1,7 +1,7 @@
 // Which rows of a view are its gaps. A command can print a line that looks like one, as `cat` of an older view does.
 import type { TextFile } from '@dsh-context/shared/client/text-file.ts'
 import { parseNotice } from '@dsh-context/shared/notice'
-import { type Gap, parseGap } from '@dsh-context/shared/view'
+import { CLIP_MARK, type Gap, parseGap } from '@dsh-context/shared/view'
 
 export interface ViewGap extends Gap {
   row: number
@@ -26,6 +26,7 @@ export function likelyGaps(rows: string[], outputRows: number[] = []): ViewGap[]
 export async function checkedGaps(rows: string[], text: Pick<TextFile, 'lines'>): Promise<ViewGap[]> {
   const outputRows: number[] = []
   let gaps = likelyGaps(rows)
+  if (addsUp(rows, gaps)) return gaps
   for (let at = 0; at < gaps.length; ) {
     const { row, near } = gaps[at]!
     const printed = (await text.lines(...near)).filter((line) => line.text.includes(rows[row]!)).length
@@ -37,4 +38,11 @@ export async function checkedGaps(rows: string[], text: Pick<TextFile, 'lines'>)
     } else at++
   }
   return gaps
+}
+
+/** Whether every row that reads as a gap was taken, and they hide exactly what the notice does not count as kept. Then the text need not be read. */
+function addsUp(rows: string[], gaps: Gap[]): boolean {
+  const { keptLines = 0, totalLines } = rows.map(parseNotice).find(Boolean) ?? {}
+  const hidden = gaps.reduce((lines, { first, last }) => lines + last - first + 1, 0)
+  return rows.filter(parseGap).length === gaps.length && keptLines + hidden === totalLines && !rows.some((row) => row.includes(CLIP_MARK))
 }

@@ -21,7 +21,13 @@ export function fileFinder({ remote: { workspaceFiles } }: ClientContext, sessio
     const found = await workspaceFiles.stat(sessionId, path)
     if (!found.ok && found.error.code === 'workspace-file/not-found') return undefined
     const { absolutePath, version, bytes = 0 } = valueOf(found)
-    const text = new TextFile(bytes, async (offset, length) => valueOf(await workspaceFiles.readBytes(sessionId, path, { range: { offset, length } })).data)
+    const text = new TextFile(bytes, {
+      bytes: async (offset, length) => valueOf(await workspaceFiles.readBytes(sessionId, path, { range: { offset, length } })).data,
+      async lines(offset: number, limit: number): Promise<string[] | undefined> {
+        const page = await workspaceFiles.read(sessionId, path, { offset, limit })
+        return page.ok ? page.value.text.split('\n', page.value.lines) : undefined
+      },
+    })
     return { absolutePath, version, text }
   }
 }

@@ -37,6 +37,7 @@ export interface ClientContext {
   remote: {
     workspaceFiles: {
       stat(sessionId: string, path: string): Promise<RemoteResult<{ absolutePath: string; version: string; bytes?: number }>>
+      read(sessionId: string, path: string, range: { offset: number; limit: number }): Promise<RemoteResult<{ text: string; lines: number }>>
       readBytes(sessionId: string, path: string, options: { range: { offset: number; length: number } }): Promise<RemoteResult<{ data: Uint8Array }>>
     }
     settings: {

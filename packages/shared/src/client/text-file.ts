@@ -1,4 +1,4 @@
-// The lines of a file of any size, fetched in byte ranges. Only a line feed ends a line, which is how gaps and citations count.
+// The lines of a file of any size, fetched a part at a time. Only a line feed ends a line, which is how gaps and citations count.
 import { CONTROL_CHARACTER, ESCAPE_SEQUENCE, pictureOf } from '../view.ts'
 
 export interface FileLine {
@@ -6,7 +6,12 @@ export interface FileLine {
   text: string
 }
 
-export type ReadBytes = (offset: number, length: number) => Promise<Uint8Array>
+/** The two ways in which the host reads a file. */
+export interface FileReader {
+  bytes(offset: number, length: number): Promise<Uint8Array>
+  /** Undefined where the host refuses, as it does for a NUL, a byte that is not UTF-8, or over 2 MiB of lines. */
+  lines(first: number, count: number): Promise<string[] | undefined>
+}
 
 /** The host gives at most 2 MiB at a time. */
 const CHUNK_BYTES = 2 ** 21
@@ -30,13 +35,13 @@ export function patternFor(text: string): RegExp {
 
 /** One version of a file. It remembers how many lines end in each chunk, so a chunk is counted only once. */
 export class TextFile {
-  readonly #read: ReadBytes
+  readonly #read: FileReader
   readonly #chunkBytes: number
   readonly #chunkCount: number
   readonly #recent = new Map<number, Promise<Uint8Array>>()
   readonly #lineFeeds: number[] = []
 
-  constructor(bytes: number, read: ReadBytes, chunkBytes: number = CHUNK_BYTES) {
+  constructor(bytes: number, read: FileReader, chunkBytes: number = CHUNK_BYTES) {
     this.#read = read
     this.#chunkBytes = chunkBytes
     this.#chunkCount = Math.ceil(bytes / chunkBytes)
@@ -44,6 +49,13 @@ export class TextFile {
 
   /** Fewer lines come back where the file ends before `last`. */
   async lines(first: number, last: number): Promise<FileLine[]> {
+    // Far down a large file, the host finds a line several times sooner than it can send all the bytes before it.
+    const isFar = this.#chunkCount - this.#lineFeeds.length > CHUNKS_AT_A_TIME && last > this.#lineFeeds.reduce((sum, each) => sum + each, 0)
+    const texts = (isFar && (await this.#read.lines(first, last - first + 1))) || (await this.#linesFromBytes(first, last))
+    return texts.map((text, at) => ({ number: first + at, text: readable(text) }))
+  }
+
+  async #linesFromBytes(first: number, last: number): Promise<string[]> {
     const { chunk, linesBefore } = await this.#chunkWithLineFeed(first - 1)
     const decoder = new TextDecoder()
     let [text, line] = ['', linesBefore + 1]
@@ -56,7 +68,7 @@ export class TextFile {
     }
     const texts = (text + decoder.decode()).split('\n')
     if (texts.at(-1) === '') texts.pop()
-    return texts.map((each, at) => ({ number: first + at, text: readable(each) }))
+    return texts
   }
 
   async countLines(): Promise<number> {
@@ -106,7 +118,7 @@ export class TextFile {
   }
 
   #chunk(index: number): Promise<Uint8Array> {
-    const chunk = this.#recent.get(index) ?? this.#read(index * this.#chunkBytes, this.#chunkBytes)
+    const chunk = this.#recent.get(index) ?? this.#read.bytes(index * this.#chunkBytes, this.#chunkBytes)
     // A chunk that could not be had is asked for again next time.
     chunk.catch(() => this.#recent.delete(index))
     this.#recent.delete(index)
