@@ -2,7 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { bash, call, createHome, insertPlugin, scratchFolder } from '../harness/index.ts'
-import { removePlugin, screenshot, showCalls } from './browser.ts'
+import { removePlugin, screenshot, send, showCalls } from './browser.ts'
 import { startChat } from './chat.ts'
 
 const MARKUP = '<img src=x onerror=alert(1)> **bold** [a link](https://example.com)'
@@ -111,6 +111,27 @@ describe('the cards of the context tools', () => {
     await chat.page.keyboard.press('Escape')
     await grep.getByText('Expired').waitFor()
     expect(await grep.locator('.dcx-link').count()).toBe(0)
+  })
+
+  test('a recap has a card of its own, and a Chinese card states the facts of a note but folds its advice away', async () => {
+    await chat.turn(call('write', { file_path: 'notes.txt', content: 'notes' }), bash(LOG))
+    await chat.turn()
+    await send(chat.page, '/compact')
+    await chat.page.getByText(/Compacted/i).first().waitFor()
+    const [recap] = await cardsOf(call('context_query', { recap: true }))
+    expect((await textsOf([recap]))[0]).toMatch(/^Recap \d+ items .*Your message Do task 1\. .*File written · \S*notes\.txt .*Saved output · bash: seq/)
+    await screenshot(chat.page, 'cards-recap')
+
+    await chat.turn(call('context_query', { text: 'qqyzx wwyzx' }))
+    await chat.reopen({ locale: 'zh-CN', colorScheme: 'dark' })
+    await showCalls(chat.page)
+    const card = chat.page.locator('.cpx-card').last()
+    await card.getByRole('button').click()
+    expect((await card.innerText()).replaceAll('qqyzx wwyzx', '')).not.toMatch(/[a-z]/)
+    await card.getByText('给模型的说明').press('Enter')
+    expect(await card.innerText()).toContain(JSON.parse(chat.results().at(-1)).note)
+    await screenshot(chat.page, 'cards-chinese')
+    await chat.reopen()
   })
 
   test("once funnel is removed, its tab and links go, and the cards open the host's own spills", async () => {

@@ -1,5 +1,5 @@
-// Takes the screenshots that people look at. With UPDATE_PICTURE=1, the first becomes docs/web.png.
-import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs'
+// Takes the screenshots that people look at. With UPDATE_PICTURE=1, it takes docs/web.png too.
+import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { copySample, SAMPLE_TESTS } from '../demo/sample.ts'
@@ -69,8 +69,12 @@ describe('a session on the sample project', () => {
       await row.locator('[data-unfold=start]').first().press('Enter')
       await expect.poll(() => isOnScreen(row.locator('[data-line]').first())).toBe(true)
     })
+    await check('summary', '.fnl-summary', () => page.locator('[data-funnel-tab]').evaluate((tab) => tab.scrollTo(0, 0)))
     expect(await page.locator('body').innerText()).not.toContain(scratchRoot())
-    if (process.env.UPDATE_PICTURE && name === 'en-US-light-1280') copyFileSync(join(REPO, `e2e/ui/screenshots/${name}-tab.png`), join(REPO, 'docs/web.png'))
+    if (process.env.UPDATE_PICTURE && name === 'en-US-light-1280') {
+      await page.setViewportSize({ width, height: 1440 })
+      await page.screenshot({ path: join(REPO, 'docs/web.png'), animations: 'disabled' })
+    }
 
     await row.locator('.fnl-open').press('Enter')
     await check('viewer', '[role=dialog], [role=dialog] .dcx-text', async () => {

@@ -1,4 +1,4 @@
-import { callCheck, formatNotice, hostSessionFolderName, newSpillFileName, sessionFolderName } from '@dsh-context/shared'
+import { callCheck, formatNotice, hostSessionFolderName, newSpillFileName, recapMessage, sessionFolderName } from '@dsh-context/shared'
 import { parseRead, withFewNumbers } from '@dsh-context/shared/numbering'
 import { expect, test } from 'vitest'
 import { expectInManual } from '../../../e2e/harness/manual.ts'
@@ -94,6 +94,12 @@ test('a result counts in each request that carries it, until a compaction prunes
   const summed = ledgerOf([...events, prune, request, summary, request])
   expect(requestsOf(summed)).toEqual([3, 3, 3])
   expect(summed.sentTokens - ledgerOf([...events, prune, request]).sentTokens).toBe(estimateTokens(events[8].data.message.content[0].text))
+})
+
+test('a recap that was added after a compaction counts as read back', () => {
+  const events = [{ type: 'turn/start', data: { turn: 7 } }, { type: 'user/message', data: recapMessage('id', 'what you said'), surfaceOp: 'append' }, ...eventsOf([])]
+  expect(ledgerOf(events).entries.flat()).toMatchObject([{ turn: 7, sentChars: 13 }])
+  expect(totalsOf(ledgerOf(events)).savedTokens).toBe(-estimateTokens('what you said'))
 })
 
 test("a fork counts what it inherited in its own requests, and not in its parent's", () => {

@@ -1,22 +1,21 @@
 // Reads a tool's result, as the model got it, into what a card draws.
 import { parseCitation } from '@dsh-context/shared/citation'
-import { type NumberedLine, type PageFacts, parseNumberedLines, parseSources, type QuotedSource } from '@dsh-context/shared/sources'
+import { type NumberedLine, type PageFacts, parseNumberedLines, parseSources, type QuotedSource, type SourceFacts } from '@dsh-context/shared/sources'
 import { UNPRINTED } from '@dsh-context/shared/view'
 
-export interface CardSource {
-  citation: string
+export interface CardSource extends Pick<SourceFacts, 'citation' | 'kind' | 'more'> {
   /** Absent where an event is cited. */
   path?: string
   /** The line that the citation opens. */
   first: number
-  /** The call that produced it, or else the event's type. */
+  /** The call that produced it and how that ended, or else what the source is: an event's type, a written file, a question that was answered. */
   origin?: string
   lines: NumberedLine[]
 }
 
 export interface CardPage extends PageFacts {
   sources: CardSource[]
-  /** How many matches this page holds. */
+  /** How many matches, or items of a recap, this page holds. */
   shown: number
 }
 
@@ -60,10 +59,10 @@ function fromSources(tool: string, result: string): CardPage | undefined {
   const page = parseSources(result)
   if (!page) return undefined
   const sources = page.sources.map((source) => {
-    const lines = tool === 'context_grep' ? parseNumberedLines(source.text) : numbered(source.text.split('\n'), firstLineOf(source.citation), true)
+    const lines = tool === 'context_grep' ? parseNumberedLines(source.text) : numbered(source.kind && !source.text ? [] : source.text.split('\n'), firstLineOf(source.citation), true)
     return sourceOf(source, lines)
   })
-  return { ...page, sources, shown: sources.flatMap(({ lines }) => lines.filter(({ isMatch }) => isMatch)).length }
+  return { ...page, sources, shown: page.recap ? sources.length : sources.flatMap(({ lines }) => lines.filter(({ isMatch }) => isMatch)).length }
 }
 
 function firstLineOf(citation: string): number | undefined {
@@ -75,10 +74,11 @@ function numbered(texts: string[], first: number | undefined, isMatch: boolean):
   return texts.map((text, index) => ({ line: first && first + index, isMatch, text }))
 }
 
-function sourceOf({ citation, call, type }: QuotedSource, lines: NumberedLine[]): CardSource {
+function sourceOf({ citation, call, status, type, path, question, kind, more }: QuotedSource, lines: NumberedLine[]): CardSource {
   const cited = parseCitation(citation)
   const printed = lines.map((line) => ({ ...line, text: line.text.replace(EVERY_UNPRINTED, '') }))
-  return { citation, origin: call ?? type, lines: printed, ...('path' in cited ? { path: cited.path, first: cited.first } : { first: 1 }) }
+  const origin = [call ?? question ?? path ?? type, status].filter(Boolean).join(' · ') || undefined
+  return { citation, kind, more, origin, lines: printed, ...('path' in cited ? { path: cited.path, first: cited.first } : { first: 1 }) }
 }
 
 /** Neighbours that quote the same file go under one heading. */
@@ -86,7 +86,7 @@ function joinedByFile(sources: CardSource[]): CardSource[] {
   const joined: CardSource[] = []
   for (const source of sources) {
     const last = joined.at(-1)
-    if (last?.path !== undefined && last.path === source.path) last.lines = last.lines.concat(source.lines)
+    if (last?.path !== undefined && last.path === source.path) Object.assign(last, { lines: last.lines.concat(source.lines), more: source.more })
     else joined.push({ ...source })
   }
   return joined

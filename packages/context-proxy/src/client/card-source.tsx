@@ -1,11 +1,12 @@
 // One source on a card: its citation, where it came from, and the lines that were quoted from it.
 import { ExpiredTag, FileLink } from '@dsh-context/shared/client/file-link.tsx'
 import { fileNameOf, type FindFile, useLinkedFile } from '@dsh-context/shared/client/files.ts'
+import { figure } from '@dsh-context/shared/client/strings.ts'
 import { Fragment, type ReactNode } from 'react'
 import type { CardSource } from './card-page.ts'
 import type { ProxyTranslate } from './strings.ts'
 
-export function Source({ source: { citation, path, first, origin, lines }, findFile, t }: { source: CardSource; findFile: FindFile; t: ProxyTranslate }): ReactNode {
+export function Source({ source: { citation, path, first, origin, kind, more, lines }, findFile, t }: { source: CardSource; findFile: FindFile; t: ProxyTranslate }): ReactNode {
   const file = useLinkedFile(findFile, path)
   // As in grep, a divider parts the groups only where matches come with lines around them.
   const hasContext = lines.some(({ isMatch }) => !isMatch)
@@ -16,7 +17,7 @@ export function Source({ source: { citation, path, first, origin, lines }, findF
           {fileNameOf(citation)}
         </FileLink>
         <ExpiredTag file={file} t={t} />
-        <span className="cpx-origin">{origin}</span>
+        <span className="cpx-origin">{[kind && t(`kind.${kind}`), origin, more && t('moreMatches', { count: figure(more) })].filter(Boolean).join(' · ')}</span>
       </div>
       {lines.length > 0 && (
         <div className="dcx-text cpx-lines">

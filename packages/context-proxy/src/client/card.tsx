@@ -9,9 +9,11 @@ import {
 import { parseCallArguments } from '@dsh-context/shared/call-arguments'
 import { fileNameOf, type FindFile } from '@dsh-context/shared/client/files.ts'
 import { figure } from '@dsh-context/shared/client/strings.ts'
+import { parseNote } from '@dsh-context/shared/notes'
 import { Fragment, type ReactNode, useMemo } from 'react'
 import { type CardPage, cardPageOf } from './card-page.ts'
 import { Source } from './card-source.tsx'
+import { isStatedFact } from './note-strings.ts'
 import { isKnownArgument, type ProxyTranslate } from './strings.ts'
 
 export const CARD_ICONS = {
@@ -51,7 +53,7 @@ export function ToolCard({ toolName, phase, block, useDisclosure, findFile, t }:
     <div className="cpx-card" data-tool={toolName} data-state={running ? 'running' : block.isError ? 'error' : 'ok'}>
       <DisclosureRow
         icon={<Icon size={14} />}
-        title={t(toolName)}
+        title={t(page?.recap || args.recap === true ? 'recap' : toolName)}
         titleClassName="cpx-title"
         running={running}
         open={expanded && !running}
@@ -63,6 +65,7 @@ export function ToolCard({ toolName, phase, block, useDisclosure, findFile, t }:
       >
         <div className="dcx-block">
           <Arguments args={args} t={t} />
+          {!page && <div className="dcx-heading">{t('toldModel')}</div>}
           {page ? <Page page={page} findFile={findFile} t={t} /> : <div className="dcx-text cpx-scroll" tabIndex={0}>{text}</div>}
         </div>
       </DisclosureRow>
@@ -76,9 +79,9 @@ function subjectOf({ pattern, text, citation, seq, cursor }: Record<string, unkn
   return [subject, cursor && t('nextPage')].filter((part) => part || part === 0).join(' · ')
 }
 
-/** The whole call, since the card's row has room for only a part of it. A cursor means nothing to a person. */
+/** The whole call, since the card's row has room for only a part of it. A cursor means nothing to a person, and a recap is named in the title. */
 function Arguments({ args, t }: { args: Record<string, unknown>; t: ProxyTranslate }): ReactNode {
-  const given = Object.entries(args).filter(([name, value]) => name !== 'cursor' && value !== null && String(value) !== '')
+  const given = Object.entries(args).filter(([name, value]) => name !== 'cursor' && name !== 'recap' && value !== null && String(value) !== '')
   return (
     <dl className="cpx-arguments">
       {given.map(([name, value]) => (
@@ -91,18 +94,21 @@ function Arguments({ args, t }: { args: Record<string, unknown>; t: ProxyTransla
   )
 }
 
-function describePage(tool: string, { sources, shown, total = shown, totalIsLowerBound, next }: CardPage, t: ProxyTranslate): string {
+function describePage(tool: string, { sources, shown, total = shown, totalIsLowerBound, next, recap }: CardPage, t: ProxyTranslate): string {
   if (tool === 'context_slice') {
     const count = sources.reduce((sum, { lines }) => sum + lines.length, 0)
     return t(next ? 'lines.part' : count === 1 ? 'lines.one' : 'lines.many', { count: figure(count) })
   }
-  if (total === 0) return t('matches.none')
+  const unit = recap ? 'items' : 'matches'
+  if (total === 0) return t(`${unit}.none`)
   const count = `${figure(total)}${totalIsLowerBound ? '+' : ''}`
-  return t(shown < total ? 'matches.part' : count === '1' ? 'matches.one' : 'matches.many', { shown, count })
+  return t(`${unit}.${shown < total ? 'part' : count === '1' ? 'one' : 'many'}`, { shown, count })
 }
 
-function Page({ page: { sources, note, next }, findFile, t }: Pick<CardProps, 'findFile' | 't'> & { page: CardPage }): ReactNode {
-  const remarks = [sources.length === 0 && t('nothingFound'), note, next && t('hasNext')].filter(Boolean)
+function Page({ page: { sources, note = '', next, recap }, findFile, t }: Pick<CardProps, 'findFile' | 't'> & { page: CardPage }): ReactNode {
+  const sentences = parseNote(note)
+  const facts = sentences.flatMap(({ kind, text, values }) => (isStatedFact(kind) ? t(`note.${kind}`, { text, ...Object.fromEntries(values.entries()) }) : []))
+  const remarks = [sources.length === 0 && !recap && t('nothingFound'), ...facts, next && t('hasNext')].filter(Boolean)
   return (
     <>
       {sources.length > 0 && (
@@ -113,6 +119,13 @@ function Page({ page: { sources, note, next }, findFile, t }: Pick<CardProps, 'f
         </div>
       )}
       {remarks.length > 0 && <p className="cpx-remarks">{remarks.join(' ')}</p>}
+      {/* The rest of the note is advice to the model, and always in English. It stays folded. */}
+      {facts.length < sentences.length && (
+        <details className="cpx-remarks">
+          <summary>{t('toldModel')}</summary>
+          <span lang="en">{note}</span>
+        </details>
+      )}
     </>
   )
 }

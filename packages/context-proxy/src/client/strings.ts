@@ -1,5 +1,6 @@
 import type { FieldKey, SharedKey, Strings, Translate } from '@dsh-context/shared/client/strings.ts'
 import type { FIELDS } from '../fields.ts'
+import { NOTE_STRINGS, type StatedFact } from './note-strings.ts'
 
 const en = {
   context_query: 'Search history',
@@ -15,6 +16,18 @@ const en = {
   'lines.one': '1 line',
   'lines.many': '{count} lines',
   'lines.part': '{count} lines, more follow',
+  recap: 'Recap',
+  'items.none': 'Nothing to recap',
+  'items.one': '1 item',
+  'items.many': '{count} items',
+  'items.part': '{shown} of {count} items',
+  'kind.user': 'Your message',
+  'kind.answer': 'Your answer',
+  'kind.task': 'Task from the parent agent',
+  'kind.file': 'File written',
+  'kind.output': 'Saved output',
+  moreMatches: '{count} more on later pages',
+  toldModel: 'What the model was told',
   yes: 'yes',
   no: 'no',
   nothingFound: 'Nothing was found.',
@@ -50,6 +63,18 @@ const zh: Record<ProxyKey, string> = {
   'lines.one': '1 行',
   'lines.many': '{count} 行',
   'lines.part': '{count} 行，未完',
+  recap: '回顾',
+  'items.none': '没有可回顾的内容',
+  'items.one': '1 项',
+  'items.many': '{count} 项',
+  'items.part': '{count} 项中的 {shown} 项',
+  'kind.user': '你的消息',
+  'kind.answer': '你的回答',
+  'kind.task': '上级智能体交付的任务',
+  'kind.file': '写过的文件',
+  'kind.output': '已保存的输出',
+  moreMatches: '后面几页还有 {count} 处',
+  toldModel: '给模型的说明',
   yes: '是',
   no: '否',
   nothingFound: '没有找到任何内容。',
@@ -87,7 +112,6 @@ const ARGUMENTS = {
   context: ['Lines around', '上下文行数'],
   before: ['Before', '向前附带'],
   after: ['After', '向后附带'],
-  recap: ['Recap', '回顾'],
 }
 
 export function isKnownArgument(name: string): name is keyof typeof ARGUMENTS {
@@ -96,6 +120,6 @@ export function isKnownArgument(name: string): name is keyof typeof ARGUMENTS {
 
 const argumentsIn = (language: 0 | 1): Record<string, string> => Object.fromEntries(Object.entries(ARGUMENTS).map(([name, labels]) => [`argument.${name}`, labels[language]!]))
 
-export const STRINGS: Strings = { en: { ...en, ...enFields, ...argumentsIn(0) }, zh: { ...zh, ...argumentsIn(1) } }
+export const STRINGS: Strings = { en: { ...en, ...enFields, ...argumentsIn(0), ...NOTE_STRINGS.en }, zh: { ...zh, ...argumentsIn(1), ...NOTE_STRINGS.zh } }
 
-export type ProxyTranslate = Translate<ProxyKey | SharedKey | `argument.${keyof typeof ARGUMENTS}`>
+export type ProxyTranslate = Translate<ProxyKey | SharedKey | `argument.${keyof typeof ARGUMENTS}` | `note.${StatedFact}`>

@@ -2,7 +2,7 @@
 import { fileFinder } from '@dsh-context/shared/client/files.ts'
 import { type ClientContext, startBrowserHalf } from '@dsh-context/shared/client/host.ts'
 import { addSettingsForm } from '@dsh-context/shared/client/settings.tsx'
-import { type RawEvent, toolResultOf } from '@dsh-context/shared/dsh/events'
+import { plainTextOf, type RawEvent, toolResultOf } from '@dsh-context/shared/dsh/events'
 import { FIELDS } from '../fields.ts'
 import styles from './funnel.css'
 import type { SessionSources } from './props.ts'
@@ -27,6 +27,6 @@ export function apply(root: ClientContext): void {
 async function resultText(ctx: ClientContext, sessionId: string, seq: number): Promise<string | undefined> {
   const address = ctx.sessions.binding(sessionId)?.session.sessionAddress()
   const page = await ctx.remote.session.page({ address, throughSeq: seq, maxMessages: 1 })
-  const event = page.ok ? page.value.records.at(-1)?.event : undefined
-  return event ? toolResultOf(event as RawEvent)?.text : undefined
+  const event = page.ok ? (page.value.records.at(-1)?.event as RawEvent | undefined) : undefined
+  return event && (toolResultOf(event)?.text ?? plainTextOf(event))
 }

@@ -29,7 +29,12 @@ export function Summary({ ledger, t }: { ledger: Ledger; t: FunnelTranslate }): 
           {t('stock', { count: formatTokens(stockTokens) })}
         </p>
       </header>
-      <SizeBar sent={sentTokens - cost} cost={cost} saved={savedTokens} scale={Math.max(1, stockTokens, sentTokens)} />
+      <div>
+        <SizeBar sent={sentTokens - cost} cost={cost} saved={savedTokens} scale={Math.max(1, stockTokens, sentTokens)} />
+        <small className="fnl-legend" aria-hidden>
+          {(['sent', 'cost', 'saved'] as const).map((part) => <span key={part} data-part={part}>{t(`legend.${part}`)}</span>)}
+        </small>
+      </div>
       <dl>
         {parts.map(({ name, tokens, count, unit }) => (
           <div key={name}>

@@ -14,7 +14,7 @@ const counted = new WeakMap<Session, { count: SavingsCount; events: number }>()
 
 type FolderBytes = (session: Session) => Promise<number>
 
-export function showSavings(ctx: Context, folderBytes: FolderBytes, status: () => OwnStatus = () => ({ unused: [] })): void {
+export function showSavings(ctx: Context, folderBytes: FolderBytes, status: () => OwnStatus): void {
   ctx.inject(['commands'], (scope) => {
     const services: Services = serviceLookup(scope)
     services('commands')!.register(funnelCommand(ctx, folderBytes, status))

@@ -1,8 +1,8 @@
 // Savings are folded from the session log alone, so they survive a restart and need no event or file of their own.
 import { isAbsolute, resolve, sep } from 'node:path'
-import { dispatchOf, isFork, jobStartedBy, type RawEvent, type SessionHeader, type ToolCall, toolCallOf, type ToolResult, toolResultOf } from '@dsh-context/shared'
+import { dispatchOf, isFork, isRecap, jobStartedBy, plainTextOf, type RawEvent, type SessionHeader, type ToolCall, toolCallOf, type ToolResult, toolResultOf } from '@dsh-context/shared'
 import { parseCallArguments, subjectOfCall } from '@dsh-context/shared/call-arguments'
-import { billedInputTokensOf } from '@dsh-context/shared/dsh/requests'
+import { billedInputTokensOf, turnStartedBy } from '@dsh-context/shared/dsh/requests'
 import { type Fields, fileReadBy, isRangedRead, isReadback } from '../host/call.ts'
 import { type ContextSize, EMPTY_CONTEXT, followContext, requestSizeOf } from './context.ts'
 import type { Ledger, LedgerEntry } from './ledger.ts'
@@ -17,6 +17,7 @@ export interface SavingsCount {
   workspace: string
   /** A fork inherits its parent's log. The requests from before this time were the parent's. */
   forkedAt: number
+  turn: number
   /** Calls that have no result yet. */
   running: OpenCall[]
   /** The latest background jobs, so that a job's output is listed under its command and not under its id. */
@@ -43,6 +44,7 @@ export function emptyCount(header: SessionHeader & { createdAt?: number }): Savi
     context: EMPTY_CONTEXT,
     workspace: cwd,
     forkedAt: isFork(header) ? createdAt : 0,
+    turn: 0,
     running: [],
     jobs: [],
     fileViews: [],
@@ -52,6 +54,9 @@ export function emptyCount(header: SessionHeader & { createdAt?: number }): Savi
 
 export function countEvent(before: SavingsCount, event: RawEvent): SavingsCount {
   const count = withContextAfter(event.type === 'assistant/message' ? countRequest(before, event) : before, event)
+  const turn = turnStartedBy(event)
+  if (turn !== undefined) return { ...count, turn }
+  if (isRecap(event)) return countRecap(count, event)
   const call = toolCallOf(event)
   if (call) return { ...count, running: [...count.running, openCall(count, call)] }
   const result = toolResultOf(event)
@@ -129,6 +134,12 @@ function countResult(before: SavingsCount, { callId, text, turn }: ToolResult, {
     oldSpills,
     fileViews: view ? [...count.fileViews.filter(({ path }) => path !== view.path), view] : count.fileViews,
   }
+}
+
+/** A recap that the proxy adds after a compaction costs what one that the model asked for would. */
+function countRecap(count: SavingsCount, event: RawEvent): SavingsCount {
+  const text = plainTextOf(event)
+  return withEntry(count, { seq: event.seq, turn: count.turn, tool: 'recapAfterCompaction', subject: '', sentChars: text.length, tokensSaved: -estimateTokens(text) })
 }
 
 function withEntry(count: SavingsCount, entry: Omit<LedgerEntry, 'enteredAt'>): SavingsCount {

@@ -18,6 +18,7 @@ export function savingsProjection(): Projection<SavingsCount, Ledger> {
       context: z.object({ messages: z.array(z.array(z.object({ seq: number, tokens: number }))), messageTokens: number, tools: part, systemPrompt: part }),
       workspace: text,
       forkedAt: number,
+      turn: number,
       running: z.array(z.object({ callId: text, tool: text, subject: text, readsBack: flag, readsFile: flag })),
       jobs: z.array(z.object({ id: text, subject: text })),
       fileViews: z.array(z.object({ path: text, seq: number, hidden: z.array(z.tuple([number, number])) })),

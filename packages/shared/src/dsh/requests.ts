@@ -1,4 +1,4 @@
-// What a session's log says about its requests to the model: what each carries besides the messages, and what it was billed.
+// What a session's log says about its requests to the model: their turn, what each carries besides the messages, and what it was billed.
 import type { RawEvent } from './events.ts'
 
 export interface ToolSchema {
@@ -12,6 +12,7 @@ export interface RequestParts {
 }
 
 interface RequestData {
+  turn?: number
   header?: { tools?: ToolSchema[]; system?: string }
   message?: { content?: { text?: string }[] }
   usage?: { inputTokens?: number; cacheReadTokens?: number; cacheWriteTokens?: number }
@@ -28,4 +29,8 @@ export function requestPartsOf({ type, data }: RawEvent): RequestParts | undefin
 export function billedInputTokensOf({ data }: RawEvent): number {
   const { inputTokens = 0, cacheReadTokens = 0, cacheWriteTokens = 0 } = (data as RequestData).usage ?? {}
   return inputTokens + cacheReadTokens + cacheWriteTokens
+}
+
+export function turnStartedBy({ type, data }: RawEvent): number | undefined {
+  return type === 'turn/start' ? (data as RequestData).turn : undefined
 }
