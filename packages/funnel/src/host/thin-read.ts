@@ -18,7 +18,7 @@ export async function thinRead(result: string, numberEvery: number): Promise<str
   // Each unbroken run of lines is read by itself, or a bracket that closes in a gap would hide the declarations after it.
   let index = 0
   for (const run of HAS_PARTS.has(layout) ? groupBy(lines, ({ number }) => number - index++).values() : []) {
-    for (const { head } of await partsOf(run.map(({ text }) => text), layout, read.path)) heads.add(run[head]!.number)
+    for (const part of await partsOf(run.map(({ text }) => text), layout, read.path)) if (!part.isOneLine) heads.add(run[part.head]!.number)
   }
   const thin = withFewNumbers(read, (line) => line % numberEvery === 0 || heads.has(line))
   return thin !== undefined && thin.length < result.length ? thin : undefined

@@ -69,6 +69,7 @@ const (
 var Default Sender = &Mail{}«Default»«/»
 type Server struct {«type Server»
 	fn func(error) error
+	table string
 }«/»
 func (s *Server) Run() {«Run»
 Loop:
@@ -166,6 +167,15 @@ usage() {«usage»
 other() {
 EOF
 }«/»`,
+  'a.css': `
+#main a {«#main a»
+  color: #fff;
+}«/»`,
+  'a.yml': `
+steps:«steps:»
+- run: make
+- run: make test«/»
+name: build`,
   'a.kt': `
 data class Cart(val size: Int) {«class Cart»
     override fun <T> total(): Int = items.sumOf {«total»

@@ -28,6 +28,11 @@ test('a named function is shown whole though it is half of the view', async () =
   expect(await view([said('Fix settle_all.')], `${SOURCE}${long}\n`)).toContain(long)
 })
 
+test('a stack frame in a long function brings all of that function', async () => {
+  const long = `def settle_all(orders):\n${lines(250, (n) => `    total += fee(orders, ${n})${n % 10 ? '' : '\n'}`)}    return total`
+  expect(await view([printed('  File "/srv/app/views.py", line 2350, in wrapper')], `${SOURCE}${long}\n`)).toContain(long)
+})
+
 test('a method is shown without the rest of its class', async () => {
   const method = (n) => `  async loadPage${n}(id: string): Promise<void> {\n${'    await this.step(id)\n'.repeat(8)}  }\n`
   const text = await view([said('loadPage140 hangs')], `export class Pages {\n${lines(200, method)}}\n`, 'pages.ts')

@@ -37,6 +37,10 @@ test('declarations and headings keep their numbers', async () => {
   expect(numbersIn(await thinRead(readOf(`Intro\n\n## Use\n${lines(30, () => 'Words.')}Limits\n------\n`, 'a.md'), 10))).toEqual([1, 3, 10, 20, 30, 34])
 })
 
+test('in a config file the sections keep their numbers, and the settings do not', async () => {
+  expect(numbersIn(await thinRead(readOf(`a = 1\n[server]\n${lines(30, (n) => `key${n} = 1`)}`, 'a.toml'), 10))).toEqual([1, 2, 10, 20, 30])
+})
+
 test('a read is left as it is with numberEvery 1, where nothing would be saved, and in another envelope', async () => {
   const read = readOf(lines(200, () => 'step()'))
   expect(await thinRead(read, 1)).toBeUndefined()

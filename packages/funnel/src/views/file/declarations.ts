@@ -14,6 +14,8 @@ export interface Part extends LineSpan {
   label: string
   /** What code calls it. */
   name?: string
+  /** It is no declaration or heading, but a line worth listing, such as an active setting. */
+  isOneLine?: boolean
 }
 
 interface Program {
@@ -27,9 +29,10 @@ const MAX_NESTING = 10
 const LONG_FUNCTION_LINES = 40
 /** Patterns see no more of a statement than this, which bounds their cost. */
 const HEAD_CHARS = 240
+const HEAD_LINES = 10
 /** A decorator, an attribute or a template's parameters, or else a return type on a line of its own. */
 const DECORATOR = /^(?:@|#?\[[A-Za-z\\]|template ?<)/
-const RETURN_TYPE = /^\w[\w<>,:*&() ]*(?<![:,])$/
+const RETURN_TYPE = /^\w[\w<>[\],.?:*&() ]*(?<![^:]:|,)$/
 /** What follows a test's title, or a macro's arguments. */
 const BODY_OPENING = /,? (?:(?:async )?(?:\(.*\) =>|func(?:tion)? ?\(.*\)) \{|do|\{)$/
 
@@ -43,7 +46,7 @@ export async function declarationsIn(lines: readonly string[], path: string | un
   for (const part of partsIn(program, { start: 0, end: lines.length }, 'file', 0, 0)) {
     const above = parts.at(-1)
     // The signatures of an overloaded function belong to its body.
-    if (above?.label === part.label && above.end === part.start && above.end - above.head < 9 && !program.code[above.end - 1]!.text.includes('}')) above.end = part.end
+    if (above?.label === part.label && above.end === part.start && program.code[above.end - 1]!.text.includes(')')) above.end = part.end
     else if (parts.push(part) % 256 === 0) await yieldIfBusy()
   }
   return parts
@@ -71,7 +74,10 @@ function* partsIn(program: Program, span: LineSpan, scope: Scope, depth: number,
 /** A statement's opening as one line, without what decorates it. Where types come first, the name may stand on a later line. */
 function headOf({ code, language }: Program, start: number, end: number): string {
   let head = code[start]!.text.slice(0, HEAD_CHARS)
-  for (let at = start + 1; language.isLikeC && at < Math.min(end, start + 4) && /^\w[^({=]*$/.test(head); at++) head += ` ${code[at]!.text.slice(0, HEAD_CHARS)}`
+  const limit = language.isLikeC || head.startsWith('impl') ? Math.min(end, start + HEAD_LINES) : start
+  for (let at = start + 1; at < limit && /^\w[^({=]*$/.test(head); at++) {
+    head += (head.endsWith('::') ? '' : ' ') + code[at]!.text.slice(0, HEAD_CHARS)
+  }
   return head.replace(/\s{2,}|\t/g, ' ').replace(DECORATIONS, '')
 }
 
@@ -80,6 +86,7 @@ function blockOf(lineCount: number, nesting: number): Declared | undefined {
   return lineCount > 2 && nesting < 3 ? { inner: 'block' } : undefined
 }
 
+/** For a statement that declares nothing. Lists of imports and parameters count as functions, so that their lines are not taken for declarations. */
 function scopeOpenedBy(head: string, outer: Scope): Scope {
   if (outer === 'function' || (outer === 'type' && /[(<]/.test(head) && !/ do\b|\{$/.test(head)) || /^(?:import|export (?:type )?\{)/.test(head)) return 'function'
   return /^(?:const|var|type) \($/.test(head) ? 'group' : /^(?:extern|namespace)\b/.test(head) ? 'file' : /\bclass\b/.test(head) ? 'type' : 'block'

@@ -9,14 +9,16 @@ import { wantedIn } from './interest.ts'
 import { partsOf } from './landmarks.ts'
 import { outlineOf } from './outline.ts'
 import { scan } from './scan.ts'
-import { divide } from './sections.ts'
+import { divide, type FileSection } from './sections.ts'
 import type { LineSpan } from './statements.ts'
 
-/** Shares of the budget: for the beginning, for the imports, for an ending or for failures, for one section, and for the outline while parts in question wait. */
+/** Shares of the budget: for the beginning, for the imports, and for an ending or for failures. */
 const BEGINNING_SHARE = 0.04
 const IMPORTS_SHARE = 0.12
 const REMARKS_SHARE = 0.2
+/** For one section, for one declaration in question, and for the outline while such declarations still need room. */
 const SECTION_SHARE = 0.25
+const WHOLE_SHARE = 0.6
 const OUTLINE_SHARE = 0.25
 /** What is merely related fills all the room in a file, which may be edited next, but only this much in a diff or a page. */
 const FILLED_SHARE = 0.5
@@ -61,7 +63,9 @@ export async function selectDocument(output: Output, layout: Layout, budgetChars
   const { inQuestion, called, related } = await wantedIn(file, await pointersIn(clues, lines, path), budgetChars)
   const outline = outlineOf(file, lines.length === totalLines, pack, offset)
   const outlineShare = Math.min(outline.chars(), budgetChars * OUTLINE_SHARE)
-  const shown = inQuestion.filter((section) => show(section, 'the conversation points at it', outlineShare))
+  // Where a section is only a piece of a long function, all of the function is better.
+  const wholeOf = ({ within }: FileSection): LineSpan[] => within.slice(-1).filter((part) => file.charsOf(part) <= budgetChars * WHOLE_SHARE)
+  const shown = inQuestion.flatMap((section) => [...wholeOf(section), section]).filter((span) => show(span, 'the conversation points at it', outlineShare))
   for (const section of called) show(section, 'a part in question calls it', outlineShare)
   const outlineChars = outline.chars()
   // An edit that adds code after a part quotes the line that follows it.

@@ -9,11 +9,7 @@ import { HUNK } from '../records/heads.ts'
 import { declarationsIn, type Part } from './declarations.ts'
 
 /** What opens a part. That runs up to the next landmark whose level is no higher, unless it is of one line. */
-interface Landmark {
-  level: number
-  label: string
-  isOneLine?: boolean
-}
+type Landmark = Pick<Part, 'label' | 'isOneLine'> & { level: number }
 
 /** Is asked about each line that is not empty, in order. */
 type Finder = (line: string, at: number, lines: readonly string[]) => Landmark | undefined
@@ -41,7 +37,7 @@ export async function partsOf(given: readonly string[], layout: Layout, path: st
     if (!landmark) return
     const { level, label, isOneLine } = landmark
     while (open.length > 0 && open.at(-1)!.level >= level) open.pop()!.part.end = at
-    parts.push({ start: at, head: at, end: isOneLine ? at + 1 : lines.length, depth: open.length, label })
+    parts.push({ start: at, head: at, end: isOneLine ? at + 1 : lines.length, depth: open.length, label, isOneLine })
     if (!isOneLine) open.push({ part: parts.at(-1)!, level })
   })
   return parts

@@ -47,7 +47,7 @@ const LANGUAGES: readonly Language[] = [
   language('(?:ba|z)?sh', [HASH], [HERE_DOCUMENT, /\\./, OVER_LINES, /'[^']*'/], { sign: /^#!.*sh\b/, isLikeC: true }),
   language('rb|p[lm]|exs?|psm?1|r|jl', [HASH, BLOCK_COMMENT], [HERE_DOCUMENT, TRIPLE, QUOTED, REGEX], { sign: /^[ \t]*(?:def [\w.]+|sub \w+ \{)/m }),
   language('sql|lua', [DASHES, SLASHES], [QUOTED]),
-  language('ya?ml|s?css|less|html?|xml|tf|nix|mk|cmake|makefile|dockerfile', [HASH, /^[ \t]*\/\*[^]*?(?:\*\/|(?![^]))/], [QUOTED], { isData: true }),
+  language('ya?ml|s?css|less|html?|xml|tf|nix|mk|cmake|makefile|dockerfile', [/#(?<!\S#)(?: .*|$)/, /^[ \t]*\/\*[^]*?(?:\*\/|(?![^]))/], [QUOTED], { isData: true }),
   language('[cm]?[jt]sx?|vue|svelte|astro', [SLASHES], [QUOTED, REGEX, /`/], { isLikeC: true }),
 ]
 

@@ -26,8 +26,8 @@ export interface Outline {
 
 /** Members are listed only where their part is too long to be one section. `isWhole` is false where the text goes on after `file`. */
 export function outlineOf(file: DividedFile, isWhole: boolean, pack: Pack, offset: number): Outline {
-  // A setting or a notice of one line is as short as its entry, and is listed wherever it stands.
-  const nestings = [...file.sections.map(({ within }) => within), ...file.parts.filter(({ start, end, name }) => !name && end - start === 1).map((part) => [part])]
+  // A part of one line, such as a setting, is listed even inside a short section.
+  const nestings = [...file.sections.map(({ within }) => within), ...file.parts.filter(({ isOneLine }) => isOneLine).map((part) => [part])]
   const all = [...new Set(nestings.flat())]
   const skipped = new Set(all.filter(({ label }) => VERSION.test(label)).filter((_, at) => at >= FIRST_VERSIONS && at % VERSION_STRIDE !== 0))
   const listed = nestings.filter((within) => !within.some((part) => skipped.has(part))).flat()

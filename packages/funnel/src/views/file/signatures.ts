@@ -44,7 +44,7 @@ const HOLDS_FUNCTION = /^[^(]*?[=:] ?(?:async ?|use(?:Callback|Memo)\()*(?:funct
 const USES_TYPE = /^(?!.* extends )[^{:<]*[(=]/
 const FUNCTION_POINTER = /^[^(]*\(\w* ?\* ?\(?(\w+)(?:\) ?)?\(/
 const TEST = /^(?:RSpec\.)?(?:describe|it|test|context|suite|t\.Run)(?:\.\w+)*[( ]""/
-const CONTROL = /^(?:if|else|elif|for|foreach|while|until|switch|case|catch|try|except|do|with|return|match|await|yield|new|throw|using|import|from|use|static_assert|export import|export default(?= \w+\())(?![\w$]| =)/
+const CONTROL = /^(?:if|else|elif|for|foreach|while|until|switch|case|catch|try|except|do|with|return|match|await|yield|new|throw|using|import|from|use|static_assert|(?:const|let|var)(?= [[{])|export import|export default(?= \w+\())(?![\w$]| =)/
 /** Decorators, attributes, template parameters and macros, before a declaration on its line. */
 export const DECORATIONS = new RegExp(
   String.raw`^(?:(?:@(?!interface)[\w.]+(?:${ARGUMENTS})?|#?\[\[?[A-Za-z][^\]]*\]\]?|template ?${GENERICS}|(?:__|\w*[A-Z]{3})\w*${ARGUMENTS}(?= [\w*].*\())(?: |$))+|(?<=^(?:class|struct) )[A-Z_]{4,} (?!final|extends|implements)(?=\w.*\{)`,
@@ -55,18 +55,20 @@ export function declaredBy(given: Signature, isLikeC: boolean): Declared | undef
   const signature = given.head.includes('<') ? { ...given, head: given.head.replace(TYPE_ARGUMENTS, '').trimStart() } : given
   const { head, hasBody, scope } = signature
   if (scope === 'group') return { name: /^\w*/.exec(head)![0], inner: 'function' }
+  // A field can be called `message` or `table`. And where Ruby's `class Cart` has no indented body, its end is not known.
+  if (!hasBody && !/[({;="]|: /.test(head) && (scope === 'type' || !/^(?:type|var) /.test(head))) return undefined
   if (TEST.test(head)) return { inner: 'block' }
   const name = FUNCTION.exec(head)?.[1]
   if (name) return { name, inner: 'function' }
   if (scope === 'function' && !hasBody) return undefined
   const type = typeIn(signature, isLikeC)
-  if (type || (scope !== 'type' && CONTROL.test(head))) return type
+  if (type || (CONTROL.test(head) && !(scope === 'type' && /^\w+\(/.test(head)))) return type
   const value = VALUE.exec(head) ?? (isLikeC && (TYPED_VALUE.exec(head) ?? (scope === 'block' && hasBody && /^([\w$]+):/.exec(head))))
   if (value && !head.includes('operator')) return valueNamed(value[1] ?? value[2]!, signature)
   return isLikeC && scope !== 'function' ? bareFunctionIn(signature) : undefined
 }
 
-function typeIn({ head, last, hasBody }: Signature, isLikeC: boolean): Declared | undefined {
+function typeIn({ head, last }: Signature, isLikeC: boolean): Declared | undefined {
   if (head.startsWith('typedef ')) {
     const pointer = last.startsWith('}') ? null : FUNCTION_POINTER.exec(head)
     const name = (pointer ?? /(\w+)(?:\[.*\]|\(.*\))?\s*;$/.exec(last.slice(-200)))?.[1]
@@ -74,8 +76,7 @@ function typeIn({ head, last, hasBody }: Signature, isLikeC: boolean): Declared 
   }
   const [, keyword, name] = TYPE.exec(head) ?? []
   const isMerelyUsed = isLikeC && /^(?:struct|enum|union|class)$/.test(keyword ?? '') && (!last.includes('}') || USES_TYPE.test(head))
-  // Ruby lets the body of a class go without indentation, and then its end is not known.
-  if (name && !isMerelyUsed && (hasBody || !/^(?:class|module) [^({;]*$/.test(head) || head.includes(': '))) return { name, label: `${keyword} ${name}`, inner: /^(?:namespace|mod)$/.test(keyword!) ? 'file' : 'type' }
+  if (name && !isMerelyUsed) return { name, label: `${keyword} ${name}`, inner: /^(?:namespace|mod)$/.test(keyword!) ? 'file' : 'type' }
   const [, implemented, target] = IMPLEMENTATION.exec(head) ?? []
   return implemented ? { name: target, label: `impl ${implemented}`, inner: 'type' } : undefined
 }
@@ -91,7 +92,7 @@ function valueNamed(name: string, { head, last, hasBody, scope }: Signature): De
 function bareFunctionIn({ head, last, hasBody, hasLeadIn, scope }: Signature): Declared | undefined {
   const [, typed, name] = BARE_FUNCTION.exec(head) ?? []
   const isDeclared = ((hasBody || head.includes('{')) && /\}[,;]?$/.test(last)) || (last.endsWith(';') && scope !== 'block' && (typed || hasLeadIn))
-  if (!name || !isDeclared || /^(?:function|async|default)$/.test(name) || FUNCTION_POINTER.test(head)) return undefined
+  if (!name || !isDeclared || /^(?:function|async|default|template)$/.test(name) || FUNCTION_POINTER.test(head)) return undefined
   // A macro such as `TEST(Parser, ReadsDates)` is known by its arguments.
   return { name: !typed && !hasLeadIn && /^[A-Z_\d]{4,}$/.test(name) ? undefined : name, inner: 'function' }
 }

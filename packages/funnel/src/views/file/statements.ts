@@ -17,9 +17,11 @@ export interface CodeLine {
 }
 
 const TAB_WIDTH = 8
+const LOOK_AHEAD_LINES = 40
 const CLOSER = /^(?:[)\]}]|<\/|\/[imxo]*$|(?:end|fi|done|esac)\b(?! ?[=:(]))/
 /** At a statement's own indentation, these go on with it. */
 const GOES_ON = /^(?:[>|&.=?]|:(?!:)|(?:where|else|elif|elsif|except|finally|catch|rescue|ensure|when|throws|extends|implements|then|do)\b(?![(<]| = )|(?:private|protected)$)/
+/** The end of a statement of one line. Ruby's `def run options = {}` is not one. */
 const COMPLETE = /(?<!= \{)[;}]$/
 /** The content of these blocks is often not indented. */
 const NAMESPACE = /^(?:inline )?namespace\b|^extern ""/
@@ -46,7 +48,7 @@ export function statementsIn(lines: readonly CodeLine[], { start, end }: LineSpa
     const { text, indent } = lines[at]!
     // What is left of the enclosing statement's own syntax: `) {`, `else:` or `public:`.
     if (text === '' || indent === Infinity || text === '{' || CLOSER.test(text) || /^(?:public|private|protected)\b[\w ]*:$/.test(text)) continue
-    if (NAMESPACE.test(text) && (lines.slice(at + 1, at + 40).find((line) => line.text.length > 1)?.indent ?? 0) <= indent) continue
+    if (NAMESPACE.test(text) && (lines.slice(at + 1, at + LOOK_AHEAD_LINES).find((line) => line.text.length > 1)?.indent ?? 0) <= indent) continue
     statements.push({ start: at, end: endOf(lines, at, end) })
     at = statements.at(-1)!.end - 1
   }
@@ -56,7 +58,7 @@ export function statementsIn(lines: readonly CodeLine[], { start, end }: LineSpa
 /** The lines of a statement after its opening, which may run over several lines up to a brace. */
 export function bodyOf(lines: readonly CodeLine[], { start, end }: LineSpan): LineSpan {
   const [first, last] = [lines[start]!, lines[end - 1]!]
-  const opening = last.text.startsWith('}') && last.indent === first.indent ? lines.slice(start, Math.min(end, start + 40)).findIndex(({ text }) => text.endsWith('{')) : 0
+  const opening = last.text.startsWith('}') && last.indent === first.indent ? lines.slice(start, Math.min(end, start + LOOK_AHEAD_LINES)).findIndex(({ text }) => text.endsWith('{')) : 0
   return { start: start + Math.max(0, opening) + 1, end }
 }
 
