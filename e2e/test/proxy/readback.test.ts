@@ -11,8 +11,7 @@ const BUILD = "seq -f 'compiling unit %g ok' 9000; exit 1"
 describe('reading back', () => {
   let seen, workspace
   beforeAll(async () => {
-    const gbk = Buffer.from('b4edcef30a', 'hex')
-    workspace = scratchFolder('workspace', { 'code.js': CODE.join('\n'), 'zh.txt': CHINESE.join('\n'), 'build.sh': BUILD, gbk })
+    workspace = scratchFolder('workspace', { 'code.js': CODE.join('\n'), 'zh.txt': CHINESE.join('\n'), 'build.sh': BUILD })
     const run = await play({ plugins: ['funnel', 'context-proxy'], workspace }, function* () {
       const build = pointerIn(yield* text(bash('sh build.sh')))
       const path = pointerIn(yield* text(bash('cat code.js; exit 1')))
@@ -22,9 +21,7 @@ describe('reading back', () => {
       yield call('edit', { file_path: 'code.js', old_string: gap.raw.split('\n')[200], new_string: 'edited' })
       const all = yield* pages('slice', { citation: `${path}:1-4000` })
       const chinese = yield* pages('slice', { citation: `${pointerIn(yield* text(bash('cat zh.txt; exit 1')))}:1-3000` })
-      const encoded = yield [3000, 30_000].map((count) => bash(`seq ${count}; cat gbk; seq ${count}; exit 1`))
-      const undecoded = yield encoded.map((view) => call('context_grep', { pattern: '错误', path: pointerIn(view) }))
-      return { path, manual, gap, all, chinese, undecoded }
+      return { path, manual, gap, all, chinese }
     })
     seen = run.seen
   })
@@ -44,10 +41,6 @@ describe('reading back', () => {
     const joined = (list) => list.flatMap(({ items }) => items.map((item) => item.text)).join('\n')
     expect([joined(seen.all), joined(seen.chinese)]).toEqual([CODE.join('\n'), CHINESE.join('\n')])
     expect(seen.all).toHaveLength(Math.ceil(CODE.join('\n').length / 31_700))
-  })
-
-  test('a search of GBK output says that it cannot see into it, whether the host kept its bytes or not', () => {
-    expect(seen.undecoded).toEqual(Array(2).fill(expect.stringMatching(/"total":0.*not UTF-8/)))
   })
 })
 

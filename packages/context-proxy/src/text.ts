@@ -1,12 +1,12 @@
-// A text without its escape codes, parts of a text, and a phrase to look for in one.
+// Helpers for text: stripping escape codes, cutting out a part, and making a regex for a phrase.
 import { ESCAPE_SEQUENCE, openingNotice, SPELT_COLOUR, splitsPair } from '@dsh-context/shared'
 
 export const ELLIPSIS = '…'
 /** A message of the user's is quoted whole up to this length. A longer one is taken for a paste. */
 export const WHOLE_MESSAGE_CHARS = 2000
-/** Other control characters may part two words, so they stay. */
+/** Escape codes, and control characters that print nothing. Others, such as a form feed, may separate two words, so they stay. */
 const UNSEEN = new RegExp(String.raw`${ESCAPE_SEQUENCE.source}|[\0\x07\x08\x0e\x0f\x1b]|${SPELT_COLOUR.source}`, 'g')
-/** How the unprinted sequences that real output has inside its phrases begin. A handful of literals can be looked for at memory speed. */
+/** A text with none of these has nothing worth stripping, and looking for them is far quicker than running the regex. */
 export const TELLTALES = ['\x1b', '\x08', '\x07', '\0', '^[[']
 
 export function hasTelltale(text: string | Buffer): boolean {

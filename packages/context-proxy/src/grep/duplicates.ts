@@ -37,7 +37,7 @@ function isFullerThan(earlier: GrepSource, { rank, origin }: GrepSource): boolea
 }
 
 function copyTestFor({ spill, origin }: GrepSource, fuller: [GrepSource, string[]][]): (hit: GrepHit) => boolean {
-  // Only a text that has been cut has marks of that. In any other, such a line is content.
+  // A gap or a notice is our mark only in a text that was cut. Elsewhere such a line is real output.
   const isCut = spill ? spillLayoutOf(spill.file) === 'host-spill' : origin!.role === 'relog' || pointersOf(origin!).length > 0
   const lines = fuller.flatMap(([, matching]) => matching)
   if (lines.length === 0) return ({ text }) => isCut && isCutMark(text)
@@ -49,7 +49,7 @@ function copyTestFor({ spill, origin }: GrepSource, fuller: [GrepSource, string[
   const [known, joined, knowsLongLine] = [new Set(lines), lines.join('\n'), lines.some((line) => line.length > LINE_CHARS)]
   return ({ text, at, line }) => {
     if ((isCut && isCutMark(text)) || known.has(text.trim())) return true
-    // Two excerpts of one long line need not overlap. In a file, only the first line can be what was left of one.
+    // Two excerpts of one long line need not overlap. In a file, only the first line can be the rest of a line that was cut.
     if (knowsLongLine && (!spill || line === 1) && (text.length > LINE_CHARS || text.includes(CLIP_MARK))) return true
     return isCopiedFrom(joined, text, at)
   }

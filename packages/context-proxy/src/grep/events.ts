@@ -29,7 +29,7 @@ export async function* searchEvents(sources: GrepSource[], calls: Set<HistoryEnt
   }
 }
 
-/** The programs for which the search matches what they asked the context tools, or got from them. */
+/** The programs that called the context tools with this pattern, or got it back from them. A match in one only echoes an earlier search. */
 export async function findEchoes(calls: Set<HistoryEntry>, request: GrepRequest): Promise<Set<Exchange>> {
   const programs: Exchange[] = []
   await forEachYielding(calls, request.yieldIfBusy, ({ exchange }) => exchange!.retrieved.length > 0 && programs.push(exchange!))

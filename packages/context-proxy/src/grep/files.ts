@@ -30,7 +30,7 @@ export async function* searchFiles(sources: GrepSource[], request: FileRequest):
   }
 }
 
-/** The coloured ones, most of which are told by their beginning. Small plain ones go with them, which saves starting a second ripgrep. */
+/** The files that have colour codes, which most show in their first bytes. Small plain files are copied too, to save starting a second ripgrep. */
 async function filesToCopy(ripgrep: Ripgrep, files: string[]): Promise<CopiedFiles> {
   const heads = await Promise.all(files.map(async (file) => ({ file, head: await readHead(file, HEAD_BYTES) })))
   const undecided = heads.filter(({ head }) => head.length === HEAD_BYTES && !hasTelltale(head)).map(({ file }) => file)

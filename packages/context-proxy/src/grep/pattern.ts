@@ -30,7 +30,7 @@ const MAX_SIEVE_RUNS = 8
 
 // As much of ripgrep's regex syntax as it takes to rewrite a pattern. ripgrep alone runs one, in linear time.
 const TOKEN = /\\.|\[\^?\]?(?:\[:\^?[a-z]{1,6}:\]|\\.|[^\]\\])*\]?|\{[^{}()|^$\\[\r\n]{0,40}\}|[^]/gsu
-/** After flags, a character's code or a class within a class, a token that looks like text may be none. */
+/** After such a token, as in `\x41` or `[[a]b]`, what looks like plain text may not be. */
 const OPAQUE = /^(?:\\[xuUpP]|\[[^]*\[)/
 const TEXT = /^(?:\\[^\p{L}\d<>]|[^\\^$.*+?()[\]{}|\r\n\ufffd])$/u
 const OPTIONAL = /^[*?{]/

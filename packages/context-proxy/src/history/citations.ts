@@ -23,7 +23,7 @@ export async function findCited(call: ProxyCall, cited: EventCitation): Promise<
   return { history, seq: history.isRenumbered ? await findByNumber(call, history, cited) : cited.seq }
 }
 
-/** Made of what an upgrade leaves alone. Two events with the same text differ in their ids or times. */
+/** A hash of the facts that an upgrade of DSH leaves alone. Two events with the same text differ in their ids or times. */
 function fingerprintOf({ type, time, id, twins }: HistoryEntry): string {
   return createHash('sha256').update(`${type} ${time} ${id} ${twins}`).digest('hex').slice(0, FINGERPRINT_DIGITS)
 }
@@ -44,7 +44,7 @@ async function findByNumber(call: ProxyCall, history: History, { session, seq }:
   const answerWith = (citation: string): HistoryEntry | undefined => answers.findLast(({ text }) => text.includes(`"citation":"${citation}"`))
   const [former, current] = NUMBERINGS.map((numbering) => history.entries.find((entry) => entry[numbering] === seq))
   const answer = answerWith(citeEvent(history.shortId, seq))
-  // A bare seq is today's, unless only an older answer can have given it.
+  // A bare seq is read in today's numbering, unless the only answer that gave it out is from before the upgrade.
   if (!session && (!answer || (current && answerWith(citationOf(current))))) return seq
   const fitting = new Set(answer ? eventsMeant(history, answer, seq) : [former, current].filter((entry) => entry !== undefined))
   if (fitting.size === 1) return [...fitting][0]!.seq
@@ -53,7 +53,7 @@ async function findByNumber(call: ProxyCall, history: History, { session, seq }:
   throw new Error(`An upgrade of DSH has renumbered that session, and this citation has only a number. ${advice}`)
 }
 
-/** The event of that seq, in the numbering in which most of the answer's quotes are true. Both events, if they are equally so. */
+/** Tries the old and the new numbering, and takes the one under which more of the answer's quotes match their events. A tie gives both events. */
 function eventsMeant({ shortId, entries }: History, answer: HistoryEntry, wanted: number): HistoryEntry[] {
   const item = new RegExp(String.raw`"citation":"session:${shortId}:(\d+)"[^{}]*?"type":"([^"]+)"[^{}]*?"text":"((?:[^"\\]|\\.){0,300})`, 'g')
   const quotes = [...answer.text.matchAll(item)].map(([, seq, type, text]) => ({ seq: Number(seq), type, text: unescapeJson(text!) }))

@@ -7,7 +7,7 @@ const MAX_LINE_CHARS = 2000
 /** Escapes are matched too, so that a quote or an `n` after a backslash of the text is no edge. */
 const EDGE_OR_ESCAPE = /\\.|"/g
 
-/** A pruned result repeats its original, and a program's result may repeat its calls. One of those calls never repeats another. */
+/** A pruned result repeats its original, and a program's result may repeat its calls. Two calls of one program are never copies of each other. */
 export function mayRepeat(later: HistoryEntry, earlier: HistoryEntry): boolean {
   return later.exchange === earlier.exchange && later.seq > earlier.seq && (later.role === 'result' || later.role === 'relog')
 }

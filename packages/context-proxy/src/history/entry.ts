@@ -31,7 +31,7 @@ export interface HistoryEntry {
   twins: number
   /** `calls` of its history when it was logged. */
   callsSoFar: number
-  /** Its time, made to rise strictly within the session. It orders events across sessions, and a fork's copy has the same. */
+  /** Its time in microseconds, raised where needed to be later than the previous event's. It orders events across sessions. A fork's copy has the same tick. */
   tick: number
   /** Verbatim. */
   text: string
@@ -39,7 +39,7 @@ export interface HistoryEntry {
   shadowedAt?: number
   /** Of a message in the user's role. */
   sender?: Sender
-  /** Of a tool's event. */
+  /** Of a tool's event. A `dispatch` is a program's call with its output, and a `relog` is the pruned copy of a result. */
   role?: 'call' | 'dispatch' | 'result' | 'relog'
   exchange?: Exchange
   tool?: string
@@ -48,7 +48,7 @@ export interface HistoryEntry {
   /** Whether the call failed. A command that exits with an error status has not. */
   isError?: boolean
   arguments?: string
-  /** Searchable, but no part of what the model saw. */
+  /** The host's name for an error. It can be searched for, although the model never saw it. */
   label?: string
   /** Of an assistant's message: its text is its prose and the calls that it requests. */
   prose?: string

@@ -10,7 +10,7 @@ export interface Found {
   at: number
 }
 
-/** Whether an event is within a search's filters. A copy stands in for an original that is not. */
+/** Whether an event is within a search's filters. Where the original is filtered out, its copy may match instead. */
 export type Admits = (entry: HistoryEntry) => boolean
 
 /** With no phrase, every event matches at its start. */
@@ -29,7 +29,7 @@ export function matchEntry(entry: HistoryEntry, wanted: RegExp | undefined, admi
   return echoesRetrieval(entry.exchange, wanted) || repeatsOutput(entry, found, wanted, admits) ? undefined : found
 }
 
-/** An event's text, readable and then verbatim. An assistant's calls count here only if their own events do not. */
+/** An event's text, readable and then verbatim. An assistant's message includes its calls only where the search leaves out their `tool/call` events. */
 export function spellings(entry: HistoryEntry, wanted: RegExp | undefined, admits: Admits): string[] {
   if (!entry.requests?.length) {
     const readable = readableText(entry)

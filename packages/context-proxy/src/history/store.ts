@@ -80,7 +80,7 @@ async function readFromHost(host: ServiceSource, { id }: SessionHeader): Promise
   return historyOf(id, [await readEvents(host, id)])
 }
 
-/** From its file, or else through the host, or else as it was before an upgrade that the host refuses. The host's error says most. */
+/** Tries the log's file, then the host, then the file from before an upgrade that the host refuses. If all fail, the host's error is the most helpful. */
 function readStored(host: ServiceSource, header: SessionHeader): Promise<History> {
   return historyOf(header.id, streamStoredEvents(host, header))
     .catch(() => readFromHost(host, header))

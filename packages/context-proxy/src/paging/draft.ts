@@ -1,5 +1,5 @@
 // Other plugins' guards must see quoted text as a shell would print it: with no line numbers, and not cut inside a secret.
-// So they get a draft, which has a margin beyond each cut. Lines are numbered, and margins taken off, in what they let through.
+// So they get a draft, which has a margin beyond each cut. Afterwards we number the lines that they let through, and take the margins off.
 import { isDeepStrictEqual } from 'node:util'
 import { formatFacts, type PageFacts, type SourceFacts, unusedMark } from '@dsh-context/shared'
 import { diffArrays, diffWordsWithSpace } from 'diff'
@@ -97,7 +97,7 @@ function shownLine(line: DraftLine, guarded?: string): string[] {
   return [prefix + (guarded === undefined || guarded === wholeLine(line) ? text : withoutMargins(line, guarded)) + suffix]
 }
 
-/** Where a guard has added or removed lines, one that starts like a drafted line stands for it, and the others for those between. */
+/** Where a guard has added or removed lines, each line is paired with the drafted line that starts most like it. The others replace the drafted lines in between. */
 function shownLines([drafted, guarded]: Replacement): string[] {
   if (drafted.length === guarded.length) return drafted.flatMap((line, index) => shownLine(line, guarded[index]))
   const shown: string[] = []

@@ -35,7 +35,7 @@ export interface SliceWindow {
 /** What is left to give of a slice, as units: lines or events. */
 export interface SliceRest {
   units: number
-  /** In whatever `take` counts a part of a unit in. */
+  /** In bytes for a line and in characters for an event, as `take` counts its `part`. */
   sizeOf(unit: number): number
   /** The first `units`, and that much of the next one. */
   take(units: number, part: number): SlicePart

@@ -60,7 +60,7 @@ export async function sliceLines(call: ProxyCall, spill: Spill, cited: LineCitat
   return pageOfItems(call, { units: lineCount, sizeOf, take, earlier, isOpenEnded: cited.last === Number.MAX_SAFE_INTEGER }, window.cursor)
 }
 
-/** More than a page can hold, so a line that the block cuts short is never taken for a whole one. */
+/** Reads more than a page can hold, so that a line that the block cuts short is never taken for a whole one. */
 async function readBlock(call: ProxyCall, spill: Spill, cited: LineCitation, { before, cursor }: SliceWindow): Promise<FileBlock> {
   const { maxChars, marginBytes } = sliceLimits(call)
   const firstWanted = Math.max(1, cited.first - before)

@@ -55,7 +55,7 @@ function sliceEvents(call: ProxyCall, history: History, seq: number, window: Sli
     return { ...describeEntry(entry, Infinity), ...(hasRoomForOrigins(call.config) && originOf(call, entry)), text }
   }
 
-  /** No more is taken of a text than shows that it fits no page. */
+  /** A very long text is cut just past what a page holds, which is enough to find that it does not fit. */
   function wholeItem(entry: HistoryEntry, unit: number): SliceItem {
     const lacksResult = hasRoomForOrigins(call.config) && (resultOf(entry)?.seq ?? 0) > entries.at(-1)!.seq
     return { ...itemOf(entry, textOf(unit).slice(0, maxChars)), ...(lacksResult && resultStartOf(entry, Math.min(RESULT_START_CHARS, maxChars / 8))) }

@@ -98,7 +98,7 @@ function laterPage(recap: Recap, [count = 0, cut = 0, kept = 0, listed = 0, firs
   ].slice(first)
   const marginBytes = Math.floor(limits.marginBytes / 2)
 
-  /** No more is taken of a text than shows that it fits no page. */
+  /** By default a very long text is cut just past what a page holds, which is enough to find that it does not fit. */
   function quoteLeftover(leftover: Leftover, index: number, maxChars: number = limits.maxChars + CUT_LEEWAY_CHARS): Quote {
     if ('work' in leftover) return quoteOf(leftover.work.item())
     const start = leftover.span.start + (index === 0 ? offset : 0)

@@ -9,7 +9,7 @@ import type { Credit, Question } from './question.ts'
 
 /** Counts are kept in tenths, a byte each. More than 25 of a word would add next to nothing to a score. */
 const TENTHS = 10
-/** A longer message says more than what its call is about to look for. */
+/** A message this short that comes with a search only announces it, as in "Let me look for the port". */
 const MAX_ANNOUNCEMENT_CHARS = 300
 
 export interface Corpus {

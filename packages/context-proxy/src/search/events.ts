@@ -9,7 +9,7 @@ import type { Question } from './question.ts'
 import { Scorer } from './scores.ts'
 
 const CLOSELY_READ = { most: 100, fewest: 20, chars: 1_000_000 }
-/** The rarest words of a question are often its own turns of phrase, so holding more of its words counts for more than in plain BM25. */
+/** A question's rarest word is often just the asker's wording. So rarity counts for less than in plain BM25, and holding many of the words for more. */
 const RARITY_POWER = 0.7
 const SORTED_AT_ONCE = 16_384
 

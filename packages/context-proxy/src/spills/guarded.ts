@@ -5,7 +5,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { ToolExecution, ToolExecutionResult } from '@deepseek-ai/dsh-tools'
 import { capOn, hostFilesNamedIn, jobIdOf, type Jobs, pathKey, SEARCH_CUT, serviceLookup, wholeStreamsOf } from '@dsh-context/shared'
 
-/** An empty file beside a withheld one says so for as long as that lasts, to any process of the host. */
+/** A file is marked as withheld by an empty file beside it, so that other processes of the host, and later ones, know too. */
 const MARK_SUFFIX = '.guarded'
 
 // These outlive one load of the plugin, so that a call which spans a live edit of the config is still judged.
@@ -27,7 +27,7 @@ export function watchGuards(ctx: Context): void {
     if (!original) return
     const [before, after] = [textOf(original), textOf(final)]
     const cap = capOn(after)
-    // A cut that the output itself tells of is none of the host's.
+    // If the output already had this notice, it only printed one, and the host did not cut it.
     const ownCap = cap && !before.includes(cap.file) && isFile(cap.file) ? cap : undefined
     const letThrough = ownCap ? readFileSync(ownCap.file, 'utf8') : after
     const changedAfterCap = ownCap && !ownCap.wasCutFrom(letThrough)

@@ -22,7 +22,7 @@ export interface SearchableSpills {
   notes: string[]
 }
 
-/** Funnel's spill has all that guards let through, so beside it the host's files of that output are left out. */
+/** The spills that a result points at. Where funnel saved the output, the host's files are left out: funnel's has all that guards let through. */
 export function pointersOf(entry: HistoryEntry): string[] {
   const paths = pathsNamedBy(entry)
   const own = paths.length > 1 ? noticeOf(entry.text)?.spillPath : undefined

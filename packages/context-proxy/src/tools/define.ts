@@ -22,7 +22,7 @@ export interface Tool<Args extends Paged, Result extends { next?: string }> {
   result: z.ZodMiniType<Result>
   /** It imports what it needs when it is first called, so that the host starts sooner. */
   run(call: ProxyCall, args: Args, cursor: Cursor): Promise<Drafted<Result>>
-  /** Of a tool that answers with its sources' text: the value that such an answer stands for. */
+  /** Rebuilds the typed value from an answer that quotes its sources as plain text. */
   valueIn?(page: QuotedPage, args: Args): unknown
   /** The last step from a draft to what the model gets. */
   finish?(text: string, args: Args): string
@@ -33,7 +33,7 @@ export interface Tool<Args extends Paged, Result extends { next?: string }> {
 export function defineTool<Args extends Paged, Result extends { next?: string }>(ctx: Context, plugin: LoadedPlugin, tool: Tool<Args, Result>): ToolDefinition {
   /** Each caller's latest requests that have a next page, so that a cursor sent alone is enough. */
   const unfinished = new WeakMap<object, Map<string, Args>>()
-  /** By the arguments of its call, which are all that the host gives to each of the three steps. */
+  /** Keyed by the call's arguments, the one object that the host passes to `execute`, `render` and `finalizeContent` alike. */
   const drafts = new WeakMap<object, { drafted: Drafted<Result>; args: Args }>()
   const argumentsOf = (given: unknown): Args | undefined => tool.parameters.safeParse(withoutBlanks(given)).data as Args | undefined
   const render = (given: unknown, value: Result): string => drafts.get(given as object)?.drafted.forGuards(value) ?? JSON.stringify(value)
@@ -50,7 +50,7 @@ export function defineTool<Args extends Paged, Result extends { next?: string }>
     }
   }
 
-  /** A guard that edits text leaves a program's value as it was. Ours may quote what no guard has seen, so it is made anew from that text. */
+  /** When a guard edits a result's text, the host still gives a program the unedited value. That could leak a secret, so we rebuild the value from the edited text. */
   async function guardValue(exec: ToolExecution, _: unknown, next: () => Promise<PostToolDecision>): Promise<PostToolDecision> {
     const decision = await next()
     const { drafted, args } = (exec.parent !== undefined && drafts.get(exec.arguments as object)) || {}
@@ -79,7 +79,7 @@ export function defineTool<Args extends Paged, Result extends { next?: string }>
       const drafted = await runCall(plugin, agent, cancelled, (call) => tool.run(call, args, cursor))
       drafts.set(given as object, { drafted, args })
       if (parent !== undefined) {
-        // Listening anew puts it outside every guard, whenever that was loaded.
+        // Registering again puts our listener outside every guard, even one that was loaded after us.
         stopListening?.()
         stopListening = ctx.on('tools/post-execute', guardValue, { prepend: true })
       }

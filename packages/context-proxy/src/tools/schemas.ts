@@ -1,4 +1,4 @@
-// What the tools' schemas share. An argument accepts what a model plausibly sends, and shows it only the plain form.
+// What the tools' schemas share. A schema names the plain type, but an argument also accepts near misses, such as "5" for 5.
 import type { JsonSchemaNode } from '@deepseek-ai/dsh-tools'
 import * as z from 'zod/mini'
 import type { Matches } from '../paging/matches.ts'

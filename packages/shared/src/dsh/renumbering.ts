@@ -1,5 +1,5 @@
 // A newer DSH renumbers an older log as it reads it: it folds each streamed token into its message, and adds events of its own.
-// What it leaves in the log is enough to work the former numbers out again.
+// The upgraded log still holds enough to work the former numbers out again.
 import { idOf, type RawEvent } from './events.ts'
 
 interface UpgradeTraces {
