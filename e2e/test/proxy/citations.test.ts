@@ -15,11 +15,14 @@ function makeSession(home) {
   })
 }
 
-async function follow(old, citations) {
+/** The first release also listed the host's own messages, which today only a search finds. */
+async function follow(old, citations, { withHostMessages = false } = {}) {
   const home = createHome(['context-proxy'])
   cpSync(join(old.home, 'sessions'), join(home, 'sessions'), { recursive: true })
   const { seen } = await play({ home, workspace: old.workspace }, function* () {
-    const today = (yield* ask('query', { session: old.sessionId, limit: old.seen.length })).matches
+    const listed = (yield* ask('query', { session: old.sessionId, limit: old.seen.length })).matches
+    const ofHost = withHostMessages ? (yield* ask('query', { session: old.sessionId, types: 'user', text: 'e' })).matches.filter(({ from }) => from) : []
+    const today = [...listed, ...ofHost].toSorted((a, b) => a.seq - b.seq).slice(0, old.seen.length)
     return { today, results: yield citations.map((citation) => call('context_slice', { citation })) }
   })
   return seen
@@ -52,7 +55,7 @@ describe('after an upgrade of DSH', () => {
     dshPlugin(home, 'headless', ['add', `file:${releasedPlugin('context-proxy')}`], hostNamed(OLDEST_HOST))
     const old = await makeSession(home)
     const citations = old.seen.map(({ citation }) => citation)
-    const { today, results } = await follow(old, citations)
+    const { today, results } = await follow(old, citations, { withHostMessages: true })
     expect(results.map(seqIn)).toEqual(today.map(({ seq }) => seq))
 
     const [log] = globSync(join(home, 'sessions/**/*.jsonl'))

@@ -83,20 +83,24 @@ describe.each([
 })
 
 test.each([false, true])("a program's values have only what a redactor of text let through (outermost: %s)", async (outermost) => {
-  const patch = [insertPlugin('redactor', REDACTOR, { outermost, except: 'cat huge.txt' })]
-  const { seen } = await play({ plugins: ['context-proxy'], patch, env: PROGRAMS_ONLY, workspace: scratchFolder('workspace', FILES) }, function* () {
+  const patch = [insertPlugin('redactor', REDACTOR, { outermost, except: 'cat huge.txt' }), { id: 'compaction-basic', config: { thresholdRatio: 0.04, retainRatio: 0.001 } }]
+  const { seen } = await play({ plugins: ['context-proxy'], task: 'Use this:\nDB_PASS=s3cret', patch, env: PROGRAMS_ONLY, workspace: scratchFolder('workspace', FILES) }, function* () {
     yield program("await tools.bash({ command: 'cat huge.txt', description: 'Run' })")
+    yield { ...program('return 1'), say: 'Thinking it over at some length. '.repeat(5000) }
+    yield { ...program('return 1'), say: 'And some more of it. '.repeat(250) }
     return yield* text(
-      program(`const found = await tools.context_grep({ pattern: '^DB_PASS', context: 1 })
+      program(`const found = await tools.context_grep({ pattern: '^DB_PASS', context: 1, limit: 1 })
+        const { recap } = await tools.context_query({ recap: true })
         const lines = await tools.context_slice({ citation: found.matches[0].citation, before: 1 })
-        return JSON.stringify({ found, lines, ranked: await tools.context_query({ text: 'passwords' }) })`),
+        return JSON.stringify({ found, lines, recap, ranked: await tools.context_query({ text: 'passwords' }) })`),
     )
   })
   const password = '  "password": "[redacted]",'
   expect(seen).not.toContain('s3cret')
   expect(JSON.parse(seen)).toMatchObject({
-    found: { total: 1, matches: [{ citation: expect.stringMatching(/:100002$/), text: 'DB_PASS=[redacted]', before: [password] }] },
+    found: { total: 2, matches: [{ citation: expect.stringMatching(/:100002$/), text: 'DB_PASS=[redacted]', before: [password] }] },
     lines: { items: [{ text: `${password}\nDB_PASS=[redacted]` }] },
+    recap: [{ kind: 'user', text: 'Use this:\nDB_PASS=[redacted]' }, { kind: 'output', call: 'bash: cat huge.txt', status: 'exit code 0' }],
     ranked: { ranked: true, matches: [{ text: expect.stringContaining(password) }] },
   })
 })

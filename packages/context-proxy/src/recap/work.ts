@@ -53,7 +53,10 @@ async function writtenFiles({ caller, yieldIfBusy }: ProxyCall, outputs: History
 async function savedOutputs(call: ProxyCall, outputs: HistoryEntry[]): Promise<Work[]> {
   const { spills } = await searchableSpills(call, outputs)
   const runs = spills.length > 0 ? await runsOf(call, outputs) : undefined
-  return spills.filter(isOutputOfOrigin).map(({ spill, origin }) => {
+  // Beside a command's whole stream, the host's other file has only the end of it.
+  const streamed = new Set(spills.filter(({ owner }) => owner === 'host-stream').map(({ origin }) => origin))
+  const fullest = spills.filter(({ owner, origin }) => owner !== 'host-spill' || !streamed.has(origin))
+  return fullest.filter(isOutputOfOrigin).map(({ spill, origin }) => {
     const { first = origin, last = origin } = runs!.get(origin) ?? {}
     return { entry: origin, item: () => ({ citation: spill.file, kind: 'output', call: describeCall(first, COMMAND_CHARS), status: statusOf(last), text: '' }) }
   })
