@@ -73,6 +73,7 @@ describe('a session on the sample project', () => {
     expect(await page.locator('body').innerText()).not.toContain(scratchRoot())
     if (process.env.UPDATE_PICTURE && name === 'en-US-light-1280') {
       await page.setViewportSize({ width, height: 1440 })
+      await page.evaluate('document.activeElement.blur()')
       await page.screenshot({ path: join(REPO, 'docs/web.png'), animations: 'disabled' })
     }
 

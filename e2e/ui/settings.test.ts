@@ -40,7 +40,7 @@ describe('the settings forms', () => {
 
   beforeAll(async () => {
     const home = createHome(['funnel', 'context-proxy'], 'web')
-    writeFileSync(userPatchPath(home, 'web'), stringify([{ id: 'dsh-funnel', config: HAND_WRITTEN }]))
+    writeFileSync(userPatchPath(home, 'web'), `# Above the row\n${stringify([{ id: 'dsh-funnel', config: HAND_WRITTEN }]).replace('    tools:', '    # In the config\n$&')}`)
     chat = await startChat(home, { patch: [insertPlugin('hold', join(import.meta.dirname, 'fixtures/hold.mjs'), { file: hold }), insertPlugin('log', join(import.meta.dirname, 'fixtures/log.mjs'), { file: log })] })
   })
   afterAll(() => chat?.close())
@@ -60,9 +60,13 @@ describe('the settings forms', () => {
   })
 
   test('a saved maxChars changes the next view, and hand-written keys stay', async () => {
+    const comments = () => readFileSync(patchFile(), 'utf8').match(/#.*/g)
+    expect(comments()).toHaveLength(2)
     await field('maxChars').fill('1,500')
     await field('spillMaxBytes').fill('100')
     await save('dsh-funnel', { ...HAND_WRITTEN, maxChars: 1500, spillMaxBytes: 100 * 2 ** 20 })
+    // As the manual says, the host's writer drops the other one.
+    expect(comments()).toEqual(['# Above the row'])
     const [view] = await chat.turn(failing('module'))
     expect(view).toMatch(/^\[funnel: .* Full text: /)
     expect(view.length).toBeLessThanOrEqual(1500)
