@@ -26,13 +26,14 @@ export function entryLocator(head: string): Locator {
   return (line) => {
     const [, directory, folderLine] = line.endsWith(':') || line.startsWith(' ') ? (FOLDER_HEADING.exec(line) ?? []) : []
     // A heading that is too long for the console goes on in the next line, at a blank unless it filled its line.
-    const rest = above !== '' && line !== '' ? spelt + ([79, 80, 119, 120].includes(above.length) ? '' : ' ') + line.trim() : undefined
+    const rest = above !== '' && line !== '' ? spelt + ([79, 80, 119, 120].includes(above.length) || /[/\\]$/.test(above) ? '' : ' ') + line.trim() : undefined
     above = directory !== undefined || rest !== undefined ? line : ''
     spelt = (rest ?? directory ?? folderLine ?? '').trim()
     if (above !== '' || spelt !== '') return void (heading = spelt.replace(/[/\\]?$/, spelt.includes('\\') ? '\\' : '/'))
     if (hasTables) {
       if (line === '' || UNDERLINE.test(line)) return void (lastColumn = line === '' ? undefined : line.lastIndexOf(' ') + 1)
-      if (lastColumn === undefined || line.startsWith(' '.repeat(Math.max(1, lastColumn)))) return undefined
+      if (lastColumn === undefined) return undefined
+      if (line.startsWith(' '.repeat(Math.max(1, lastColumn)))) return { path: NO_PATH, role: 'rest', opening: '', textAt: 0, isPadded: true }
       if (heading && MODE.test(line)) return { path: heading, role: 'item', opening: '', textAt: lastColumn, isPadded: true }
       const folder = folderOf(PATH_CELL.exec(line)?.[0] ?? '')
       return { path: folder, role: 'item', opening: folder, textAt: 0, isPadded: true }

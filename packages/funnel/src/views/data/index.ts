@@ -53,15 +53,26 @@ export async function selectData(output: Output, plan: Plan, limits: Limits, ful
   const counts = new PathCounts(output.lastQuotableLine)
   const matches = new Values<number, string>()
   let troubles = 0
+  let areUnalike = false
+  let skimmed: { located: Located | undefined } | undefined
+
+  /** Where the hits all differ, none stands out, so those of source code are only counted. */
+  function skim(raw: string, number: number): boolean {
+    if (!areUnalike || raw.length > OPENING_CHARS || raw.includes('\x1b')) return false
+    const located = locate(raw.trimEnd())
+    if (!located || (mayReport(raw, located) && isTrouble({ ...readLine(raw, {}, located.textAt), located }))) return !(skimmed = { located })
+    if (located.role === 'item') counts.add(located.path, number)
+    return true
+  }
 
   function read(text: string, number: number): LocatedReading {
-    const located = locate(text.length > OPENING_CHARS ? text.slice(0, OPENING_CHARS) : text)
+    const located = skimmed ? skimmed.located : locate(text.slice(0, OPENING_CHARS))
+    skimmed = undefined
     const { textAt = 0, opening = '', role } = located ?? {}
     if (role === 'item') counts.add(located!.path, number)
     const match = isSearch && role === 'item' && (matches.count < MAX_MATCHED_LINES || text.length > NARROW_CHARS) ? findMatch(text, textAt) : undefined
     if (match && matches.count < MAX_MATCHED_LINES) matches.add(wordsAround(text, textAt, match), number)
-    // An indented hit is source code, which reports nothing. Of an entry, only its first column and its extension can stand out.
-    const said = !located || (isSearch && role === 'item' && text.charCodeAt(textAt + 1) > 32 && text[textAt] !== '\t') ? readLine(text, {}, textAt) : undefined
+    const said = !located || (isSearch && mayReport(text, located)) ? readLine(text, {}, textAt) : undefined
     const body = role && role !== 'item' ? '' : (said?.body ?? (isSearch ? text.slice(textAt, textAt + NARROW_CHARS) : traitsOf(text, textAt)))
     const reading = { text: text.slice(opening.length), body, indent: 0, hasPrefix: false, stream: '', rule: said?.rule, focus: (match?.start ?? textAt) - opening.length, located }
     if (!isTrouble(reading)) reading.rule = undefined
@@ -74,12 +85,13 @@ export async function selectData(output: Output, plan: Plan, limits: Limits, ful
     for (const line of lines) line.priority = 0
     buffer.learn(lines)
     offerStandouts(buffer, false, true)
+    areUnalike ||= isSearch && lines.filter(({ pattern }) => pattern && pattern.all.count < lines.length / 20).length > lines.length / 3
     for (const { member, surprise } of matches.standouts()) lines[buffer.indexOf('number', member)]?.offer(PRIORITIES.match + surprise / 10, 'its match stands out')
     const byPattern = groupBy(lines.filter(({ report }) => report), ({ pattern }) => pattern)
     for (const [line] of [...byPattern.values()].slice(0, MAX_TROUBLES)) line!.offer(PRIORITIES.trouble, line!.report!.name)
   }
 
-  await buffer.readAll({ budgetChars, endLines: BEGINNING_LINES, focus: (text) => findMatch(text, OPENING_CHARS)?.start ?? -1, read, rank })
+  await buffer.readAll({ budgetChars, endLines: BEGINNING_LINES, focus: (text) => findMatch(text, OPENING_CHARS)?.start ?? -1, read, skim, rank })
   const totalLines = buffer.lastNumber - offset
   const { lines } = buffer
   const newPage = (chars: number, respell = withPath): Page => new Page(buffer, chars, { respell: (row, line) => respell(row, line, lines), gapNote: () => '' })
@@ -124,13 +136,13 @@ function withPath(row: LineRow, line: Line, lines: readonly Line[]): LineRow {
   const under = row.why === BEGINNING ? headingOver(line, lines) : opening === '' && path !== NO_PATH && !row.text.includes(path) ? path : undefined
   // The path of a context line was found after the line was read, so its text still has it.
   const own = role === 'context' && row.text.startsWith(opening) ? row.text.slice(opening.length) : row.text
-  return { ...row, text: (under && opening ? ' ' : opening) + (isPadded ? own.replace(/(?<=\S) {2,}/g, ' ') : own), under }
+  return { ...row, text: (under && opening ? ' ' : opening) + (isPadded ? own.replace(/ {2,}/g, ' ') : own), under }
 }
 
 /** A line's path, if a line nearby has it too. What the console wrapped, and grep's `--`, go with the line above. */
 function headingOver(line: Line, lines: readonly Line[]): string | undefined {
   const { path, opening = '', role } = locatedOf(line) ?? {}
-  if (role === 'rest' || line.reading.text === '--') return lines.slice(Math.max(0, line.index - NEAR_LINES), line.index).flatMap((each) => (locatedOf(each)?.opening ? headingOver(each, lines) : [])).at(-1)
+  if (role === 'rest' || line.reading.text === '--') return lines.slice(Math.max(0, line.index - NEAR_LINES), line.index).flatMap((each) => (locatedOf(each)?.opening ? [headingOver(each, lines)] : [])).at(-1)
   const near = lines.slice(Math.max(0, line.index - NEAR_LINES), line.index + NEAR_LINES + 1)
   return opening.length >= MIN_SAID_ONCE_CHARS && near.some((other) => other !== line && locatedOf(other)?.path === path) ? path : undefined
 }
@@ -143,6 +155,10 @@ function nameAlone(row: LineRow, line: Line, lines: readonly Line[]): LineRow {
 
 const isHeader = (line: Line, below: Line | undefined): boolean => [line, below].some((each) => UNDERLINE.test(each?.reading.text ?? ''))
 
+/** An indented hit is source code, which reports nothing. */
+const mayReport = (text: string, { role, textAt }: Located): boolean => role === 'item' && text[textAt] !== '\t' && (text[textAt] !== ' ' || text.charCodeAt(textAt + 1) > 32)
+
+/** Of an entry, only its first column and its extension can stand out. */
 function traitsOf(text: string, textAt: number): string {
   return `an entry ${/^ *\S*/.exec(text.slice(0, textAt))![0]} ${/\.[A-Za-z]\w*$/.exec(text.slice(-12))?.[0] ?? 'other'}`
 }

@@ -105,7 +105,7 @@ function byCommand({ purposes, parts, searches, hits, failed, onlyShows, text }:
   const hasEnormousHits = text.head.length > ENORMOUS_HIT_CHARS * text.head.split('\n').length
   if (onlyShows && isCounts(sample, parts.some(({ search }) => search?.prints === 'counts'))) return asRows('counts by file')
   if (searches && onlyShows && (isSearch(sample, hits) || hasEnormousHits)) return as('search', 'search hits')
-  if (onlyShows && purposes.every((purpose) => purpose === 'listing')) return isProperties(sample) ? asRows('properties of files') : as('listing', 'the command lists files')
+  if (onlyShows && parts.every(({ purpose, origin }) => purpose === 'listing' || (purpose === 'bounded' && origin === 'listing'))) return isProperties(sample) ? asRows('properties of files') : as('listing', 'the command lists files')
   if (failed || !onlyShows || !purposes.every((purpose) => purpose === 'report')) return undefined
   // A history or a query result can be all timestamps, and can quote a test run.
   const isText = isUsage(sample) || isProse(sample) || sample.some((line) => /^commit [\da-f]{7}/.test(line))
@@ -126,7 +126,7 @@ function byContent(hints: Hints): Classification {
   const isExpectedLog = file === 'log' || purposes.includes('run')
   const isQuiet = share < STRAY_LOG_LINES
   if (isQuiet && isSource(sample, mark || isExpectedLog ? MOSTLY_CODE : SOME_CODE)) return as('source', 'source code')
-  if (isQuiet && !isExpectedLog && isProse(sample)) return as('text', 'prose', isRead ? 'source' : 'data')
+  if (isQuiet && !isExpectedLog && isProse(sample, isRead)) return as('text', 'prose', isRead ? 'source' : 'data')
   if (isPicked || ((!mark || isQuiet) && (purposes.at(-1) === 'search' || purposes.at(-1) === 'bounded'))) return asRows('lines that the command picked')
   if (mark) return as('lines', mark)
   if (isQuiet && isUsage(sample)) return as('text', 'a list of options')

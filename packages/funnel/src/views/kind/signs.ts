@@ -92,8 +92,9 @@ export function isSource(sample: Sample, minStatementShare: number): boolean {
   return others.length < (1 - minStatementShare) * code.length && foreign.length <= 0.25 * sample.length
 }
 
-export function isProse(sample: Sample): boolean {
-  return shareOf(sample, HEADING) > 0 && shareOf(sample, SENTENCE) >= 0.3
+/** A file with headings may be mostly lists and code. What a program printed must be more like prose. */
+export function isProse(sample: Sample, isFile = false): boolean {
+  return shareOf(sample, HEADING) > 0 && shareOf(sample, SENTENCE) >= (isFile ? 0.1 : 0.3)
 }
 
 /** Whether people wrote it, as they do a review's comments: a good part is sentences, and no two are alike. */

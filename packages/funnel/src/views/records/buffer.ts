@@ -37,6 +37,8 @@ export interface Reader {
   focus: Focus
   /** Takes the place of `readLine`, and sees every line. */
   read?(text: string, number: number): Reading
+  /** Tells whether it has seen enough of a line without `read`, so that it need not be held. */
+  skim?(raw: string, number: number): boolean
   /** Gives the held lines their priorities, before some are dropped. */
   rank(): void
 }
@@ -67,6 +69,7 @@ export class LineBuffer {
   #linesLeft = FIRST_WINDOW_LINES
   #charsLeft = WINDOW_CHARS
   #ownRead: Reader['read']
+  #skim: Reader['skim']
 
   constructor(output: Output, limits: Limits, offset: number) {
     this.output = output
@@ -78,8 +81,10 @@ export class LineBuffer {
   }
 
   /** Reads the whole output in bounded memory. */
-  async readAll({ budgetChars, endLines, focus, read, rank }: Reader): Promise<void> {
+  async readAll({ budgetChars, endLines, focus, read, skim, rank }: Reader): Promise<void> {
     this.#ownRead = read
+    this.#skim = skim
+    if (skim) this.#linesLeft = WINDOW_LINES
     for await (const batch of readLines(this.output, focus, { offset: this.offset, inParts: !read })) {
       this.#add(batch)
       if (this.#linesLeft >= 0 && this.#charsLeft >= 0) continue
@@ -102,8 +107,15 @@ export class LineBuffer {
       this.#heads.headOf(this.separator)
       this.separator.pattern = null
       this.#lastRaw = undefined
-    } else for (let at = 0; at < lines.length; at++) this.#addLine(lines[at]!, first + at, first + at === this.lastNumber, isPart)
+    } else {
+      for (let at = 0; at < lines.length; at++) {
+        // Any batch may be the last, whose ending a view shows.
+        if (at < lines.length - NEIGHBOURS_KEPT && this.#skim?.(lines[at]!, first + at)) this.#ordinal++
+        else this.#addLine(lines[at]!, first + at, first + at === this.lastNumber, isPart)
+      }
+    }
     this.lastNumber = first + lines.length - 1
+    this.isComplete &&= this.lines.length === this.#ordinal
   }
 
   /** An enormous line may have begun in the batch before, and may go on in the next. */

@@ -51,13 +51,13 @@ export class Page {
 
   /** Takes lines one by one, for as long as they leave `keepFree` characters. Tells whether it took them all. */
   takeEach(lines: readonly Line[], why: string, keepFree = 0, width = Infinity): boolean {
-    return lines.every((line) => this.pack.take([this.row(line, line.why || why, width)], keepFree))
+    return lines.every((line) => this.pack.take([this.row(line, why, width)], keepFree))
   }
 
   /** Takes all of these lines or none. */
   takeAll(lines: readonly Line[], why: string, keepFree = 0): boolean {
     const chars = lines.reduce((sum, { number, reading }) => sum + (this.pack.has(number) ? 0 : reading.body.length), 0)
-    return chars <= 2 * this.pack.room + MAX_GAP_CHARS && this.pack.take(lines.map((line) => this.row(line, line.why || why)), keepFree)
+    return chars <= 2 * this.pack.room + MAX_GAP_CHARS && this.pack.take(lines.map((line) => this.row(line, why)), keepFree)
   }
 
   /** Takes the lines and sums on offer, the highest priority first. Tells whether all fitted. A line outside a failure brings those that it stands under. */

@@ -35,6 +35,8 @@ const MAX_DATA_STRETCHES = 30
 const ROUTINE_SURPRISE = 4
 const MAX_ODD_ROUTINE = 5
 const MAX_ODD_NUMBERS = 16
+/** No view gets further than this into a stretch of lines that all differ. */
+const MAX_DEPTH = 200
 const MAX_RECORDS = 30
 const FEW_LEADERS = 12
 const STANDS_OUT = 'stands out in its pattern'
@@ -100,11 +102,13 @@ function offerRare(buffer: LineBuffer, rare: readonly Line[], failed: boolean, i
   const found = stretchesOf(rare)
   const stretches = isData && Math.max(found.length, rare.length / SHORT_STRETCH_LINES) > MAX_DATA_STRETCHES ? [] : found
   const lone = PRIORITIES.lone - CROWD_LOSSES.stretches * doublings(Math.max(0, Math.max(stretches.length, rare.length / SHORT_STRETCH_LINES) - FREE_STRETCHES))
-  const ranked = stretches.flatMap((stretch) => stretch.map((line, at) => {
+  const ranked = stretches.flatMap((stretch) => stretch.flatMap((line, at) => {
     if (failed) line.offer(lone - LOSSES.further * at, 'rare line', true)
+    const [depth, hasKeyword] = [Math.min(at, stretch.length - 1 - at), buffer.keep.hasDefault(line.body)]
+    if (depth > MAX_DEPTH && !hasKeyword) return []
     // Of a long stretch, both ends come before its middle.
-    const loss = doublings(Math.min(at, stretch.length - 1 - at)) / 5 + distanceFromEnd(buffer, line) / 10
-    const gain = (stretch.length <= SHORT_STRETCH_LINES ? GAINS.shortStretch : 0) + (buffer.keep.hasDefault(line.body) ? GAINS.keyword : 0)
+    const loss = doublings(depth) / 5 + distanceFromEnd(buffer, line) / 10
+    const gain = (stretch.length <= SHORT_STRETCH_LINES ? GAINS.shortStretch : 0) + (hasKeyword ? GAINS.keyword : 0)
     return { line, priority: (failed ? PRIORITIES.rareAfterFailure : PRIORITIES.rare) + gain - loss }
   }))
   const told = new Map<Pattern | number, number>()
