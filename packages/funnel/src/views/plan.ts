@@ -37,6 +37,9 @@ export function planOf(output: Output): Plan {
   return { ...found, hasColumns, failed: failed === true, hasParts, labels, pattern, hits, path: output.path ?? wholeFile }
 }
 
+/** In a table, or in lines that the model picked, the first or the last come before those that rank high. */
+export const goesByPosition = ({ kind, mayBeLog }: Plan): boolean => kind !== 'log' && !mayBeLog
+
 /** How long a result may be and still pass whole, and how long its view may be. JSON that wraps other text is sized as that `kind`. */
 export function sizesOf(plan: Plan, limits: Limits, kind: Plan['kind'] = plan.kind): { thresholdChars: number; capChars: number } {
   const thresholdChars = limits[THRESHOLDS[kind]]

@@ -3,7 +3,7 @@ import type { HitHints } from '../data/hits.ts'
 import type { Output, Text } from '../types.ts'
 import { type FileSort, sortOfFiles } from './names.ts'
 import { openingOf, type Sample, sampleOf } from './sample.ts'
-import { isAligned, isCounts, isDiff, isListing, isListOfNames, isProperties, isProse, isRepetitive, isSearch, isSource, isTable, isTree, isUniform, isUsage, isWritten, opensAsDiff, runSigns } from './signs.ts'
+import { hasFigures, isAligned, isCounts, isDiff, isListing, isListOfNames, isProperties, isProse, isRepetitive, isSearch, isSource, isTable, isTree, isUniform, isUsage, isWritten, opensAsDiff, runSigns } from './signs.ts'
 
 /** How a text is built, which decides its view. `lines` is any text whose lines stand by themselves: a run, a table, a program's prints. */
 export type Layout = 'lines' | 'source' | 'diff' | 'search' | 'listing' | 'text'
@@ -21,6 +21,8 @@ export interface Classification {
   asksForReport?: boolean
   /** It is a diff that makes the same few changes over and over, so its view goes by patterns. */
   isUniform?: boolean
+  /** It passes whole as far as data does, but past that it is viewed as a run. */
+  mayBeLog?: boolean
   /** It is a table whose columns blanks line up. */
   isTable?: boolean
 }
@@ -141,5 +143,6 @@ function byContent(hints: Hints): Classification {
   if (isQuiet && isWritten(sample)) return as('text', 'sentences')
   if (runsProgram) return as('lines', "a program's output")
   if (hints.onlyShows && !isRead) return asRows('the command shows things')
-  return isRepetitive(sample) ? as('lines', 'lines of a few patterns', isRead ? 'data' : 'log') : as('text', 'no clear sign of a log')
+  if (isRepetitive(sample)) return { ...as('lines', 'lines of a few patterns', isRead ? 'data' : 'log'), mayBeLog: true }
+  return hasFigures(sample) ? { ...asRows('a report of figures'), mayBeLog: true } : as('text', 'no clear sign of a log')
 }

@@ -104,6 +104,11 @@ export function isWritten(sample: Sample): boolean {
   return [...distinct.values()].join('').length >= 0.2 * sample.join('').length
 }
 
+/** What a program wrote has a number in many of its lines. What opens with a bracket is JSON that was cut short. */
+export function hasFigures(sample: Sample): boolean {
+  return shareOf(sample, /\d/) >= 0.4 && !/^[[{](?:$|[[{"])/.test(sample[0]!)
+}
+
 export function isUsage(sample: Sample): boolean {
   return shareOf(sample, OPTION) >= 0.2
 }

@@ -13,6 +13,11 @@ const MAX_RECORD_LINES = 14
 const MAX_HEADS = 4
 const MAX_LINES_OF_OTHER_STREAMS = 60
 
+function opensWithNumber({ reading: { body } }: Line): boolean {
+  const code = body.charCodeAt(body.length > 1 && body[0] === '-' ? 1 : 0)
+  return code >= 48 && code <= 57
+}
+
 /** Follows the indentation of an output's lines, each prefix's stream apart. */
 export class Heads {
   readonly #streams = new Map<string, { line: Line; depth: number }[]>()
@@ -30,7 +35,9 @@ export class Heads {
     }
     const open = this.#open
     const depth = this.#depthOf(line)
-    while (open.length > 0 && open[open.length - 1]!.depth >= depth) open.pop()
+    // Numbers that are lined up on the right only look indented.
+    const isNumber = !this.#isInDiff && opensWithNumber(line)
+    while (open.length > 0 && (open[open.length - 1]!.depth >= depth || (isNumber && opensWithNumber(open[open.length - 1]!.line)))) open.pop()
     const head = open[open.length - 1]?.line
     if (open.length < MAX_DEPTH) open.push({ line, depth })
     return head
@@ -51,12 +58,10 @@ export class Heads {
   }
 }
 
-/** The lines that a line stands under, the nearest first. Numbers that are lined up on the right only look indented. */
+/** The lines that a line stands under, the nearest first. */
 export function headsOf(line: Line): Line[] {
   const heads: Line[] = []
-  for (let { head } = line; head && heads.length < MAX_HEADS; head = head.head) {
-    if (!(/^\d/.test(line.body) && /^\d/.test(head.body) && !HUNK.test(head.body)) && head.pattern !== null) heads.push(head)
-  }
+  for (let { head } = line; head && heads.length < MAX_HEADS; head = head.head) if (head.pattern !== null) heads.push(head)
   return heads
 }
 

@@ -96,7 +96,7 @@ export class Page {
     const buffer = this.#buffer
     const [start, end] = [group.members[0]!, group.last].map((ordinal) => buffer.lines[buffer.indexOf('ordinal', ordinal)])
     const template = `${group.template ?? ''}`
-    if (start !== first || end?.ordinal !== group.last || first.piece || !/\p{L}{2}/u.test(template) || template.length > MAX_TEMPLATE_CHARS) return []
+    if (start !== first || end?.ordinal !== group.last || first.piece || !isTelling(template) || template.length > MAX_TEMPLATE_CHARS) return []
     if (buffer.patterns.mayOverlap(pattern, group.template!)) return []
     const [from, to] = [first, end].map(({ reading }) => TIME.exec(reading.text.slice(0, 100)))
     const isOneDay = from?.[0].slice(0, -8) === to?.[0].slice(0, -8)
@@ -106,6 +106,7 @@ export class Page {
     const quotes = [first, end, ...states.flat().flatMap(({ id }) => buffer.lines[buffer.indexOf('ordinal', id)] ?? [])].map(({ number }) => number)
     const what = template.includes(VARYING) ? `“${template}”` : 'the line above'
     const note = { ...ownRow(`${group.count}× ${what}, lines ${first.number}-${end.number + end.copies}${times}${counts}`), at: first.number, quotes }
+    if ([...this.#sums.keys()].some(({ text }) => text === note.text)) return []
     this.#sums.set(note, group)
     return [this.row(first, first.why, FIRST_WIDTH), note]
   }
@@ -145,6 +146,9 @@ export class Page {
     return next > last ? gaps : [...gaps, { type: 'gap', first: next, last }]
   }
 }
+
+/** A template must spell out more than it leaves open. */
+const isTelling = (template: string): boolean => template.replace(/\P{L}/gu, '').length > 2 * template.split(VARYING).length - 2
 
 /** Counts the most serious kind of line between `above` and the line that has the counts `after`. */
 function hiddenReports(above: Line | undefined, after: RoleCounts): string | undefined {

@@ -46,8 +46,8 @@ export const doublings = (count: number): number => Math.log2(1 + count)
 /** How far a line is from the end of its stream, in doublings of a hundred lines. */
 export const distanceFromEnd = (buffer: LineBuffer, line: Line): number => doublings(Math.min(buffer.linesAfter(line), 3000) / 100)
 
-/** Offers the lines that have been learnt. Returns the groups that are worth summing up. */
-export function offerStandouts(buffer: LineBuffer, failed: boolean, isData: boolean): Bulk[] {
+/** Offers the lines that have been learnt. A failure `isExplained` if some line reports an error. Returns the groups that are worth summing up. */
+export function offerStandouts(buffer: LineBuffer, failed: boolean, isData: boolean, isExplained = failed): Bulk[] {
   const lines = buffer.lines.filter(({ pattern }) => pattern)
   const byPattern = groupBy(lines, ({ pattern }) => pattern!)
   const patterns = [...byPattern.keys()]
@@ -59,13 +59,15 @@ export function offerStandouts(buffer: LineBuffer, failed: boolean, isData: bool
   // A message of its own can be so short that it falls into another's pattern.
   const strays = new Set(standouts.flatMap(({ isWord, group, pattern }) => (isWord && group && group.count < MIN_ALIKE && !pattern.isRoutine ? group.members : [])))
   const isRare = ({ pattern, copies, ordinal }: Line): boolean => (pattern!.isRoutine ? isOdd.has(pattern!) : !pattern!.isRepeated || pattern!.all.count === copies + 1 || strays.has(ordinal))
-  const rare = lines.filter((line) => (!line.inBlock || (!failed && !line.role && !line.head)) && isRare(line))
+  // A failed test or a diagnostic is ranked with its report. An error that a program only logs is a record like any other.
+  const standsAlone = ({ inBlock, report, role, head }: Line): boolean => !inBlock || (inBlock !== 'test' && (report ? !report.diagnostic : !failed && !role && !head))
+  const rare = lines.filter((line) => standsAlone(line) && isRare(line))
   const { lone, leaders } = offerRare(buffer, rare, failed, isData)
 
   const bulks: Bulk[] = []
   const held = (ordinal: number): Line[] => [buffer.lines[buffer.indexOf('ordinal', ordinal)]!].filter((line) => line?.ordinal === ordinal)
   const odd = standouts.filter(({ surprise }) => surprise >= MIN_SURPRISE)
-  const best = failed ? Math.max(PRIORITIES.outlierAmongMany, lone - CROWD_LOSSES.stretches * Math.log2(odd.length || 1)) : PRIORITIES.bestOutlier
+  const best = isExplained ? Math.max(PRIORITIES.outlierAmongMany, lone - CROWD_LOSSES.stretches * Math.log2(odd.length || 1)) : PRIORITIES.bestOutlier
   const above = { words: 0, numbers: 0 }
   for (const { member, surprise, group, pattern, isWord } of standouts.toSorted((a, b) => b.surprise - a.surprise)) {
     const [first] = held(member)
@@ -82,10 +84,12 @@ export function offerStandouts(buffer: LineBuffer, failed: boolean, isData: bool
   }
   for (const [pattern, members] of byPattern) {
     const [first, last] = [members[0]!, members.at(-1)!]
-    if (!pattern.isRepeated || first.alwaysFolds || first.inBlock) continue
+    if (!pattern.isRepeated || first.alwaysFolds || !standsAlone(first)) continue
     const priority = failed ? PRIORITIES.lastOfMany : PRIORITIES.firstOfMany + surpriseOf(pattern) / 4
     first.offer(priority, 'first of its pattern', true)
-    last.offer(PRIORITIES.lastOfMany, 'last of its pattern', true)
+    // Where a program reports the same figure round after round, the last is its result.
+    const isResult = !failed && !last.isLogged && pattern.fields.some(({ numbers }) => numbers) && last.ordinal - first.ordinal > 2 * members.length
+    last.offer(isResult ? priority + 0.1 : PRIORITIES.lastOfMany, 'last of its pattern', true)
     bulks.push({ pattern, group: pattern.all, first, priority: priority - LOSSES.again })
   }
   offerRecords(buffer.lines, [...leaders, ...offerNamed(buffer, failed)])
@@ -107,7 +111,7 @@ function offerRare(buffer: LineBuffer, rare: readonly Line[], failed: boolean, i
     const [depth, hasKeyword] = [Math.min(at, stretch.length - 1 - at), buffer.keep.hasDefault(line.body)]
     if (depth > MAX_DEPTH && !hasKeyword) return []
     // Of a long stretch, both ends come before its middle.
-    const loss = doublings(depth) / 5 + distanceFromEnd(buffer, line) / 10
+    const loss = doublings(depth) / 5 + distanceFromEnd(buffer, line) / 5
     const gain = (stretch.length <= SHORT_STRETCH_LINES ? GAINS.shortStretch : 0) + (hasKeyword ? GAINS.keyword : 0)
     return { line, priority: (failed ? PRIORITIES.rareAfterFailure : PRIORITIES.rare) + gain - loss }
   }))

@@ -4,7 +4,7 @@ import { FIELDS } from '../../fields.ts'
 import { FAILURE_WORD } from '../../text/clean.ts'
 import { ownRow } from '../../text/notes.ts'
 import { paddingIn, SQUEEZED, squeezed } from '../data/respell.ts'
-import type { Plan } from '../plan.ts'
+import { goesByPosition, type Plan } from '../plan.ts'
 import { LineBuffer } from '../records/buffer.ts'
 import type { Line } from '../records/line.ts'
 import { FIRST_WIDTH, Page } from '../records/page.ts'
@@ -37,7 +37,7 @@ export async function selectRun(output: Output, plan: Plan, limits: Limits, budg
   const isFlooded = (): boolean => buffer.counts.error + buffer.counts.test > FLOOD_LINES
   await buffer.readAll({
     budgetChars,
-    endLines: plan.kind === 'log' ? Math.max(limits.keepHead, limits.keepTail) : DATA_END_LINES,
+    endLines: goesByPosition(plan) ? DATA_END_LINES : Math.max(limits.keepHead, limits.keepTail),
     focus: (text) => [buffer.keep.findOwn(text), text.search(FAILURE_WORD)].find((at) => at >= 0) ?? -1,
     // Past a flood of failures, the gaps count the rest, and the view keeps those that it has.
     rank: () => void (isFlooded() || rank(run)),
@@ -68,12 +68,12 @@ function isComparable(previous: string[] | undefined, now: ReadonlyMap<string, u
 /** Funnel's own rows, in at most half of the room, then as many of the output's as fit. */
 function fill(run: RunState, bulks: readonly Bulk[], notes: readonly NoteRow[]): Page {
   const { buffer, budgetChars, plan } = run
-  const squeezes = plan.kind !== 'log' && plan.layout !== 'diff' && !buffer.output.gutter && paddingIn(buffer.lines.slice(0, 50).map(({ body }) => body))
+  const squeezes = goesByPosition(plan) && plan.layout !== 'diff' && !buffer.output.gutter && paddingIn(buffer.lines.slice(0, 50).map(({ body }) => body))
   const page = new Page(buffer, budgetChars, { respell: squeezes ? (row) => ({ ...row, text: squeezed(row.text) }) : undefined })
   page.pack.takeWhileRoom([...(squeezes ? [ownRow(SQUEEZED)] : []), ...notes].map((note) => [note]), budgetChars / 2)
   const unseen = buffer.output.seen?.length ? buffer.lines.filter((line) => !buffer.isSeen(line)) : buffer.lines
-  if (plan.kind === 'log') fillRun(page, run, unseen, bulks)
-  else fillRows(page, run, unseen, bulks)
+  if (goesByPosition(plan)) fillRows(page, run, unseen, bulks)
+  else fillRun(page, run, unseen, bulks)
   return page
 }
 

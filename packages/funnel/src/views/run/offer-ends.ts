@@ -1,4 +1,5 @@
 // Offers the lines at the ends of a run and of its steps: exits, summaries, the closing block and a short first part.
+import { goesByPosition } from '../plan.ts'
 import type { LineBuffer } from '../records/buffer.ts'
 import { neighbours } from '../records/heads.ts'
 import type { Line } from '../records/line.ts'
@@ -21,7 +22,6 @@ const MAX_LINES_BELOW = 8
 const SHORT_STDERR_LINES = 30
 /** The shares of the room for the lines that close a run, for a last paragraph that shows whole, and for a short part. */
 const SHARES = { closing: 0.2, lastParagraph: 0.6, shortPart: 0.3 }
-/** A pattern with more lines than this goes on right up to the end, and closes nothing. */
 const MAX_CLOSING_REPEATS = 30
 
 /** One of many labels says nothing if all under it is routine. */
@@ -44,9 +44,15 @@ export function offerEnds(run: RunState, reports: readonly Line[], exits: readon
   for (const stream of buffer.streams()) {
     offerEnding(stream, exits, run)
     // What follows a failed exit is clean-up, and what stands above one has been offered.
-    if (run.limits.keepTail > 0 && plan.kind === 'log' && (!plan.failed || exits.length === 0)) offerClosingBlock(stream, run)
+    if (run.limits.keepTail > 0 && !goesByPosition(plan) && (!plan.failed || exits.length === 0)) offerClosingBlock(stream, run)
   }
   if (plan.hasParts) offerShortParts(buffer.streams()[0]!, new Set(plan.labels), budgetChars)
+}
+
+/** A figure that is reported once in each round of a loop closes the last round. A row among its like, or a log's record, closes nothing. */
+function isOneOfMany(stream: readonly Line[], { pattern, isLogged, index }: Line): boolean {
+  const near = stream.slice(Math.max(0, index - stream[0]!.index - 2), index - stream[0]!.index + 3)
+  return (pattern?.all.count ?? 0) > MAX_CLOSING_REPEATS && (isLogged || near.filter((other) => other.pattern === pattern).length > 1)
 }
 
 /** Totals, verdicts and tables of results come last. */
@@ -58,8 +64,8 @@ function offerClosingBlock(stream: readonly Line[], { plan: { failed }, budgetCh
   if (!failed && start > 0 && charsOf(paragraph) <= SHARES.lastParagraph * budgetChars) for (const line of paragraph) line.offer(END_PRIORITIES.closingBlock, 'closing block')
   let room = SHARES.closing * budgetChars
   let skipped = 0
-  for (const line of last.toReversed().filter(({ body }) => body !== '')) {
-    const isBulk = line.alwaysFolds || line.inBlock || (line.pattern?.all.count ?? 0) > MAX_CLOSING_REPEATS || isEmptyLabel(stream, line)
+  for (const line of last.toReversed().filter(({ body }) => /[\p{L}\d]/u.test(body))) {
+    const isBulk = line.alwaysFolds || line.inBlock || isOneOfMany(stream, line) || isEmptyLabel(stream, line)
     if (isBulk ? ++skipped > MAX_LINES_BELOW : (room -= charsOf([line])) < 0) break
     if (!isBulk) line.offer(END_PRIORITIES.closingBlock - (failed ? 3 : 1) + room / budgetChars, 'closing block')
   }

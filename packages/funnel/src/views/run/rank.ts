@@ -1,5 +1,5 @@
 // Gives every line of a run its priority: failures by their blocks, the rest by the output's own patterns, and the ends of the run.
-import type { Plan } from '../plan.ts'
+import { goesByPosition, type Plan } from '../plan.ts'
 import { LATEST_KEPT, type LineBuffer } from '../records/buffer.ts'
 import { opensErrorRecord } from '../records/error-records.ts'
 import type { Line } from '../records/line.ts'
@@ -36,7 +36,7 @@ type Ids = Map<FailureId, Failure> | undefined
 
 /** `identify` is given once the output has ended. */
 export function rank(run: RunState, identify?: () => Ids): { bulks: Bulk[]; ids: Ids } {
-  const { buffer, failures, plan: { failed, kind, layout } } = run
+  const { buffer, failures, plan: { failed, layout } } = run
   const { lines, keep, output } = buffer
   for (const line of lines) {
     line.priority = 0
@@ -59,7 +59,7 @@ export function rank(run: RunState, identify?: () => Ids): { bulks: Bulk[]; ids:
   }
 
   buffer.learn(linesToLearn(run, exits, blocks))
-  const bulks = offerStandouts(buffer, failed, kind !== 'log')
+  const bulks = offerStandouts(buffer, failed, goesByPosition(run.plan), failed && blocks.some(({ rule }) => isStrong(rule)))
   offerEnds(run, reports, exits)
   if (output.seen?.length) for (const line of lines) if (!line.report && buffer.isSeen(line)) line.priority = 0
 
