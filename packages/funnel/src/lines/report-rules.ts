@@ -8,6 +8,10 @@ const AFTER_COUNT = /(?=$|[,.;:)]| (?:[|(=\d]|in |and |out of|gener|found|detect
 /** A run that says this has not tried everything, so it cannot be compared with another. */
 export const EARLY_STOP = /\b(?:[Ss]topping after \d|[Bb]ail(?:ed|ing) (?:out )?after|Interrupted: |KeyboardInterrupt|oo many errors|only showing the first|test timed out after|did not run$)/
 
+/** Too common to make a line a report, but among lines that all differ they tell which say how things went. */
+export const TROUBLE_WORD = /\b(?:abort|crash|dead(?:lock)?\b|leak|violat|mismatch|exceed|lost\b|corrupt|expired|refus|reject|slow|time[d ]*out|critical|vulnerab|unsafe|problem|not\b)/i
+export const OUTCOME_WORD = /\b(?:total|result|final|summary|overall|verdict|converg|succe|complete|finish|worst|best|max|score|found|status)/i
+
 /** The test's name is on the line below. */
 export const NAMELESS_HEADING = /^(?:\d{1,4}\) )?(?:Failure|Error):$/
 
@@ -94,7 +98,7 @@ export const REPORT_RULES: readonly Rule[] = [
   ] },
   { name: 'traceback or crash', role: 'error', bias: 1, flat: true, cases: [
     [/^(?:Traceback \(most|panic: |fatal error: |Exception in thread|Bail out!)|\bpanicked at /, 'Traceback (most recent call last):'],
-    [/Segmentation fault|ERROR: \w{1,20}Sanitizer|DATA RACE|\b(?:Fatal|Parse) error: /, 'run.sh: line 3: 71 Segmentation fault ./shop'],
+    [/Segmentation fault|ERROR: \w{1,20}Sanitizer|DATA RACE|\b(?:Fatal|Parse) error: |\bSIG(?:SEGV|ABRT|BUS|ILL|FPE) \(/, 'run.sh: line 3: 71 Segmentation fault ./shop'],
     [/^(?:Invalid (?:read|write|free)\b|Conditional jump or move)| are definitely lost in/, 'Invalid read of size 4'],
   ] },
   { name: 'cause of a failure', role: 'error', continues: true, cases: [

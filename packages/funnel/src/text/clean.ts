@@ -74,8 +74,8 @@ function visible(piece: string): string {
 export function markEndings(rows: Row[]): Row[] {
   if (!rows.some((row) => row.type === 'line' && row.ending)) return rows
   const lines = rows.filter((row): row is LineRow => row.type === 'line' && row.text !== '' && row.ending !== undefined)
-  // A diff's empty line is only its sign.
-  const alike = groupBy(lines, ({ text }) => /[\p{L}\p{N}]*[^\s\p{L}\p{N}]*$/u.exec(text.slice(-40))![0].replace(/^[-+<>]$/, ''))
+  // Lines are alike if they are the same after a diff's sign or a label such as `Expected:`.
+  const alike = groupBy(lines, ({ text }) => text.slice(-200).split(/(?:^| )[-+<>]|: /).at(-1)!.trim())
   const marked = new Set<Row>([...alike.values()].filter((group) => group.some(({ ending }) => ending !== group[0]!.ending)).flat())
   return rows.map((row) => (row.type === 'line' && marked.has(row) ? { ...row, text: row.text + pictureOfEnding(row.ending!) } : row))
 }

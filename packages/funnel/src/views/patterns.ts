@@ -36,6 +36,7 @@ const FEW_VALUES = 6
 const MAX_MESSAGES = 40
 const EACH_VALUE = 1.5
 const EACH_MESSAGE = 2
+const MAX_LIST_LINES = 30
 const MAX_COUNTER_WORDS = 7
 const TIME = /\d:\d\d|^\d{2,4}[-/]\d\d[-/]\d\d|^(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun|Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)$/
 
@@ -64,6 +65,11 @@ export class Pattern {
   /** One of its fields counts up, as the rounds of a loop do. */
   get isNumbered(): boolean {
     return this.fields.some(({ numbers }) => numbers?.countsUp)
+  }
+
+  /** It has few lines, and each names something else, as the frames of one stack or the figures of one report do. */
+  get isList(): boolean {
+    return this.all.count <= MAX_LIST_LINES && this.fields.some(({ isWord, forms }) => isWord && (forms.groups?.size ?? Infinity) > this.all.count / 2)
   }
 
   /** It does nothing but count up, with few other lines between. */

@@ -72,6 +72,7 @@ const LABELLED_PATH = /^((?:[^\s/]{1,20} ){0,3})[\w@./\\-]+\.[A-Za-z]\w{0,7}$/
 const HEADING = /^#{1,6} \S|^(?:={4,}|-{4,}|~{4,})$/
 const OPTION = /^\s*--?[A-Za-z][\w-]*(?:[ ,=[]|$)/
 const SENTENCE = /^[A-Za-z*>-].*(?: [a-z]+){5}|[\u4e00-\u9fff]{4}[，。]/
+const LIST_ITEM = /^(?: *(?:[-*]|\d+\.) \S|```|#{1,6} )/
 const COLUMNS = /\S {2,}\S.* {2}\S/
 const MIN_TABLE_ROWS = 5
 
@@ -92,9 +93,9 @@ export function isSource(sample: Sample, minStatementShare: number): boolean {
   return others.length < (1 - minStatementShare) * code.length && foreign.length <= 0.25 * sample.length
 }
 
-/** A file with headings may be mostly lists and code. What a program printed must be more like prose. */
+/** A file with headings may be mostly lists. What a program printed must be more like prose. */
 export function isProse(sample: Sample, isFile = false): boolean {
-  return shareOf(sample, HEADING) > 0 && shareOf(sample, SENTENCE) >= (isFile ? 0.1 : 0.3)
+  return shareOf(sample, HEADING) > 0 && shareOf(sample, SENTENCE) + (isFile ? shareOf(sample, LIST_ITEM) : 0) >= 0.3
 }
 
 /** Whether people wrote it, as they do a review's comments: a good part is sentences, and no two are alike. */

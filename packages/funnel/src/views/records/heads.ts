@@ -10,6 +10,7 @@ const CHANGE = /^[-+<>]/
 const OPENS_RECORD = /^[┌╭╔┏]|^(?:[-=_*#~]{8,}|diff .*)$/
 const CLOSES_RECORD = /^[└╰╚┗]─{4}/
 const MAX_RECORD_LINES = 14
+const MAX_TABLE_LINES = 500
 const MAX_HEADS = 4
 const MAX_LINES_OF_OTHER_STREAMS = 60
 
@@ -90,11 +91,18 @@ export function recordOf(lines: readonly Line[], line: Line): { first?: Line; ot
     }
     return { found, isBounded: false }
   }) as [Side, Side]
-  const all = [...above.found, ...below.found]
-  if (above.isBounded && below.isBounded && all.length < MAX_RECORD_LINES) return { first: above.found.at(-1), others: all }
+  const all = [...above.found, ...below.found].filter(({ pattern }) => pattern !== line.pattern || !line.isRepeat || line.head || CHANGE.test(line.body))
+  if (above.isBounded && below.isBounded && above.found.length + below.found.length < MAX_RECORD_LINES) return { first: above.found.at(-1), others: all }
   const isUnder = (other: Line): boolean => other.head === line || (other.head !== undefined && isUnder(other.head))
   const body = below.found.filter(isUnder)
-  return { others: body.length > 0 || line.isLogged || !line.isRepeat ? body : [above, below].flatMap(({ found }) => inStep(line, found)) }
+  return { first: headerOf(lines, line), others: body.length > 0 || line.isLogged || !line.isRepeat ? body : [above, below].flatMap(({ found }) => inStep(line, found)) }
+}
+
+/** The line above the rows that a line is one of, which names their columns. */
+function headerOf(lines: readonly Line[], line: Line): Line | undefined {
+  if (!line.isRepeat || line.isLogged) return undefined
+  for (const other of neighbours(lines, line, -1, MAX_TABLE_LINES)) if (other.pattern !== null && other.pattern !== line.pattern) return other.isRepeat || other.index === line.index - 1 ? undefined : other
+  return undefined
 }
 
 type Side = { found: Line[]; isBounded: boolean }

@@ -84,7 +84,7 @@ export class Line {
 
   /** It is a record of a log, whole in itself. */
   get isLogged(): boolean {
-    return this.role === 'record' || (this.reading.hasPrefix && !this.reading.stream)
+    return this.role === 'record' || this.body.startsWith('{"') || (this.reading.hasPrefix && !this.reading.stream)
   }
 
   get isRepeat(): boolean {

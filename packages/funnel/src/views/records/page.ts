@@ -11,7 +11,7 @@ import type { Bulk } from './standouts.ts'
 
 /** A long line first gets this much room, and competes for the rest at a fraction of its priority. */
 export const FIRST_WIDTH = 320
-const WIDENING = 0.35
+const WIDENING = { picked: 0.85, other: 0.35 }
 /** After a choice that does not fit, this many more are tried. */
 const LAST_TRIES = 3
 /** No gap's marker is longer than this. */
@@ -68,7 +68,7 @@ export class Page {
       if (priority <= 0) continue
       const lines = (): Line[] => (line.needsHeads && !line.inBlock ? [line, ...headsOf(line)] : [line])
       choices.push({ priority, rows: () => lines().map((each) => this.row(each, each.why || 'a line below it is shown', FIRST_WIDTH)) })
-      if (line.reading.text.length > FIRST_WIDTH) choices.push({ priority: priority * WIDENING, rows: () => [this.row(line)] })
+      if (line.reading.text.length > FIRST_WIDTH) choices.push({ priority: priority * (line.needsHeads ? WIDENING.picked : WIDENING.other), rows: () => [this.row(line)] })
     }
     // The lines of one record come equally often, so the first speaks for them all.
     const isInStep = ({ first, group }: Bulk): boolean => this.#buffer.lines[first.index - 1]?.pattern?.all.count === group.count

@@ -68,8 +68,11 @@ function isComparable(previous: string[] | undefined, now: ReadonlyMap<string, u
 /** Funnel's own rows, in at most half of the room, then as many of the output's as fit. */
 function fill(run: RunState, bulks: readonly Bulk[], notes: readonly NoteRow[]): Page {
   const { buffer, budgetChars, plan } = run
-  const squeezes = goesByPosition(plan) && plan.layout !== 'diff' && !buffer.output.gutter && paddingIn(buffer.lines.slice(0, 50).map(({ body }) => body))
-  const page = new Page(buffer, budgetChars, { respell: squeezes ? (row) => ({ ...row, text: squeezed(row.text) }) : undefined })
+  const shown = goesByPosition(plan) ? buffer.lines.slice(0, 50) : buffer.lines.filter(({ priority }) => priority > 0)
+  const isTight = goesByPosition(plan) || (!plan.failed && shown.reduce((chars, { body }) => chars + body.length, 0) > budgetChars)
+  const squeezes = isTight && plan.layout !== 'diff' && !buffer.output.gutter && paddingIn(shown.map(({ body }) => body))
+  // In a failure's report, blanks may line up a caret with the source above it.
+  const page = new Page(buffer, budgetChars, { respell: (row, line) => (squeezes && !line.inBlock ? { ...row, text: squeezed(row.text) } : row) })
   page.pack.takeWhileRoom([...(squeezes ? [ownRow(SQUEEZED)] : []), ...notes].map((note) => [note]), budgetChars / 2)
   const unseen = buffer.output.seen?.length ? buffer.lines.filter((line) => !buffer.isSeen(line)) : buffer.lines
   if (goesByPosition(plan)) fillRows(page, run, unseen, bulks)

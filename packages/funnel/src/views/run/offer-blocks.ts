@@ -5,7 +5,7 @@ import type { Line } from '../records/line.ts'
 import { shapeOf } from '../words.ts'
 import { opensErrorRecord } from '../records/error-records.ts'
 import { neighbours } from '../records/heads.ts'
-import { doublings } from '../records/standouts.ts'
+import { doublings, timesBefore } from '../records/rare.ts'
 import type { ScoredBlock } from './score.ts'
 
 /** What each further line of a block loses, by how it is tied to it. */
@@ -67,12 +67,11 @@ function offerBody({ block, isFirst, body }: ScoredBlock, why: string): void {
   let plain = body
   let libraryFrames = 0
   let frame: { indent: number; priority: number } | undefined
-  const templates = new Map<number, number>()
+  const shapes = new Map<number, number>()
   for (const [at, line] of block.lines.entries()) {
     if (at === 0) continue
     const { role, reading } = line
-    const template = shapeOf(line.body)
-    const repeats = templates.set(template, (templates.get(template) ?? 0) + 1).get(template)! - FREE_REPEATS
+    const repeats = timesBefore(shapes, shapeOf(line.body)) + 1 - FREE_REPEATS
     const loss = speed * bulk(line) * lineLoss(block, line)
     let priority: number
     if (role === 'runtime') priority = libraryFrames++ === 0 ? plain - BODY_LOSSES.libraryFrame : 0
@@ -102,9 +101,11 @@ function lineLoss({ rule, lines }: Block, line: Line): number {
 }
 
 /** Some tools print the place, the source or the message first. */
-function offerLeadIn(lines: readonly Line[], { block, body }: ScoredBlock, why: string): void {
+function offerLeadIn(lines: readonly Line[], { block, body, isFirst }: ScoredBlock, why: string): void {
   let priority = body
   for (const line of neighbours(lines, block.lines[0]!, -1, MAX_LEAD_IN_LINES)) {
+    // The last step or record before a failure says what was under way.
+    if (isFirst && block.rule.role === 'error' && (line.role === 'record' || line.role === 'step')) line.offer(priority - BODY_LOSSES.leadIn, why)
     if (priority <= 0 || line.isRoutine || line.inBlock || NO_LEAD_IN.has(line.role)) return
     const isOwn = isTied(block.lines[0]!, line) && line.role !== 'library' && line.role !== 'runtime'
     priority -= isOwn ? 3 * BODY_LOSSES.tied * bulk(line) ** 2 : BODY_LOSSES.leadIn

@@ -3,7 +3,7 @@ import { goesByPosition } from '../plan.ts'
 import type { LineBuffer } from '../records/buffer.ts'
 import { neighbours } from '../records/heads.ts'
 import type { Line } from '../records/line.ts'
-import { distanceFromEnd, doublings } from '../records/standouts.ts'
+import { distanceFromEnd, doublings } from '../records/rare.ts'
 import { shapeOf } from '../words.ts'
 import { isDefinite, isTied } from './blocks.ts'
 import { bulk } from './offer-blocks.ts'
@@ -50,9 +50,9 @@ export function offerEnds(run: RunState, reports: readonly Line[], exits: readon
 }
 
 /** A figure that is reported once in each round of a loop closes the last round. A row among its like, or a log's record, closes nothing. */
-function isOneOfMany(stream: readonly Line[], { pattern, isLogged, index }: Line): boolean {
+function isOneOfMany(stream: readonly Line[], { pattern, isLogged, isRepeat, index }: Line): boolean {
   const near = stream.slice(Math.max(0, index - stream[0]!.index - 2), index - stream[0]!.index + 3)
-  return (pattern?.all.count ?? 0) > MAX_CLOSING_REPEATS && (isLogged || near.filter((other) => other.pattern === pattern).length > 1)
+  return isLogged ? isRepeat : (pattern?.all.count ?? 0) > MAX_CLOSING_REPEATS && near.filter((other) => other.pattern === pattern).length > 1
 }
 
 /** Totals, verdicts and tables of results come last. */

@@ -2,7 +2,7 @@ import { type Block, isDefinite, isStrong, messageLines, secondHeading } from '.
 import type { LineBuffer } from '../records/buffer.ts'
 import { causeOf, codeOf } from './failures.ts'
 import type { Line, Part } from '../records/line.ts'
-import { distanceFromEnd, doublings } from '../records/standouts.ts'
+import { distanceFromEnd, doublings, timesBefore } from '../records/rare.ts'
 import { shapeOf } from '../words.ts'
 
 /** Every line gets a priority on one scale, and the view takes lines from the top. A block starts from the role of its first line. */
@@ -158,7 +158,7 @@ interface Echoes {
 /** The result is to be called for each block in order. */
 function echoCounter(): (block: Block) => Echoes {
   const counts = new Map<string | number, number>()
-  const earlier = (key: string | number): number => counts.set(key, (counts.get(key) ?? 0) + 1).get(key)! - 1
+  const earlier = (key: string | number): number => timesBefore(counts, key)
   const causes = new Map<number, string>()
   const vocabulary = new Set<string>()
   let rewordings = 0
