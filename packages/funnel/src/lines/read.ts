@@ -10,7 +10,7 @@ export const RULES: Rule[] = [...ROUTINE_RULES, ...REPORT_RULES].map(newRule)
 
 /** What runners put before the lines of the program that they run. Rules look past it. A group captures the name of a stream. */
 export const PREFIXES: readonly [regex: RegExp, example: string][] = [
-  [/\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:\d\d)?\]?:?/, '[12:00:01]'],
+  [/\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:\d\d)?\]?:?|\[ {0,5}\d{1,7}\.\d{3,6}\]/, '[12:00:01]'],
   [/\[(?:INFO|info)\]/, '[INFO]'],
   [/\[gw\d{1,3}\] \[ {0,2}\d{1,3}%\]/, '[gw3] [ 11%]'],
   [/(#\d{1,3}) \d{1,5}\.\d{1,3}/, '#12 3.456'],

@@ -9,8 +9,10 @@ const AFTER_COUNT = /(?=$|[,.;:)]| (?:[|(=\d]|in |and |out of|gener|found|detect
 export const EARLY_STOP = /\b(?:[Ss]topping after \d|[Bb]ail(?:ed|ing) (?:out )?after|Interrupted: |KeyboardInterrupt|oo many errors|only showing the first|test timed out after|did not run$)/
 
 /** Too common to make a line a report, but among lines that all differ they tell which say how things went. */
-export const TROUBLE_WORD = /\b(?:abort|crash|dead(?:lock)?\b|leak|violat|mismatch|exceed|lost\b|corrupt|expired|refus|reject|slow|time[d ]*out|critical|vulnerab|unsafe|problem|not\b)/i
-export const OUTCOME_WORD = /\b(?:total|result|final|summary|overall|verdict|converg|succe|complete|finish|worst|best|max|score|found|status)/i
+export const TROUBLE_WORD = /\b(?:errors?\b|fail|fatal|denied|panic|abort|crash|dead(?:lock)?\b|leak|violat|mismatch|exceed|lost\b|corrupt|expired|refus|reject|slow|time[d ]*out|critical|vulnerab|problem|incompatib|removed)/i
+export const OUTCOME_WORD = /\b(?:total|result|final|summary|overall|verdict|converg|succe|complete|finish|worst|best|max|score|found|status|not\b)/i
+/** In a heading, these promise what the reader came for. */
+export const SUMMING_UP = /\b(?:summary|results?|totals?|conclusion|verdict|statistics|frames|backtrace|stack ?trace)\b/i
 
 /** The test's name is on the line below. */
 export const NAMELESS_HEADING = /^(?:\d{1,4}\) )?(?:Failure|Error):$/
@@ -130,7 +132,7 @@ export const REPORT_RULES: readonly Rule[] = [
   ] },
   { name: 'error label', role: 'error', isGeneral: true, bias: -1, cases: [
     [/^\W{0,4}(?:type |syntax |internal |compile )?(?:error|fatal|fail|failure|exception|critical)(?= ?[:\]!]| - | [A-Z]{1,5}\d)/i, 'fatal: not a git repository'],
-    [/^E: |: (?:fatal|error):|^! /i, 'E: Unable to locate package shop'],
+    [/^E: |(?::|^[A-Za-z]{2,12}) (?:fatal|error):|^! /i, 'E: Unable to locate package shop'],
   ] },
   { name: 'error level', role: 'error', isGeneral: true, bias: -2, cases: [
     [/(?:^|[ [|])(?:ERROR|FATAL|CRITICAL|PANIC|SEVERE|ERR!|ERR_[A-Z_]{1,60})(?=$|[ \]:|])/, 'ERROR payment gateway unreachable'],
@@ -181,6 +183,6 @@ export const REPORT_RULES: readonly Rule[] = [
     [/^(?:\S{1,40} ){0,3}\[?(?:INFO|NOTICE|LOG)[\]:\s]|^\[info\]|^(?:npm|yarn) (?:notice|http|info)/, 'INFO listening on port 80'],
     [/^\{.{0,100}"(?:level|severity|Action)": ?["\d]|^(?:time|ts|level)=\S+ \w+=/, '{"level":30,"msg":"up"}'],
     [/^\S+ \S+ \S+ \[\d\d\/\w{3}\/\d{4}|^(?:GET|POST|PUT|DELETE) \/\S* \d{3}\b/, 'GET /cart 200 5ms'],
-    [/^(?:[A-Z][a-z]{2} [ \d]\d|[IW]\d{4}) \d\d:\d\d:\d\d|^\[ *\d+\.\d+\] /, 'Mar  1 10:00:00 web cron[7]: started'],
+    [/^(?:[A-Z][a-z]{2} [ \d]\d|[IW]\d{4}) \d\d:\d\d:\d\d/, 'Mar  1 10:00:00 web cron[7]: started'],
   ] },
 ]

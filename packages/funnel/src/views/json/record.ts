@@ -75,14 +75,19 @@ export function rowOf(value: JsonNode, source: string, chars: number, siblings?:
 function worthOf({ node, path, owners }: Leaf, source: string, siblings?: Siblings): Worth {
   if ([...owners.slice(1), node].some(isLaterItem) && owners[0]?.type === 'object' && !siblings?.standouts.has(node)) return 'usual'
   if (node.problem || [...owners.slice(1), node].some(({ complaint }) => complaint)) return 'problem'
-  const field = siblings?.fields.get(path)
-  const isUsual = (field?.values.groups?.size === 1 && field.count > 1) || /^(?:null|""|\[\]|\{\})$/.test(literalOf(node, source))
-  if (isWritten(node, source) && (!isUsual || hasWrittenKey(node))) return 'written'
+  const isUsual = isCommon(node, siblings?.fields.get(path), source) || /^(?:null|""|\[\]|\{\})$/.test(literalOf(node, source))
+  if (isWritten(node, source) && (!isUsual || (hasWrittenKey(node) && owners[0]?.key === 0))) return 'written'
   if (lengthOf(node) > 2 * SHORT_CHARS || OPAQUE.test(literalOf(node, source))) return 'bulky'
   if (node.isNamed || siblings?.standouts.has(node)) return 'standout'
   // Deep in a record, an id is that of something else.
   const isName = NAME_KEY.test(`${node.key}`) && owners.length <= (node.key === '"id"' ? 1 : 2)
   return isName && (!isUsual || owners.length > 1) ? 'name' : isUsual ? 'usual' : 'short'
+}
+
+/** Whether nearly all items have this very value, so that it says little about this one. */
+function isCommon(node: JsonNode, field: JsonField | undefined, source: string): boolean {
+  const common = field && field.count > 1 ? [...(field.values.groups?.values() ?? [])].find(({ count }) => count > 0.9 * field.count) : undefined
+  return common !== undefined && [common.members[0]!, common.last].every(({ leaf }) => literalOf(leaf, source) === literalOf(node, source))
 }
 
 /** Of the many items within a record, the first few and each that fails in a new way speak for the others. */

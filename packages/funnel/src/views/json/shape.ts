@@ -73,7 +73,7 @@ function describeMembers(subject: ShapeSubject, node: JsonNode, depth: number, c
   const described = new Map<JsonNode, string[]>()
   for (const [member, room] of [...least].toSorted(([a], [b]) => needOf(a, source) - needOf(b, source))) {
     const share = room + Math.max(0, spare) / (least.size - described.size)
-    const rows = describe(subject, member, depth, isSample && member.weight === 0 ? Math.min(share, MAX_SAMPLE_CHARS) : share, siblings)
+    const rows = describe(subject, member, depth, isSample && member.weight < 2 && !standouts.some(({ item }) => item === member) ? Math.min(share, MAX_SAMPLE_CHARS) : share, siblings)
     described.set(member, rows)
     spare += room - charsOf(rows)
   }
@@ -83,7 +83,7 @@ function describeMembers(subject: ShapeSubject, node: JsonNode, depth: number, c
 /** The members to show, each with the least room that it needs. Each different problem comes before any repeat of one. */
 function chooseMembers({ source, texts }: ShapeSubject, node: JsonNode, standouts: JsonNode[], chars: number): Map<JsonNode, number> {
   const { children, count } = node
-  const hasWriting = isList(node) && children.slice(0, SAMPLE_ITEMS).some((item) => leavesOf(item).some((leaf) => isWritten(leaf.node, source)))
+  const hasWriting = isList(node) && node.troubled <= SAMPLE_ITEMS && children.slice(0, SAMPLE_ITEMS).some((item) => leavesOf(item).some((leaf) => isWritten(leaf.node, source)))
   const roomFor = (member: JsonNode, most: number): number => Math.min(most, needOf(member, source) + labelOf(member).length + 20)
   const usual = hasWriting ? ROW_CHARS.written : ROW_CHARS.plain
   const allFit = children.length === count && children.reduce((sum, child) => sum + roomFor(child, usual), 0) <= chars
@@ -95,7 +95,7 @@ function chooseMembers({ source, texts }: ShapeSubject, node: JsonNode, standout
 
   const chosen = new Map<number, [JsonNode, number]>()
   let left = chars
-  for (const member of [...due, children[0]!, ...telling, children.at(-1)!, ...others.slice(0, 2), ...weighing(1).slice(0, SAMPLE_ITEMS), ...others]) {
+  for (const member of [...due, children[0]!, ...telling, children.at(-1)!, ...others.slice(0, 2), ...weighing(1).slice(0, SAMPLE_ITEMS / 2), ...others]) {
     const room = roomFor(member, telling.has(member) || member.weight > 0 ? ROW_CHARS.telling : usual)
     // An object's small members leave half of the room to its large ones.
     const kept = isList(node) || large.length === 0 || telling.has(member) ? 0 : Math.max(0, chars / 2 - ROW_CHARS.telling)

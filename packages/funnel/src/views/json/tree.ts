@@ -1,5 +1,6 @@
 // What is kept of a value while it is scanned, and what is known of its lists: arrays, and objects of many like members.
 import { MIN_ALIKE, MIN_SURPRISE, Numbers, surprisesOf, Values } from '../outliers.ts'
+import { shapeOf } from '../words.ts'
 import { ProblemFinder } from './problems.ts'
 
 /** A JSON value, pruned to what a view can use. Its text is never converted, so a number stays as it was written. */
@@ -62,6 +63,8 @@ const MAX_LEAF_DEPTH = 8
 const MAX_FIELDS = 500
 const MAX_LEAVES = 2000
 const MAX_VALUE_CHARS = 40
+const MAX_COMPARED_CHARS = 300
+const MAX_STANDOUTS = 12
 const KEPT_SIGHTINGS = 3
 
 export function newNode(type: JsonNode['type'], key: JsonNode['key'], start: number, line: number): JsonNode {
@@ -177,8 +180,8 @@ function countFields(fields: Map<string, JsonField>, item: JsonNode, source: str
     const text = lengthOf(leaf) <= MAX_VALUE_CHARS && leaf.line === leaf.lastLine ? literalOf(leaf, source) : undefined
     const number = leaf.type === 'literal' ? Number(text) : NaN
     if (!Number.isNaN(number)) field.numbers.add(number, { item, leaf })
-    // Long values are all taken to differ.
-    field.values.add(text ?? leaf.start, { item, leaf })
+    // Long values are compared by their wording.
+    if (field.values.groups) field.values.add(text ?? shapeOf(source.slice(leaf.start, Math.min(leaf.end, leaf.start + MAX_COMPARED_CHARS))), { item, leaf })
   }
 }
 
@@ -190,5 +193,5 @@ export function standoutsOf(fields: ReadonlyMap<string, JsonField>, items: numbe
     const ofRareKey = [...(values.groups?.values() ?? [])].slice(0, KEPT_SIGHTINGS).map((group) => ({ member: group.last, surprise, group }))
     return [...ofRareKey, ...values.standouts(), ...numbers.standouts()].filter((each) => each.surprise > MIN_SURPRISE)
   })
-  return found.toSorted((a, b) => b.surprise - a.surprise).flatMap(({ member, group }) => group?.members.slice(0, KEPT_SIGHTINGS) ?? member)
+  return found.toSorted((a, b) => b.surprise - a.surprise).slice(0, MAX_STANDOUTS).flatMap(({ member, group }) => group?.members.slice(0, KEPT_SIGHTINGS) ?? member)
 }

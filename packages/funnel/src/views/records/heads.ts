@@ -95,6 +95,8 @@ export function recordOf(lines: readonly Line[], line: Line): { first?: Line; ot
   if (above.isBounded && below.isBounded && above.found.length + below.found.length < MAX_RECORD_LINES) return { first: above.found.at(-1), others: all }
   const isUnder = (other: Line): boolean => other.head === line || (other.head !== undefined && isUnder(other.head))
   const body = below.found.filter(isUnder)
+  const siblings = line.isRepeat || !line.head ? [] : [above.found[0], below.found[0]].filter((other): other is Line => other?.head === line.head)
+  if (siblings.length > 0) return { others: [...siblings, ...body] }
   return { first: headerOf(lines, line), others: body.length > 0 || line.isLogged || !line.isRepeat ? body : [above, below].flatMap(({ found }) => inStep(line, found)) }
 }
 

@@ -70,9 +70,9 @@ export class Page {
       choices.push({ priority, rows: () => lines().map((each) => this.row(each, each.why || 'a line below it is shown', FIRST_WIDTH)) })
       if (line.reading.text.length > FIRST_WIDTH) choices.push({ priority: priority * (line.needsHeads ? WIDENING.picked : WIDENING.other), rows: () => [this.row(line)] })
     }
-    // The lines of one record come equally often, so the first speaks for them all.
+    // The lines of one record come equally often, so its head speaks for them all.
     const isInStep = ({ first, group }: Bulk): boolean => this.#buffer.lines[first.index - 1]?.pattern?.all.count === group.count
-    const largest = bulks.filter((bulk) => bulk.group.count >= MIN_BULK_LINES && !isInStep(bulk)).toSorted((a, b) => b.priority - a.priority || b.group.count - a.group.count)
+    const largest = bulks.filter((bulk) => bulk.group.count >= MIN_BULK_LINES && !bulk.first.head && !isInStep(bulk)).toSorted((a, b) => b.priority - a.priority || b.group.count - a.group.count)
     for (const bulk of largest.slice(0, MAX_BULKS)) choices.push({ priority: bulk.priority, rows: () => this.#sumOf(bulk) })
     let tries = LAST_TRIES
     for (const choice of choices.toSorted((a, b) => b.priority - a.priority)) {

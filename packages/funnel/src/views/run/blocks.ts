@@ -52,7 +52,8 @@ function growBlock(lines: readonly Line[], first: Line, rule: BlockRule): Block 
   let maxLoose = rule.flat ? MAX_LOOSE_LINES_IF_FLAT : rule.role === 'warning' ? 0 : MAX_LOOSE_LINES
   let loose = 0
   for (const line of neighbours(lines, first, 1, MAX_BLOCK_LINES)) {
-    if (endsBlock(block, line)) break
+    // Whatever is indented further down is not a warning's, once a blank line has come between.
+    if (endsBlock(block, line) || (rule.role === 'warning' && lines[line.index - 1]!.body === '' && !REPORT_PARTS.has(line.role))) break
     const isMessage = line.role === 'error' || (rule.role === 'test' && line.role === 'hint' && line.report!.bias! > 0)
     if (line.report?.flat) maxLoose = MAX_LOOSE_LINES_IF_FLAT
     if (isMessage || isTied(first, line)) {

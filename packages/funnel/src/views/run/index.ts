@@ -117,11 +117,13 @@ function fillRows(page: Page, { plan: { wantsEnd, layout }, budgetChars }: RunSt
 function unfold(page: Page, lines: readonly Line[], budgetChars: number): void {
   const sizeOf = (members: readonly Line[]): number => members.reduce((chars, { reading }) => chars + reading.text.length, 0)
   const groups = [...groupBy(lines.filter((line) => line.isRepeat && !line.inBlock), ({ pattern }) => pattern!)]
-  const varied = groups.filter(([{ all, fields }, members]) => fields.length > 0 && members.length > all.count / 2 && (all.count <= MAX_UNFOLDED_RECORDS || !members[0]!.isLogged))
+  const areRows = (members: readonly Line[]): boolean => members.at(-1)!.ordinal - members[0]!.ordinal < 1.5 * members.length
+  // One line of each record means nothing without the others.
+  const varied = groups.filter(([{ all, fields }, members]) => fields.length > 0 && (areRows(members) || !members[0]!.head) && members.length > all.count / 2 && (all.count <= MAX_UNFOLDED_RECORDS || !members[0]!.isLogged))
   const next = varied.toSorted(([, a], [, b]) => sizeOf(a) - sizeOf(b)).find(([, members]) => !page.takeAll(members, 'its pattern fits whole'))
   if (!next) return
   const [{ isNumbered }, rows] = next
-  const isTable = rows.at(-1)!.ordinal - rows[0]!.ordinal < 1.5 * rows.length && !isNumbered && COLUMNS.test(rows[0]!.body)
+  const isTable = areRows(rows) && !isNumbered && COLUMNS.test(rows[0]!.body)
   if (isTable && sizeOf(rows) <= MAX_TABLE_VIEWS * budgetChars) page.takeEach(rows, 'start of a table')
 }
 

@@ -1,5 +1,5 @@
 import type { Role } from '../../lines/types.ts'
-import { type Block, isStrong, isTied, messageLines, parentLine, secondHeading } from './blocks.ts'
+import { type Block, isDefinite, isStrong, isTied, messageLines, parentLine, secondHeading } from './blocks.ts'
 import { ownFrame } from './failures.ts'
 import type { Line } from '../records/line.ts'
 import { shapeOf } from '../words.ts'
@@ -9,7 +9,7 @@ import { doublings, timesBefore } from '../records/rare.ts'
 import type { ScoredBlock } from './score.ts'
 
 /** What each further line of a block loses, by how it is tied to it. */
-const BODY_LOSSES = { tied: 0.1, loose: 0.6, leadIn: 3, libraryFrame: 2, repeat: 1 }
+const BODY_LOSSES = { tied: 0.1, loose: 0.6, leadIn: 3, record: 0.8, libraryFrame: 2, repeat: 1 }
 const MAX_LEAD_IN_LINES = 8
 const NO_LEAD_IN = new Set<Role | undefined>(['record', 'boilerplate', 'summary', 'tally', 'exit'])
 const FREE_REPEATS = 5
@@ -104,8 +104,11 @@ function lineLoss({ rule, lines }: Block, line: Line): number {
 function offerLeadIn(lines: readonly Line[], { block, body, isFirst }: ScoredBlock, why: string): void {
   let priority = body
   for (const line of neighbours(lines, block.lines[0]!, -1, MAX_LEAD_IN_LINES)) {
-    // The last step or record before a failure says what was under way.
-    if (isFirst && block.rule.role === 'error' && (line.role === 'record' || line.role === 'step')) line.offer(priority - BODY_LOSSES.leadIn, why)
+    // The last records before a crash say what was under way.
+    if (isFirst && isDefinite(block.rule) && line.role === 'record' && priority > 0) {
+      line.offer((priority -= BODY_LOSSES.record), why)
+      continue
+    }
     if (priority <= 0 || line.isRoutine || line.inBlock || NO_LEAD_IN.has(line.role)) return
     const isOwn = isTied(block.lines[0]!, line) && line.role !== 'library' && line.role !== 'runtime'
     priority -= isOwn ? 3 * BODY_LOSSES.tied * bulk(line) ** 2 : BODY_LOSSES.leadIn
