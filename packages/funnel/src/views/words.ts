@@ -33,7 +33,9 @@ export class Words {
   readonly forms = new Int32Array(MAX_WORDS)
   readonly masked = new Int32Array(MAX_WORDS)
 
-  split(text: string): this {
+  split(line: string): this {
+    // An arrow parts an old value from a new one.
+    const text = line.includes('->') ? line.replace(/(?<=\w)->/g, '  ') : line
     const { length } = text
     let [count, shape, allClasses] = [0, 0, 0]
     for (let at = 0; at < length; ) {
@@ -65,7 +67,7 @@ export class Words {
       shape = (Math.imul(shape, 0x01000193) + this.masked[count++]! + 7) | 0
       allClasses |= classes
     }
-    this.text = text
+    this.text = line
     this.count = count
     this.shape = allClasses & ~(1 << SIGN | 1 << SLASH | 1 << COLON) ? shape | 1 << 30 : 0
     return this

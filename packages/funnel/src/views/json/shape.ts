@@ -15,8 +15,8 @@ export interface ShapeSubject extends FoundJson {
   texts: ReadonlyMap<JsonNode, string>
 }
 
-/** The least room for a member: any, one in which a person wrote something, and one that reports a problem or stands out. */
-const ROW_CHARS = { plain: 70, written: 140, telling: 260 }
+/** The least room for a member: any, one in which a person wrote something, one that reports a problem or stands out, and the first to do so. */
+const ROW_CHARS = { plain: 70, written: 140, telling: 260, first: 500 }
 /** With less room than this, an object gets one row. */
 const MIN_BLOCK_CHARS = 600
 /** Of a list that cannot all be shown, and in which nobody wrote anything. */
@@ -96,7 +96,8 @@ function chooseMembers({ source, texts }: ShapeSubject, node: JsonNode, standout
   const chosen = new Map<number, [JsonNode, number]>()
   let left = chars
   for (const member of [...due, children[0]!, ...telling, children.at(-1)!, ...others.slice(0, 2), ...weighing(1).slice(0, SAMPLE_ITEMS / 2), ...others]) {
-    const room = roomFor(member, telling.has(member) || member.weight > 0 ? ROW_CHARS.telling : usual)
+    const most = member.weight === 2 || member === standouts[0] ? ROW_CHARS.first : telling.has(member) || member.weight > 0 ? ROW_CHARS.telling : usual
+    const room = roomFor(member, telling.size * most > chars ? Math.min(most, ROW_CHARS.telling) : most)
     // An object's small members leave half of the room to its large ones.
     const kept = isList(node) || large.length === 0 || telling.has(member) ? 0 : Math.max(0, chars / 2 - ROW_CHARS.telling)
     if (chosen.has(member.start) || (room > left - kept && !holdsText(member, texts))) continue

@@ -193,5 +193,5 @@ export function standoutsOf(fields: ReadonlyMap<string, JsonField>, items: numbe
     const ofRareKey = [...(values.groups?.values() ?? [])].slice(0, KEPT_SIGHTINGS).map((group) => ({ member: group.last, surprise, group }))
     return [...ofRareKey, ...values.standouts(), ...numbers.standouts()].filter((each) => each.surprise > MIN_SURPRISE)
   })
-  return found.toSorted((a, b) => b.surprise - a.surprise).slice(0, MAX_STANDOUTS).flatMap(({ member, group }) => group?.members.slice(0, KEPT_SIGHTINGS) ?? member)
+  return found.toSorted((a, b) => b.surprise - a.surprise).slice(0, MAX_STANDOUTS).flatMap(({ member, group }) => group?.members.slice(0, found.length > MAX_STANDOUTS / 2 ? 1 : KEPT_SIGHTINGS) ?? member)
 }
