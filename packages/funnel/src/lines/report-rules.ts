@@ -67,7 +67,7 @@ export const REPORT_RULES: readonly Rule[] = [
     [/^\d\d:\d\d \+\d+(?: ~\d+)? -\d+: (.+) \[E\]$/, '00:01 +3 -1: cart adds up [E]'],
   ] },
   { name: 'test that ends badly', role: 'test', cases: [
-    [/[ .[*]FAIL(?:ED)?(?:[\]!.]?$| {1,99}[[(*])(?<=^(.*?)[ .[*]+FAIL.*)/, 'test cart::total ... FAILED'],
+    [/[ .[*]FAIL(?:ED)?(?:[\]!.]?$| \|$| {1,99}[[(*])(?<=^(.*?)[ .[*]+FAIL.*)/, 'test cart::total ... FAILED'],
     [/\.\.\. ?(?:ERROR|[Ff]ailed|error)$|\*\*\*(?:Failed|Exception|Timeout)| \(Failed\)$(?<=^\d+ - (.*) \(Failed\))/, '3/9 Test #3: total ...***Failed  0.01 sec'],
   ] },
   { name: 'numbered failure', role: 'test', bias: -1, cases: [

@@ -60,7 +60,7 @@ export const ROUTINE_RULES: readonly Rule[] = [
     [/^(?:at .{0,200}(?:node:|\(internal\/|\/rustc\/)|[\w.<>]{1,60} \(node:|\d{1,3}: (?:std|core)::)/, 'at Test.run (node:internal/test:14:25)'],
   ] },
   { name: 'library frame', role: 'library', cases: [
-    [/^(?:at |File "|from |[❯#]|\d{1,3}: |[\w.<>]{1,60} \().{0,200}?(?:node_modules|-packages\/|\/lib\/python|\/gems\/)/, 'at run (node_modules/mocha/runner.js:14:25)'],
+    [/^(?:at |(?:\(\w{1,9}\) )?File "|from |[❯#]|\d{1,3}: |[\w.<>]{1,60} \().{0,200}?(?:node_modules|-packages\/|\/lib\/python|\/gems\/)/, 'at run (node_modules/mocha/runner.js:14:25)'],
     [/^at (?:javax?\.|jdk\.|sun\.|org\.(?:junit|apache\.maven|gradle)|scala\.|System\.|[\w.<> ]{1,60} \((?:<anonymous>|native))/, 'at org.junit.Assert.fail(Assert.java:89)'],
     [/^\S{0,200}\/(?:gems|\w{4}-packages)\/\S{1,200}:\d+: ?in \S+$/, 'lib/site-packages/pluggy/hooks.py:5: in call'],
   ] },
@@ -69,7 +69,7 @@ export const ROUTINE_RULES: readonly Rule[] = [
     [/^note: run with `RUST_BACKTRACE/, 'note: run with `RUST_BACKTRACE=1` to display a backtrace'],
   ] },
   { name: 'stack frame', role: 'frame', isGeneral: true, cases: [
-    [/^(?:[Aa]t \S|by 0x|File "|from \S{1,200}:\d|#\d{1,3} {1,3}(?:0x|\/)|❯ |--> |goroutine \d|location: '|[Ss]tack ?(?:back)?trace)/, 'at total (src/cart.js:12:5)'],
+    [/^(?:[Aa]t \S|by 0x|(?:\(\w{1,9}\) )?File "|from \S{1,200}:\d|#\d{1,3} {1,3}(?:0x|\/)|❯ |--> |goroutine \d|location: '|[Ss]tack ?(?:back)?trace)/, 'at total (src/cart.js:12:5)'],
     [/^(?:During handling of the above|The above exception was)/, 'During handling of the above exception, another exception occurred:'],
     [/^(?:# )?\S{1,250}[A-Za-z>)]:\d{1,6}(?::? ?in (?:[^:]{1,99}|[`'][^']{1,99}')|:\d{1,4}| \+0x\w+|:|: (?:Failed|\w{1,60}(?:Error|Exception|Warning)))?$/, 'tests/test_cart.py:12: KeyError'],
   ] },
@@ -81,7 +81,7 @@ export const ROUTINE_RULES: readonly Rule[] = [
     [/^\+(?![-+=]{3})/, '+   throw new Error(message)'],
   ] },
   { name: 'test that ends well', role: 'pass', isGeneral: true, cases: [
-    [joined(/[ .](?:ok|OK|PASS(?:ED)?|XFAIL|STARTED|Passed|通过|成功)/, /(?=$| {1,99}[[(]| {1,9}[\d.]+ sec)(?<!(?:\w\.|[=,] |return |not |be |got |\d )[A-Za-z]{2}|\w\.\w+)/, NO_FAILURE), 'test_fails (CartTest) ... ok'],
+    [joined(/[ .](?:ok|OK|PASS(?:ED)?|XFAIL|STARTED|Passed|通过|成功)/, /(?=$| \|$| {1,99}[[(]| {1,9}[\d.]+ sec)(?<!(?:\w\.|[=,] |return |not |be |got |\d )[A-Za-z]{2}|\w\.\w+)/, NO_FAILURE), 'test_fails (CartTest) ... ok'],
     [joined(/\.\.\. (?:passed|expected failure)/, NO_FAILURE), 'test_fails ... expected failure'],
   ] },
 ]

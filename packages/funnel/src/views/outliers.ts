@@ -45,7 +45,7 @@ export function surprisesOf(counts: readonly number[]): Map<number, number> {
     while (rare < sorted.length && sorted[rare]! <= ABOUT_AS_RARE * count) rareTotal += sorted[rare++]!
     // Many values that are equally rare share the surprise.
     const surprise = Math.log2(total / rareTotal)
-    surprises.set(count, surprise < MIN_SURPRISE ? 0 : Math.max(MIN_SURPRISE, surprise - Math.log2(rare) / 2))
+    surprises.set(count, surprise < MIN_SURPRISE ? 0 : Math.max(MERELY_EXTREME, surprise - Math.log2(rare) / 2))
   }
   return surprises
 }

@@ -8,8 +8,8 @@ import { amountOf, VALUE, Words } from './words.ts'
 /** Lines that are alike, each known by the id that it was added with. The template is kept only where there are few such groups. */
 export type LineGroup = Group<number> & { template?: Template }
 
-/** A rare word says more than a rare number or id. */
-export type LineStandout = Standout<number> & { isWord: boolean }
+/** A rare word says more than a rare number or id. `at` tells which word of the line it is. */
+export type LineStandout = Standout<number> & { isWord: boolean; at?: number }
 
 interface Field {
   /** Which word of the line it is. */
@@ -149,11 +149,11 @@ export class Pattern {
       const groups = [...(values?.groups?.values() ?? [])]
       return groups.length > Math.min(most, this.all.count / 3) ? [] : groups.slice(1).map((group) => ({ member: group.members[0]!, surprise }))
     }
-    const found = this.fields.flatMap(({ values, forms, numbers, isWord, isTime }) => {
+    const found = this.fields.flatMap(({ at, values, forms, numbers, isWord, isTime }) => {
       if (isTime) return []
       // Among routine lines, names, versions and sizes vary freely. Only a word, or a form, can tell of trouble.
       const isSteady = (among: Values<number>): boolean => (among.groups?.size ?? Infinity) <= MAX_TEMPLATES
-      const byForm = [...forms.standouts(), ...(this.isRoutine ? [] : each(forms, FEW_VALUES, EACH_VALUE))].map((standout) => ({ ...standout, isWord: isWord || (isSteady(forms) && numbers !== undefined) }))
+      const byForm = [...forms.standouts(), ...(this.isRoutine ? [] : each(forms, FEW_VALUES, EACH_VALUE))].map((standout) => ({ ...standout, at, isWord: isWord || (isSteady(forms) && numbers !== undefined) }))
       if (this.isRoutine) return isWord || numbers ? byForm : []
       const byValue = !isWord && (isSteady(values) || !numbers) ? values.standouts() : []
       return [...byForm, ...[...byValue, ...(numbers?.standouts() ?? [])].map((standout) => ({ ...standout, isWord: false }))]

@@ -2,6 +2,8 @@
 
 /** The rest of a longer line counts as one more word. */
 const MAX_WORDS = 40
+/** So does the name that ends a row of this many figures, however many words it has. */
+const FIGURES_BEFORE_NAME = 4
 /** Stands for any word that has a digit or a slash in it: a number, a time, an id or a path. */
 export const VALUE = 1
 /** The form of a long hexadecimal word, such as a commit or an address, whose letters mean as little as its digits. */
@@ -9,6 +11,7 @@ const HASH_FORM = 2
 const MIN_HASH_CHARS = 7
 
 const [SEPARATOR, HEX_LETTER, LETTER, DIGIT, SLASH, SIGN, COLON, WIDE] = [0, 1, 2, 3, 4, 5, 6, 7]
+const FIGURE = 1 << DIGIT | 1 << SIGN | 1 << SLASH
 const CLASSES = Uint8Array.from({ length: 128 }, (_, code) =>
   [/[\s=,;|()[\]{}"'`]/, /[a-fx]/i, /[a-z]/i, /\d/, /[/\\]/, /[^:]/, /:/].findIndex((members) => members.test(String.fromCharCode(code))),
 )
@@ -37,7 +40,7 @@ export class Words {
     // An arrow parts an old value from a new one.
     const text = line.includes('->') ? line.replace(/(?<=\w)->/g, '  ') : line
     const { length } = text
-    let [count, shape, allClasses] = [0, 0, 0]
+    let [count, shape, allClasses, lastWord] = [0, 0, 0, MAX_WORDS - 1]
     for (let at = 0; at < length; ) {
       let kind = classOf(text.charCodeAt(at))
       if (kind === SEPARATOR || kind === COLON) {
@@ -52,7 +55,8 @@ export class Words {
         kind = classOf(code)
         // A colon stays inside a time, and Chinese has no blanks to part it from a number.
         const isEnd = kind === SEPARATOR || (kind === WIDE) !== isWide || (kind === COLON && (previous !== DIGIT || classOf(text.charCodeAt(at + 1) | 0) !== DIGIT))
-        if (isEnd && count < MAX_WORDS - 1) break
+        if (isEnd && count < lastWord) break
+        if (count >= FIGURES_BEFORE_NAME && kind === LETTER && (allClasses & ~FIGURE) === 0 && lastWord > count) lastWord = count
         exact = (Math.imul(exact, 31) + code) | 0
         if (kind !== DIGIT || previous !== DIGIT) form = (Math.imul(form, 31) + (kind === DIGIT ? 48 : code)) | 0
         classes |= 1 << kind
@@ -63,7 +67,7 @@ export class Words {
       this.ends[count] = at
       this.exact[count] = exact
       this.forms[count] = isHash ? HASH_FORM : form
-      this.masked[count] = count === MAX_WORDS - 1 ? form : isValue ? VALUE : exact
+      this.masked[count] = count === MAX_WORDS - 1 ? form : isValue || count === lastWord ? VALUE : exact
       shape = (Math.imul(shape, 0x01000193) + this.masked[count++]! + 7) | 0
       allClasses |= classes
     }
@@ -89,6 +93,10 @@ const scratch = new Words()
 
 export function shapeOf(text: string): number {
   return scratch.split(text).shape
+}
+
+export function wordAt(text: string, index: number): string {
+  return scratch.split(text).at(index)
 }
 
 export function wordingOf(text: string): number[] {

@@ -9,8 +9,9 @@ export const MIN_SAID_ONCE_CHARS = 7
 /** For a smaller saving, the text stays as it was printed. */
 const MAX_SHARE = 0.8
 const PADDING = /(?<=\S) {3,}/g
+const BOX_LINE = /([─━═])\1{2,}/g
 
-export const squeezed = (line: string): string => line.replace(PADDING, '  ')
+export const squeezed = (line: string): string => line.replace(PADDING, '  ').replace(BOX_LINE, '$1$1')
 
 /** Whether a tenth of the text is blanks that line up columns. */
 export function paddingIn(lines: readonly string[]): boolean {

@@ -16,6 +16,8 @@ const WIDENING = { picked: 0.85, other: 0.35 }
 const LAST_TRIES = 3
 /** No gap's marker is longer than this. */
 const MAX_GAP_CHARS = 60
+/** A gap that hides more than routine lines must save this much, to be worth the break in the text. */
+const MIN_SAVED_CHARS = 35
 /** Fewer lines than this are not summed up, and no view has more such rows. */
 const MIN_BULK_LINES = 20
 const MAX_BULKS = 8
@@ -111,7 +113,7 @@ export class Page {
     return [this.row(first, first.why, FIRST_WIDTH), note]
   }
 
-  /** A gap, or the lines themselves where they are no longer than its marker. */
+  /** A gap, or the lines themselves where they are hardly longer than its marker. */
   #hidden(first: number, last: number): Row[] {
     const buffer = this.#buffer
     const from = buffer.indexOf('number', first)
@@ -119,13 +121,15 @@ export class Page {
     const gaps = this.#gaps(above, buffer.lines[buffer.indexOf('number', last + 1)], first, last)
     if (!above || last - first > MAX_GAP_CHARS || (last === buffer.lastNumber && above.copies === 0)) return gaps
     const rows: LineRow[] = []
+    let isTold = true
     for (let line: Line | undefined = above, number = first, chars = 0; number <= last; number++) {
       if (number > line.number + line.copies) line = buffer.lines[line.index + 1]
-      if (!line || line.number > number || line.piece || (chars += line.reading.text.length) > MAX_GAP_CHARS) return gaps
+      if (!line || line.number > number || line.piece || (chars += line.reading.text.length) > MAX_GAP_CHARS + MIN_SAVED_CHARS) return gaps
+      isTold &&= !line.alwaysFolds && line.number === number
       rows.push({ ...line.row('shorter than a gap'), number })
     }
     const { gutter } = buffer.output
-    return renderRows(rows, gutter).length <= renderRows(gaps).length ? rows : gaps
+    return renderRows(rows, gutter).length <= renderRows(gaps).length + (isTold ? MIN_SAVED_CHARS : 0) ? rows : gaps
   }
 
   #gaps(above: Line | undefined, below: Line | undefined, first: number, last: number): GapRow[] {

@@ -12,6 +12,8 @@ import type { ScoredBlock } from './score.ts'
 const BODY_LOSSES = { tied: 0.1, loose: 0.6, leadIn: 3, record: 0.8, libraryFrame: 2, repeat: 1 }
 const MAX_LEAD_IN_LINES = 8
 const NO_LEAD_IN = new Set<Role | undefined>(['record', 'boilerplate', 'summary', 'tally', 'exit'])
+/** Where a run that passed has no more warnings than this, each is named. */
+const FEW_WARNINGS = 20
 const FREE_REPEATS = 5
 /** However it ranks, the first of a cause is worth more than lines that report nothing. */
 const NEW_CAUSE = 4.5
@@ -23,12 +25,14 @@ export const bulk = ({ reading }: Line): number => Math.min(Math.max(1, reading.
 export function offerBlocks(lines: readonly Line[], reports: readonly Line[], scored: readonly ScoredBlock[], failed: boolean): void {
   if (failed) evenOutStreams(scored)
   const headings = reports.filter(({ role }) => role === 'heading' || role === 'command')
+  const warnings = scored.filter(({ block }) => block.rule.role === 'warning').length
   for (const each of scored) {
     const { block, isFirst } = each
     const { role, name: why, bias = 0 } = block.rule
     const first = block.lines[0]!
     if (isFirst && (role !== 'hint' || bias >= 0)) each.name = Math.max(each.name, failed ? 1 : NEW_CAUSE + (role === 'hint' ? 0 : 2))
     if (isFirst && role !== 'hint') each.body = Math.max(each.body, failed ? 1 : NEW_CAUSE)
+    if (!failed && role === 'warning' && warnings <= FEW_WARNINGS) first.offer(NEW_CAUSE + 2, why)
     if (each.name <= 0 || (!failed && !isFirst && !isStrong(block.rule))) continue
     const parent = parentLine(lines, block)
     const pointedAt = parent && first.body.startsWith('^') ? lines[parent.index + 1] : undefined

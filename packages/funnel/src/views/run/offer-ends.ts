@@ -13,6 +13,7 @@ const END_PRIORITIES = { lastWord: 30, summary: 14, closingBlock: 13, shortPart:
 /** What they lose for each line further, once the cause has been passed, for coming after the last exit, and for saying little. */
 const LOSSES = { further: 0.15, explained: 0.6, routine: 0.1, cleanUp: 4, dull: 5, common: 0.4, earlierSummary: 3 }
 export const SHORT_PART = 'a short part'
+const BORDER = /^[-=_*#─━+]{8,}$/
 const ENDING_LINES = 3
 const MAX_EXITS = 12
 const MAX_SUMMARIES = 30
@@ -110,7 +111,7 @@ function offerAbove(lines: readonly Line[], below: Line, priority: number, why: 
   for (const line of neighbours(lines, below, -1, MAX_LINES_ABOVE)) {
     if (priority <= 0 || line.role === 'exit') return
     priority -= line.isRoutine ? LOSSES.routine : bulk(line) * loss
-    if (!line.isRoutine && line.role !== 'runtime' && !isEmptyLabel(lines, line)) line.offer(priority - dullness(line), why)
+    if (!line.isRoutine && line.role !== 'runtime' && !BORDER.test(line.body) && !isEmptyLabel(lines, line)) line.offer(priority - dullness(line), why)
     if (line.role === 'command') return
     if (line.report?.role === 'error' && isDefinite(line.report)) loss = LOSSES.explained
   }
@@ -136,7 +137,7 @@ function offerEnding(stream: readonly Line[], exits: readonly Line[], { limits, 
   const cleanUp = exits.findLast(({ report }) => report!.bias)?.number ?? Infinity
   for (const [back, line] of tail.entries()) {
     const loss = LOSSES.further * back + dullness(line) + (line.number > cleanUp ? LOSSES.cleanUp : 0)
-    if (line.body && !line.alwaysFolds) line.offer((back < ENDING_LINES ? END_PRIORITIES.ending : END_PRIORITIES.tail) - loss, 'tail')
+    if (line.body && !line.alwaysFolds && !BORDER.test(line.body)) line.offer((back < ENDING_LINES ? END_PRIORITIES.ending : END_PRIORITIES.tail) - loss, 'tail')
   }
   if (!stream[0]?.part.stderr || stream.length > SHORT_STDERR_LINES) return
   for (const [at, line] of stream.entries()) {

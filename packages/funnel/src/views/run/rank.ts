@@ -59,7 +59,8 @@ export function rank(run: RunState, identify?: () => Ids): { bulks: Bulk[]; ids:
   }
 
   buffer.learn(linesToLearn(run, exits, blocks))
-  const bulks = offerStandouts(buffer, failed, goesByPosition(run.plan), failed && blocks.some(({ rule }) => isStrong(rule)))
+  // A checker that exits with a failure and reports no error has printed a report, and that is ranked as any other.
+  const bulks = offerStandouts(buffer, failed && (exits.length > 0 || blocks.some(({ rule }) => isStrong(rule))), goesByPosition(run.plan))
   offerEnds(run, reports, exits)
   if (output.seen?.length) for (const line of lines) if (!line.report && buffer.isSeen(line)) line.priority = 0
 
