@@ -35,6 +35,8 @@ const CI_MARKER = /Z (?:\S{0,8}##\[|\d\d[OE][+ ])/
 const EVENT_TEXT = /"\w{1,20}": ?"((?:[^"\\]|\\[^n])*)\\n"(?=[,}])/
 /** A prefix that only its regular return gives away, such as `api: ` or `worker | `. */
 const BARE_PREFIX = /^(?!(?:error|warn\w*|fatal|fail\w*|info|debug|note|ok|changed|skipping)\b)([a-z][\w.@/-]{0,40})(?::| +\|)(?: |$)/
+/** Some programs print all but their answer as comments. */
+const COMMENT_MARK = /^[c;%](?: |$)/
 const PREFIX_SAMPLE_LINES = 100
 const MAX_STREAMS = 10
 
@@ -64,6 +66,7 @@ export interface Wrapping {
   hasCiStamps?: boolean
   hasEvents?: boolean
   hasBarePrefix?: boolean
+  isCommented?: boolean
 }
 
 export function wrappingOf(head: string, tail: string): Wrapping {
@@ -73,6 +76,7 @@ export function wrappingOf(head: string, tail: string): Wrapping {
     hasCiStamps: CI_MARKER.test(head) || CI_MARKER.test(tail),
     hasEvents: lines.filter((line) => eventTextOf(line) !== undefined).length > lines.length / 4,
     hasBarePrefix: names.length >= 0.8 * lines.length && new Set(names).size <= MAX_STREAMS,
+    isCommented: lines.filter((line) => COMMENT_MARK.test(line)).length > 0.7 * lines.length,
   }
 }
 
@@ -81,12 +85,13 @@ function eventTextOf(line: string): string | undefined {
 }
 
 /** The one way in which a cleaned line is read. A search hit is read from `from` on, after its path. */
-export function readLine(cleaned: string, { hasCiStamps, hasEvents, hasBarePrefix }: Wrapping = {}, from = 0): Reading {
+export function readLine(cleaned: string, { hasCiStamps, hasEvents, hasBarePrefix, isCommented }: Wrapping = {}, from = 0): Reading {
   const event = hasEvents ? eventTextOf(cleaned) : undefined
   // The text of an event shows as it is spelt there, and is read as the line that it was.
   if (event !== undefined) return { ...readLine(event.replaceAll('\\t', '\t').replaceAll('\\"', '"')), text: CLIP_MARK + event + CLIP_MARK, focus: 0 }
   const text = hasCiStamps ? cleaned.replace(LEADING_STAMP, '') : cleaned
   const outer = (hasBarePrefix && BARE_PREFIX.exec(text)) || (text.includes('\t') && JOB_STEP_STAMP.exec(text))
+  if (isCommented) from = COMMENT_MARK.exec(text)?.[0].length ?? 0
   let stream = outer ? outer[1]! : ''
   let end = outer ? outer[0].length : from
   for (let count = 0; count < MAX_PREFIXES && text.charCodeAt(end) > 32; count++) {

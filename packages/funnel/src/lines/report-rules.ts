@@ -86,7 +86,7 @@ export const REPORT_RULES: readonly Rule[] = [
     [/^W: |^\S{1,40} WARN(?:ING)?\b|警告|level"?[=:] ?"?warn/, 'W: the index is stale'],
   ] },
   { name: 'error at a location', role: 'error', isGeneral: true, bias: 1, diagnostic: true, cases: [
-    [/[\d)\]](?::| -) (?:fatal |[Ss]yntax |runtime )?[Ee]rror\b/, "src/cart.ts(4,7): error TS2322: Type 'string' is no number."],
+    [/[\d)\]](?::| -) (?:fatal |[Ss]yntax |runtime )?[Ee]rror\b|\d: [EF]\d{4}: /, "src/cart.ts(4,7): error TS2322: Type 'string' is no number."],
     [/^\d+:\d+ +(?:error|✖) |^(?:error|ERROR)\[\w+\]|^e: /, 'error[E0308]: mismatched types'],
     [/^(?:##\[error\]|::error[ :]|CMake Error|ERROR in |Error in |\[(?:ERROR|error)\] \S{1,250}:\[?\d)/, '[ERROR] /app/Cart.java:[2,9] cannot find symbol'],
     [/^\^-*\^? SC\d{4} \(error\)/, "^-- SC1073 (error): Couldn't parse this."],

@@ -17,7 +17,7 @@ const MIN_SAVED_CHARS = 500
 /** The way from an output to its view: plan it, hold it against its threshold, then select rows within its cap. */
 export async function curate(output: Output, limits: Limits, { resultChars, reservedChars }: Frame): Promise<Curation> {
   const plan = output.plan ?? planOf(output)
-  const json = await readJson(output, plan)
+  const json = await readJson(output, plan, limits)
   const { thresholdChars, capChars } = sizesOf(json ? { ...plan, failed: true, hasParts: false } : plan, limits, json?.mostly)
   const whole: Curation = { kind: json ? 'json' : plan.kind, why: json ? JSON_WHY[json.mostly] : plan.why, thresholdChars }
   const fitsWhole = resultChars <= thresholdChars

@@ -30,7 +30,7 @@ export function namedIn(text: string, clues: readonly Clue[]): Mention[] {
     const most = isName ? MAX_PLACES.name : MAX_PLACES.word
     const places: number[] = []
     for (let at = lower.indexOf(term); at >= 0 && places.length <= most; at = lower.indexOf(term, at + term.length)) {
-      if (!/[a-z\d]/.test((lower[at - 1] ?? '') + (lower[at + term.length] ?? ''))) places.push(at)
+      if (!(isName ? /[a-z\d]/ : /[\w-]/).test((lower[at - 1] ?? '') + (lower[at + term.length] ?? ''))) places.push(at)
     }
     return places.length > most ? [] : places.map((at, earlier) => ({ at, isName, weight: weight / (1 + earlier / 12) }))
   })

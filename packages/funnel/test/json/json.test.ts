@@ -168,6 +168,6 @@ test('the lines of a file that a program read are source, not samples of an arra
   const view = await curated(read(python(300)))
   const spilled = view.spillText.split('\n')
   expect(view.text).toContain('\n     3\tdef check_1(value):\n     4\t    assert')
-  expect(spilled[/^(?:@|» )(\d+) .*check_300/m.exec(view.text)[1] - 1]).toContain('def check_300(')
+  expect(spilled[/^» (\d+)-\d+ check_300/m.exec(view.text)[1] - 1]).toContain('def check_300(')
   expect(spilled[/"end" \(line (\d+)/.exec(view.text)[1] - 1]).toBe('  "end": [')
 })

@@ -2,7 +2,7 @@ import { wrappingOf } from '../../lines/read.ts'
 import { MAX_WHOLE_CHARS, readWhole, textOf } from '../../text/text.ts'
 import { namedIn } from '../mentions.ts'
 import { type Plan, planOf } from '../plan.ts'
-import type { Output } from '../types.ts'
+import type { Limits, Output } from '../types.ts'
 import { findJson, type FoundJson, mayHoldJson } from './scanner.ts'
 import { labelOf } from './shape.ts'
 import { isLong, isLongText, isMultiline, isTroubled, type JsonNode, lengthOf, literalOf } from './tree.ts'
@@ -36,15 +36,18 @@ const MAX_PATH_STEPS = 6
 /** One line of a file, as the host's `read` gives it to a program. */
 const NUMBERED_LINE = /\{\s*"number": ?(\d+),\s*"text": ?("[^"\\]*(?:\\.[^"\\]*)*")\s*\}/g
 
-export async function readJson(output: Output, plan: Plan): Promise<Json | undefined> {
+export async function readJson(output: Output, plan: Plan, limits: Limits): Promise<Json | undefined> {
   const { failed } = plan
   const { text, stderr, form, gutter, lastQuotableLine = Infinity } = output
   const stderrChars = stderr?.length ?? 0
   if (plan.verbatim || form === 'search' || form === 'listing') return undefined
   if (text.length + stderrChars > MAX_WHOLE_CHARS || stderrChars > text.length || !mayHoldJson(text)) return undefined
+  if (plan.kind === 'source' && gutter && !/^\W*[[{]/.test(text.head.slice(0, 200))) return undefined
   if (wrappingOf(text.head, '').hasEvents && plan.kind === 'log') return undefined
   const source = await readWhole(text)
-  const found = await findJson(source, namedIn(source, output.clues ?? []).filter(({ isName }) => isName).map(({ at }) => at))
+  // JSON within its threshold passes whole, so nothing need be sought in it.
+  const named = source.length > limits.documentMaxChars ? namedIn(source, output.clues ?? []) : []
+  const found = await findJson(source, named.filter(({ isName }) => isName).map(({ at }) => at))
   if (!found || found.root.lastLine > lastQuotableLine) return undefined
   // A file read keeps the file's line numbers, so its strings cannot be laid out as lines.
   const texts = gutter ? [] : embeddedTexts(found.root, source)

@@ -64,6 +64,8 @@ const STATEMENT = anyOf(
   /^\s*[$@]?[\w.[\]]+ (?:[-+|:]?=|<-) \S|^\s+[\w.]+\(.*[,()]$|^\s*(?:end|fi|done)$/,
   /[{;]$|^\s*[})\]]+[,;]?$/,
 )
+/** A trace of calls looks like code, but for the time or the thread before each. */
+const MEASURED = /^\s*(?:\d+\.\d+ \w{1,2}|\[ *\d+\]) /
 const BLOCK_COMMENT = /^\s*\/[/*]|^\s+\*(?:[ /]|$)/
 const COMMENT_OR_BODY = /^(?:\s|#|--|@|"""|<)/
 
@@ -86,7 +88,7 @@ export function isDiff(sample: Sample): boolean {
 
 /** Comments and docstrings can outnumber statements, so they are let be, but are no evidence. What opens with a lone bracket is data. */
 export function isSource(sample: Sample, minStatementShare: number): boolean {
-  if (/^[[{]$/.test(sample[0] ?? '')) return false
+  if (/^[[{]$/.test(sample[0] ?? '') || shareOf(sample, MEASURED) > 0.5) return false
   const code = sample.filter((line) => !BLOCK_COMMENT.test(line))
   const others = code.filter((line) => !STATEMENT.test(line))
   const foreign = others.filter((line) => !COMMENT_OR_BODY.test(line))

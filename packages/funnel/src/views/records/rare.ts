@@ -76,12 +76,12 @@ export function offerRare(buffer: LineBuffer, rare: readonly Line[], failed: boo
     const loss = (timesBefore(told, line.pattern!) > 0 && newWords === 0 ? LOSSES.again : 0) + CROWD_LOSSES.opening * doublings(timesBefore(openings, words[0]))
     line.offer(Math.max(0.1, priority - loss - GAINS.newWords / (1 + newWords)), 'rare line', true)
   }
-  if (!failed) offerSections(buffer, ranked.map(({ line }) => line))
+  offerSections(buffer, ranked.flatMap(({ line }) => (failed && !SUMMING_UP.test(line.body) ? [] : line)), failed ? FIRST_LINES : SUMMARY_LINES)
   return { lone, leaders: stretches.map(([first]) => first!) }
 }
 
 /** A heading says little without what stands under it. Most sections put their largest entry first, and a summary counts as a whole. */
-function offerSections(buffer: LineBuffer, rare: readonly Line[]): void {
+function offerSections(buffer: LineBuffer, rare: readonly Line[], summaryLines: number): void {
   const { lines } = buffer
   const isBorder = (line: Line | undefined): boolean => !line || line.pattern === null
   const namesColumns = (line: Line): boolean => !/\d/.test(line.body) && isSorted([...neighbours(lines, line, 1, TOP_ROWS)].filter((row) => !isBorder(row)))
@@ -94,7 +94,7 @@ function offerSections(buffer: LineBuffer, rare: readonly Line[]): void {
   for (const heading of headings.slice(0, MAX_HEADINGS)) {
     const earlierSums = sums.indexOf(heading)
     const priority = earlierSums < 0 ? heading.priority : PRIORITIES.summary - CROWD_LOSSES.summaries * doublings(earlierSums)
-    const section = [...neighbours(lines, heading, 1, earlierSums >= 0 ? SUMMARY_LINES : namesColumns(heading) ? TOP_ROWS : FIRST_LINES)].filter((line) => line.pattern && !line.alwaysFolds)
+    const section = [...neighbours(lines, heading, 1, earlierSums >= 0 ? summaryLines : namesColumns(heading) ? TOP_ROWS : FIRST_LINES)].filter((line) => line.pattern && !line.alwaysFolds)
     // Where records of several lines repeat under it, the heading sums nothing up.
     const again = section.findIndex(({ pattern }, at) => pattern!.all.count > SUMMARY_LINES && section.slice(0, at).some((other) => other.pattern === pattern) && !section.slice(Math.max(0, at - 2), at).some((other) => other.pattern === pattern))
     heading.offer(priority, 'heading of a section')

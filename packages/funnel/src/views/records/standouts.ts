@@ -108,10 +108,11 @@ function offerRecords(lines: readonly Line[], leaders: readonly Line[]): void {
 
 /** Offers and returns the few lines that hold something which the conversation names. */
 function offerNamed({ lines, output }: LineBuffer, failed: boolean): Line[] {
-  if (!output.clues?.length) return []
+  // Without a conversation, the command's own arguments are all that has been said.
+  const { command = '', clues = [{ text: command, weight: 1, isOutput: false }] } = output
   let length = 0
   const ends = lines.map(({ reading }) => (length += reading.text.length + 1))
-  return namedIn(lines.map(({ reading }) => reading.text).join('\n'), output.clues).flatMap(({ at, weight, isName }) => {
+  return namedIn(lines.map(({ reading }) => reading.text).join('\n'), clues).flatMap(({ at, weight, isName }) => {
     const line = lines[firstIndex(ends.length, (index) => ends[index]! > at)]!
     if (line.alwaysFolds && (!isName || failed)) return []
     line.offer(PRIORITIES.named * weight * (failed ? 0.7 : 1), 'the conversation names it', true)

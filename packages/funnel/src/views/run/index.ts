@@ -65,19 +65,17 @@ function isComparable(previous: string[] | undefined, now: ReadonlyMap<string, u
   return previous !== undefined && previous.length > 0 && hasTests(previous) === hasTests(now.keys())
 }
 
-/** Funnel's own rows, in at most half of the room, then as many of the output's as fit. */
-function fill(run: RunState, bulks: readonly Bulk[], notes: readonly NoteRow[]): Page {
+/** Funnel's own rows, in at most half of the room, then as many of the output's as fit. Where padded rows fill it, they are squeezed. */
+function fill(run: RunState, bulks: readonly Bulk[], notes: readonly NoteRow[], squeezes = false): Page {
   const { buffer, budgetChars, plan } = run
-  const shown = goesByPosition(plan) ? buffer.lines.slice(0, 50) : buffer.lines.filter(({ priority }) => priority > 0)
-  const isTight = goesByPosition(plan) || (!plan.failed && shown.reduce((chars, { body }) => chars + body.length, 0) > budgetChars)
-  const squeezes = isTight && plan.layout !== 'diff' && !buffer.output.gutter && paddingIn(shown.map(({ body }) => body))
   // In a failure's report, blanks may line up a caret with the source above it.
   const page = new Page(buffer, budgetChars, { respell: (row, line) => (squeezes && !line.inBlock ? { ...row, text: squeezed(row.text) } : row) })
   page.pack.takeWhileRoom([...(squeezes ? [ownRow(SQUEEZED)] : []), ...notes].map((note) => [note]), budgetChars / 2)
   const unseen = buffer.output.seen?.length ? buffer.lines.filter((line) => !buffer.isSeen(line)) : buffer.lines
   if (goesByPosition(plan)) fillRows(page, run, unseen, bulks)
   else fillRun(page, run, unseen, bulks)
-  return page
+  const maySqueeze = !squeezes && page.pack.room < budgetChars / 10 && plan.layout !== 'diff' && !buffer.output.gutter
+  return maySqueeze && paddingIn(unseen.flatMap(({ number, inBlock, body }) => (page.pack.has(number) ? (inBlock ? squeezed(body) : body) : []))) ? fill(run, bulks, notes, true) : page
 }
 
 /** Routine lines always fold. Repeats fold, the bulkiest pattern first, until the view fits. Only then are the rest chosen by rank. */
