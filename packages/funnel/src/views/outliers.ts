@@ -103,7 +103,7 @@ export class Numbers<Member> {
   #sum = 0
   #previous = 0
   #usualStep = 0
-  #hasFractions = false
+  hasFractions = false
   readonly #highest: Scored<Member>[] = []
   readonly #lowest: Scored<Member>[] = []
   readonly #jumps: Scored<Member>[] = []
@@ -116,7 +116,7 @@ export class Numbers<Member> {
     this.#usualStep += (step - this.#usualStep) / Math.min(this.count, 2 * MIN_ALIKE)
     this.#previous = number
     this.#sum += Math.abs(number)
-    this.#hasFractions ||= !Number.isInteger(number)
+    this.hasFractions ||= !Number.isInteger(number)
     keepBest(this.#highest, EXTREMES, member, number)
     keepBest(this.#lowest, 1, member, -number)
   }
@@ -135,7 +135,7 @@ export class Numbers<Member> {
     return [
       ...highest.map(({ member, score }, place) => ({ member, surprise: far(score / mean, FAR, place) || (place === 0 ? MERELY_EXTREME : 0) })),
       ...this.#jumps.map(({ member, score }, place) => ({ member, surprise: far(score, JUMP, place + 1) })),
-      { member: lowest!.member, surprise: far(lowest!.score / mean, FAR, 0) || (this.#hasFractions ? MERELY_EXTREME : 0) },
+      { member: lowest!.member, surprise: far(lowest!.score / mean, FAR, 0) || (this.hasFractions ? MERELY_EXTREME : 0) },
     ].filter(({ surprise }) => surprise > 0)
   }
 }

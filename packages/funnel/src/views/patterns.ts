@@ -105,10 +105,10 @@ export class Pattern {
       const { at, values, forms, numbers } = field
       if (field.isTime) continue
       if (!field.isWord) note(values, words.exact[at]!, words, id)
-      note(forms, words.forms[at]!, words, id)
+      const word = numbers ? words.at(at) : ''
+      const amount = numbers ? amountOf(word) : NaN
+      note(forms, formOf(words, at, amount), words, id)
       if (!numbers) continue
-      const word = words.at(at)
-      const amount = amountOf(word)
       if (!Number.isNaN(amount)) numbers.add(amount, id)
       // A name that counts up, such as `unit12` or `3/120`, is as much a counter as a number is.
       else if (numbers.countsUp && words.masked[at] === VALUE) numbers.add(Number(/\d+/.exec(word)), id)
@@ -133,7 +133,7 @@ export class Pattern {
     const [word, isWord] = [first.at(at), first.masked[at] !== VALUE]
     const numbers = isWord ? undefined : new Numbers<number>()
     if (!Number.isNaN(amountOf(word))) for (const id of all.members) numbers?.add(amountOf(word), id)
-    return { at, values: sameSoFar(first.exact[at]!), forms: sameSoFar(first.forms[at]!), numbers, isWord, isTime: TIME.test(word) }
+    return { at, values: sameSoFar(first.exact[at]!), forms: sameSoFar(formOf(first, at, isWord ? NaN : amountOf(word))), numbers, isWord, isTime: TIME.test(word) }
   }
 
   /** For each field that has at most `most` values, how many lines have each, and the first that does. */
@@ -155,7 +155,7 @@ export class Pattern {
       const isSteady = (among: Values<number>): boolean => (among.groups?.size ?? Infinity) <= MAX_TEMPLATES
       const byForm = [...forms.standouts(), ...(this.isRoutine ? [] : each(forms, FEW_VALUES, EACH_VALUE))].map((standout) => ({ ...standout, at, isWord: isWord || (isSteady(forms) && numbers !== undefined) }))
       if (this.isRoutine) return isWord || numbers ? byForm : []
-      const byValue = !isWord && (isSteady(values) || !numbers) ? values.standouts() : []
+      const byValue = !isWord && (!numbers || (isSteady(values) && !numbers.hasFractions)) ? values.standouts() : []
       return [...byForm, ...[...byValue, ...(numbers?.standouts() ?? [])].map((standout) => ({ ...standout, isWord: false }))]
     })
     const joinsMessages = !this.isRoutine && this.fields.filter(({ isWord }) => isWord).length > 1
@@ -164,6 +164,9 @@ export class Pattern {
 }
 
 const scratch = new Words()
+
+/** Amounts are told apart by their size, so all that have the same sign have one form. */
+const formOf = ({ forms }: Words, at: number, amount: number): number => (Number.isNaN(amount) ? forms[at]! : -Number(amount < 0))
 
 function note(values: Values<number>, value: number, words: Words, id: number): void {
   const group: LineGroup | undefined = values.add(value, id)

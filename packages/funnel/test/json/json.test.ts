@@ -61,7 +61,7 @@ test.each([3, 12, 40])('of %i API records, each shows what was written in it and
 test("a report of many failed files names each and shows the rare cause, not a few files' text", async () => {
   const check = (file, id) => ({ title: `check ${id}`, status: 'failed', error: `${file === 7 && id === 20 ? 'no checksum' : 'no rates'}\n${'    at weigh (farm.js:2:9)\n'.repeat(20)}` })
   const { text } = await curated(JSON.stringify(items(9, (file) => ({ source: python(30), checks: items(30, (id) => check(file, id)) }))))
-  for (let file = 0; file < 9; file++) expect(text).toContain(`"name": "user ${file}"`)
+  for (let file = 0; file < 9; file++) expect(text).toMatch(new RegExp(`"name": ?"user ${file}"`))
   expect(text).toContain('no checksum')
 })
 

@@ -168,8 +168,10 @@ test.each(['ctest', 'exunit'])('%s: passing tests with a word of failure in thei
   expect((await viewOf(recorded(tool)[1])).match(/^\[… line/gm).length).toBeLessThanOrEqual(3)
 })
 
-test.each([...WITH_WARNINGS])('%s: a passing run shows a warning and counts others', async (tool) => {
+test.each([...WITH_WARNINGS])('%s: a passing run shows a warning, and shows or counts the others', async (tool) => {
   const shown = await viewOf(recorded(tool)[0])
   expect(shown).toMatch(/^[^…\n]*\bwarning\b/im)
-  expect(shown).toMatch(/\d+ warning lines? …\]/)
+  const hidden = recorded(tool)[0].stdout.split('\n').filter((line) => line.startsWith('[WARNING]') && !shown.includes(line))
+  if (tool === 'maven') expect(hidden).toEqual([])
+  else expect(shown).toMatch(/\d+ warning lines? …\]/)
 })

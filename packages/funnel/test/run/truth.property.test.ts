@@ -61,7 +61,7 @@ test.each(Object.keys(RUNNERS))('%s: the counts of failures, files, causes and c
 })
 
 test("a count that differs from the runner's own is not shown, and such a run is not compared", async () => {
-  const run = RUNNERS.pester(numbered(80, (n) => caseOf(n, 0)), 5).with(-1, 'Tests Passed: 3, Failed: 83, Skipped: 0')
+  const run = RUNNERS.pester(numbered(80, (n) => caseOf(n, 0)), 5).toSpliced(-1, 1, 'Tests Passed: 3, Failed: 83, Skipped: 0')
   const { rows, failures } = await select(run)
   expect(rows.filter(({ type }) => type === 'note').map(({ text }) => text).join('\n')).not.toMatch(/\d+ failed tests|\d×/)
   expect(failures).toBeUndefined()

@@ -21,8 +21,6 @@ const ROW_CHARS = { plain: 70, written: 140, telling: 260, first: 500 }
 const MIN_BLOCK_CHARS = 600
 /** Of a list that cannot all be shown, and in which nobody wrote anything. */
 const SAMPLE_ITEMS = 10
-/** A member with a new problem in it gets this many times the spare room of another. */
-const CLAIM_OF_PROBLEM = 6
 const MAX_SAMPLE_CHARS = 500
 const MAX_INDENT_DEPTH = 12
 const MAX_COUNTED_VALUES = 8
@@ -73,11 +71,8 @@ function describeMembers(subject: ShapeSubject, node: JsonNode, depth: number, c
   const isSample = least.size < node.count && siblings !== undefined
   let spare = chars - [...least.values()].reduce((sum, room) => sum + room, 0)
   const described = new Map<JsonNode, string[]>()
-  const claimOf = (member: JsonNode): number => (member.weight === 2 ? CLAIM_OF_PROBLEM : 1)
-  let claims = [...least.keys()].reduce((sum, member) => sum + claimOf(member), 0)
-  for (const [member, room] of [...least].toSorted(([a], [b]) => needOf(a, source) / claimOf(a) - needOf(b, source) / claimOf(b))) {
-    const share = room + (Math.max(0, spare) * claimOf(member)) / claims
-    claims -= claimOf(member)
+  for (const [member, room] of [...least].toSorted(([a], [b]) => needOf(a, source) - needOf(b, source))) {
+    const share = room + Math.max(0, spare) / (least.size - described.size)
     const rows = describe(subject, member, depth, isSample && member.weight < 2 && !standouts.some(({ item }) => item === member) ? Math.min(share, MAX_SAMPLE_CHARS) : share, siblings)
     described.set(member, rows)
     spare += room - charsOf(rows)

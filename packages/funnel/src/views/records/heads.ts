@@ -38,7 +38,7 @@ export class Heads {
     const depth = this.#depthOf(line)
     // Numbers that are lined up on the right only look indented.
     const isNumber = !this.#isInDiff && opensWithNumber(line)
-    while (open.length > 0 && (open[open.length - 1]!.depth >= depth || (isNumber && opensWithNumber(open[open.length - 1]!.line)))) open.pop()
+    for (let top = open.at(-1); top && (top.depth >= depth || (opensWithNumber(top.line) ? isNumber : false)); top = open.at(-1)) open.pop()
     const head = open[open.length - 1]?.line
     if (open.length < MAX_DEPTH) open.push({ line, depth })
     return head

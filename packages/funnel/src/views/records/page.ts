@@ -23,6 +23,8 @@ const MIN_BULK_LINES = 20
 const MAX_BULKS = 8
 const MAX_TEMPLATE_CHARS = 160
 const MAX_COUNTED_VALUES = 4
+/** A sum says nothing unless its template spells out a word, or it counts some. */
+const SPELT_WORD = /(?<![^\s"'([=])[\p{L}\d]{3}\S*(?<!…)(?!\S)/u
 const TIME = /(?<![\d:])(?:\d{4}-\d\d-\d\d(?=[T ]\d))?[T ]?(\d\d:\d\d:\d\d)/
 
 export interface PageOptions {
@@ -98,13 +100,14 @@ export class Page {
     const buffer = this.#buffer
     const [start, end] = [group.members[0]!, group.last].map((ordinal) => buffer.lines[buffer.indexOf('ordinal', ordinal)])
     const template = `${group.template ?? ''}`
-    if (start !== first || end?.ordinal !== group.last || first.piece || !isTelling(template) || template.length > MAX_TEMPLATE_CHARS) return []
+    if (start !== first || end?.ordinal !== group.last || first.piece || template.length > MAX_TEMPLATE_CHARS) return []
     if (buffer.patterns.mayOverlap(pattern, group.template!)) return []
     const [from, to] = [first, end].map(({ reading }) => TIME.exec(reading.text.slice(0, 100)))
     const isOneDay = from?.[0].slice(0, -8) === to?.[0].slice(0, -8)
     const times = from && to && from[0] !== to[0] ? `, from ${isOneDay ? from[1] : from[0]} to ${isOneDay ? to[1] : to[0]}` : ''
     const states = group === pattern.all ? pattern.states(MAX_COUNTED_VALUES).filter((values) => values.every(({ word }) => word.length > 2)) : []
     const counts = states.map((values) => `; ${values.map(({ word, count }) => `${count}× ${word}`).join(', ')}`).join('')
+    if (!SPELT_WORD.test(template) && states.length === 0) return []
     const quotes = [first, end, ...states.flat().flatMap(({ id }) => buffer.lines[buffer.indexOf('ordinal', id)] ?? [])].map(({ number }) => number)
     const what = template.includes(VARYING) ? `“${template}”` : 'the line above'
     const note = { ...ownRow(`${group.count}× ${what}, lines ${first.number}-${end.number + end.copies}${times}${counts}`), at: first.number, quotes }
@@ -150,9 +153,6 @@ export class Page {
     return next > last ? gaps : [...gaps, { type: 'gap', first: next, last }]
   }
 }
-
-/** A template must spell out more than it leaves open. */
-const isTelling = (template: string): boolean => template.replace(/\P{L}/gu, '').length > 2 * template.split(VARYING).length - 2
 
 /** Counts the most serious kind of line between `above` and the line that has the counts `after`. */
 function hiddenReports(above: Line | undefined, after: RoleCounts): string | undefined {

@@ -74,7 +74,7 @@ function fill(run: RunState, bulks: readonly Bulk[], notes: readonly NoteRow[], 
   const unseen = buffer.output.seen?.length ? buffer.lines.filter((line) => !buffer.isSeen(line)) : buffer.lines
   if (goesByPosition(plan)) fillRows(page, run, unseen, bulks)
   else fillRun(page, run, unseen, bulks)
-  const maySqueeze = !squeezes && page.pack.room < budgetChars / 10 && plan.layout !== 'diff' && !buffer.output.gutter
+  const maySqueeze = !squeezes && (goesByPosition(plan) || page.pack.room < budgetChars / 10) && plan.layout !== 'diff' && !buffer.output.gutter
   return maySqueeze && paddingIn(unseen.flatMap(({ number, inBlock, body }) => (page.pack.has(number) ? (inBlock ? squeezed(body) : body) : []))) ? fill(run, bulks, notes, true) : page
 }
 
