@@ -12,11 +12,10 @@ export interface Answered {
   chars: number
 }
 
-/** A question about a recorded session. Its evidence holds indexes into that session's steps. */
+/** A model-labelled question about a recorded session. Its evidence holds indexes into that session's steps. */
 type SessionQuestion = LabelledQuestion & { session: string; half: string }
 
-/** `file` has the questions about the recorded sessions, one a row. */
-export async function measure(host: InsideHost, file?: string): Promise<Answered[]> {
+export async function measure(host: InsideHost): Promise<Answered[]> {
   const answered: Answered[] = []
   for (const { set, turns, questions } of readConversations()) {
     const log = host.session()
@@ -24,8 +23,7 @@ export async function measure(host: InsideHost, file?: string): Promise<Answered
     for (const question of questions) answered.push(await ask(host, log, seqs, question, set))
     log.end()
   }
-  if (!file) return answered
-  const questions: SessionQuestion[] = readFileSync(file, 'utf8').trim().split('\n').map((line) => JSON.parse(line))
+  const questions: SessionQuestion[] = readFileSync(new URL('questions.jsonl', import.meta.url), 'utf8').trim().split('\n').map((line) => JSON.parse(line))
   const recorder = new Recorder(host)
   for (const { id, steps } of readRecorded().filter((each) => questions.some(({ session }) => session === each.id))) {
     const log = host.session()

@@ -36,7 +36,6 @@ export const REPORT_RULES: readonly Rule[] = [
   { name: 'runner giving up', role: 'exit', bias: 1, cases: [
     [/^(?:##\[error\]|::error::|ERROR: )(?:(?:Job|Build|buildx \w+) failed|failed to (?:solve|build)|.{0,99}\bexit(?:ed with)? code)/, 'ERROR: Job failed: exit code 1'],
     [/^(?:The command .{1,380} (?:failed|exited with [1-9])|Finished: FAILURE|No output has been received)/, 'Finished: FAILURE'],
-    [/\bexceeded the maximum (?:time|log|execution)/, 'The job exceeded the maximum time limit for jobs.'],
   ] },
   { name: 'advice on errors', role: 'hint', bias: -2, cases: [
     [/^(?:npm ERR!|npm error|\[ERROR\])(?=$| {1,9}(?:A complete log|This is (?:probably|most)|Failed at|errno|argv|Please |mvn <goals>|\S+debug\S*\.log))/, 'npm error A complete log is in: a.log'],
@@ -114,7 +113,6 @@ export const REPORT_RULES: readonly Rule[] = [
   ] },
   { name: 'exit status', role: 'exit', isGeneral: true, cases: [
     [/\bexit(?<!^exit(?= \d+;?$))(?:ed|ing)?(?=(?: with)?(?: (?:exit|error|non-zero))?(?: (?:code|status|value))?[ :=]{1,3}['"(]?-?[1-9])/i, 'Process completed with exit code 2.'],
-    [/\b(?:non-zero|error) (?:code|status)[ :=]{1,3}\(?[1-9]/i, 'The command returned a non-zero code: 2'],
   ] },
   { name: 'count of failures', role: 'summary', isGeneral: true, cases: [
     [new RegExp(BEFORE_COUNT.source + COUNT.source + AFTER_COUNT.source), '==== 1400 passed, 3 errors in 2.1s ===='],
@@ -163,7 +161,6 @@ export const REPORT_RULES: readonly Rule[] = [
   ] },
   { name: 'message at a line', role: 'hint', isGeneral: true, bias: 2, cases: [
     [/^[^\s:]{1,200}\.\w{0,5}[A-Za-z]:\d{1,6}:? (?!note:|in )/, 'cart_test.go:7: Total() = 1, want 2'],
-    [/^(?:Diff in |Would reformat|[EFW]\d{3} |diff (?:--git|-\w+) )/, 'Would reformat: cart.py'],
   ] },
   { name: 'statement of failure', role: 'hint', isGeneral: true, bias: 2, cases: [
     [/\S [Ff]ailed(?=$|[:.!]| (?:on|with|at|in|to|for|because)\b)/, 'The upload failed because of its size'],

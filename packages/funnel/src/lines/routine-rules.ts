@@ -17,11 +17,9 @@ export const ROUTINE_RULES: readonly Rule[] = [
     [/^(?:PASS(?:ED)?\b|Passed \S{1,200} \[|\(pass\)|\[ok\]: )/, 'PASS test/errors.test.js'],
     [/^(?:# (?:Subtest|Starting)|--- PASS|=== (?:RUN|PAUSE|CONT|NAME))/, '=== RUN   TestError'],
     [/^\[ {0,7}(?:OK|RUN|PASS(?:ED)?|\+|通过|成功) {0,7}\](?!.{0,250} (?:FAIL|ERR|\d+ tests?\.))/, '[       OK ] Cart.Fails (0 ms)'],
-    [/^Test [Cc]ase .{1,250} (?:passed|started)/, "Test Case 'Cart.testError' passed (0.1 seconds)"],
     [/^(?:Start {1,9}\d{1,6}: |\* (?:doc)?test .{1,280}\[L#\d)/, 'Start  13: fails_on_refund'],
     [/^(?:\S{1,200} [.sxXFE]{1,200}|[.sxXFES]{1,200}) +(?:\[ *\d+%\]|\d+ \/ \d+ \( *\d+%\))$/, 'tests/test_errors.py ..s.   [ 40%]'],
     [/^\.{4}[.sSFE*]*$/, '......F...'],
-    [/^(?:skipping: \[|\? +\t\S+\t\[no test files)/, 'skipping: [web1]'],
   ] },
   { name: 'marker for a log viewer', role: 'noise', cases: [
     [/^[a-z]{1,10}_(?:time:|fold:)?(?:start|end):[\w.:=,-]{1,200}$/, 'section_end:1700000000:build'],
@@ -31,13 +29,9 @@ export const ROUTINE_RULES: readonly Rule[] = [
     [/[█▓▒░]{4}|━{8}.{0,60}\d[%/]/, '████████░░ 80/100'],
     [/\[[=#>][=#> .-]{9,99}\] {0,3}\d|% ?[[|][=#> .-]{9,99}[\]|]/, '[=====>    ] 52%'],
     [/^(?:remote: )?(?:Receiving|Resolving|Counting|Compressing|Enumerating) (?:objects|deltas):/, 'Receiving objects: 100% (9/9), done.'],
-    [/^(?:Progress[: ]{1,2}[(\dr]|\d+K \.{10} |\(Reading database)/, 'Progress (1): 4.1/12 kB'],
   ] },
   { name: 'step of an install', role: 'pass', cases: [
-    [/^Download(?:ing|ed)(?: from [\w.-]{1,40})?:? http/, 'Downloaded from central: https://repo.test/error-api.jar'],
     [/^(?:Get:\d|Hit:\d|Selecting prev|Preparing to|Requirement already|Using cached|go: downloading)/, 'Get:4 stable/main amd64 libgpg-error0'],
-    [/^[\da-f]{12}: (?:Pull|Wait|Verif|Download|Already|Extract)/, '4f4fb700ef54: Pull complete'],
-    [/^g?make(?:\[\d+\])?: (?:Entering|Leaving|Nothing to)/, "make[1]: Leaving directory '/src'"],
   ] },
   { name: 'build step', role: 'step', cases: [
     [joined(/^(?:Download(?:ing|ed)|[Cc]ompiling|Installing|Fetching|Collecting|Unpacking|Building|Linking|Checking|Setting up)\b/, NO_FAILED_STEP), 'Compiling thiserror v2.0.3'],
@@ -66,7 +60,6 @@ export const ROUTINE_RULES: readonly Rule[] = [
   ] },
   { name: "a test's particulars", role: 'runtime', cases: [
     [/^(?:duration_ms: [\d.]+|type: '\w+'|failureType: '\w+'|---|\.\.\.)$/, 'duration_ms: 0.52'],
-    [/^note: run with `RUST_BACKTRACE/, 'note: run with `RUST_BACKTRACE=1` to display a backtrace'],
   ] },
   { name: 'stack frame', role: 'frame', isGeneral: true, cases: [
     [/^(?:[Aa]t \S|by 0x|(?:\(\w{1,9}\) )?File "|from \S{1,200}:\d|#\d{1,3} {1,3}(?:0x|\/)|❯ |--> |goroutine \d|location: '|[Ss]tack ?(?:back)?trace)/, 'at total (src/cart.js:12:5)'],

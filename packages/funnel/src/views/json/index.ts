@@ -41,8 +41,9 @@ export async function readJson(output: Output, plan: Plan, limits: Limits): Prom
   const { text, stderr, form, gutter, lastQuotableLine = Infinity } = output
   const stderrChars = stderr?.length ?? 0
   if (plan.verbatim || form === 'search' || form === 'listing') return undefined
+  // Source counts as JSON only if nearly all of it is, and then it opens as JSON does.
+  if (plan.layout === 'source' && !/^\s*[[{]/m.test(text.head.slice(0, BANNER_CHARS))) return undefined
   if (text.length + stderrChars > MAX_WHOLE_CHARS || stderrChars > text.length || !mayHoldJson(text)) return undefined
-  if (plan.kind === 'source' && gutter && !/^\W*[[{]/.test(text.head.slice(0, 200))) return undefined
   if (wrappingOf(text.head, '').hasEvents && plan.kind === 'log') return undefined
   const source = await readWhole(text)
   // JSON within its threshold passes whole, so nothing need be sought in it.
