@@ -18,7 +18,7 @@ const LOGS = {
   '60MB-middle.log': build(2 * FAR_LINE + 300_000, FAR_LINE - 1, '.'),
   '60MB-end.log': build(FAR_LINE + 1000, FAR_LINE - 1, '.'.repeat(35)),
   // The host will not look for a line in this one, so all of it has to be fetched.
-  '60MB-latin1.log': Buffer.from(`é${build(FAR_LINE + 1000, FAR_LINE - 1, '.'.repeat(35))}`, 'latin1'),
+  '60MB-not-utf8.log': Buffer.from(`é${build(FAR_LINE + 1000, FAR_LINE - 1, '.'.repeat(35))}`, 'latin1'),
 }
 const READS = {
   'table.csv': linesOf(1800, (n) => `${n},customer ${n % 40},${n * 7}`),

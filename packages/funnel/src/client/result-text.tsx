@@ -66,6 +66,9 @@ function useShown(resultText: SessionProps['resultText'], seq: number, open: Lin
       const gaps = await open().then((text) => text && checkedGaps(rows, text)).catch(() => undefined)
       clearTimeout(impatience)
       setShown({ rows, gaps: gaps ?? likely })
+      // In a large file that is not UTF-8, finding a line means fetching all before it. That starts now, while the view is being read.
+      const farthest = gaps?.at(-1)?.first
+      if (farthest) await open().then((text) => text?.lines(farthest, farthest)).catch(() => {})
     }
     void load()
   }, [resultText, seq, open])

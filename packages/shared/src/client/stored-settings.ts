@@ -35,7 +35,7 @@ export class StoredSettings implements FormScope {
     return () => this.#listeners.delete(listener)
   }
 
-  /** Keeps the settings up to date until the returned function is called. The host announces no edit that it refused, hence the focus. */
+  /** Keeps the settings up to date until the returned function is called. The host does not announce an edit that it refused, so they are also loaded when the window gets the focus. */
   follow(): () => void {
     const load = (): void => void this.#load()
     const stop = this.#remote.$on('settings/document-updated', (plugin) => void (plugin === this.#plugin && load()))
@@ -57,9 +57,11 @@ export class StoredSettings implements FormScope {
   async #load(): Promise<void> {
     const load = ++this.#loads
     const described = await this.#remote.settings.describe()
-    if (load !== this.#loads || !described.ok) return
-    const view = described.value.namespaces.find(({ ns }) => ns === this.#plugin)
-    this.#snapshot = { ...view, status: view ? 'ready' : 'unavailable', writable: described.value.writable }
+    // A patch file that is not YAML makes this fail. A form that is open then keeps its values, and its Save gives the reason.
+    if (load !== this.#loads || (!described.ok && this.#snapshot.status === 'ready')) return
+    const { namespaces = [], writable = false } = described.ok ? described.value : {}
+    const view = namespaces.find(({ ns }) => ns === this.#plugin)
+    this.#snapshot = { ...view, status: view ? 'ready' : 'unavailable', writable }
     for (const listener of this.#listeners) listener()
   }
 }
