@@ -139,6 +139,16 @@ test('after a restart the figures stand, /funnel has the same, and a spill that 
   await screenshot(chat.page, 'command')
 })
 
+test('after a compaction, the results that it summed up save nothing more', async () => {
+  await send(chat.page, '/compact')
+  await chat.page.getByText(/Compacted \d+/).first().waitFor()
+  const before = await figures()
+  await chat.turn(bash('true'))
+  const after = await figures()
+  expect([after.shortened, after.readBacks]).toEqual([before.shortened, before.readBacks])
+  expect(after.schemas).toBeGreaterThan(before.schemas)
+})
+
 test('once the proxy is removed, its schemas cost no more, and gaps still unfold', async () => {
   const before = await figures()
   await removePlugin(chat.page, 'Context Proxy')
