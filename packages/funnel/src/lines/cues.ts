@@ -2,7 +2,7 @@
 // so one pass over a line tells which few regexes can match it.
 
 /** Characters fall into 32 groups, so that four of them make an index of 20 bits. The first stands for the start and the end of a text. */
-const GROUPS = ['', ' \t', ...'etaoinsrlcdmpuhfgbwy', 'vk', 'jqxz', '0123456789', ':', '-=+', '_)!|', '[#$*^', '.']
+const GROUPS = ['', ' \t', ...'etaoinsrlcdmpuhf', 'gb', 'wy', 'vkjqxz', '0123456789', ':', '-', '=_)', '+|!^~>', '[', '#$*@', '.', '/']
 const OTHER_ASCII = 30
 const NOT_ASCII = 31
 const GROUP_OF = Uint8Array.from({ length: 128 }, (_, code) => {
@@ -10,7 +10,7 @@ const GROUP_OF = Uint8Array.from({ length: 128 }, (_, code) => {
   return group < 0 ? OTHER_ASCII : group
 })
 /** Roughly how common each group is in logs. The letters are listed from the commonest. */
-const SHARES = [0.004, 0.1, ...Array.from({ length: 22 }, (_, rank) => 0.07 * 0.91 ** rank), 0.12, 0.02, 0.03, 0.02, 0.01, 0.04, 0.06, 0.0001]
+const SHARES = [0.004, 0.1, ...Array.from({ length: 19 }, (_, rank) => 0.07 * 0.92 ** rank), 0.12, 0.02, 0.03, 0.03, 0.004, 0.008, 0.004, 0.04, 0.03, 0.03, 0.002]
 const CUE_CHARS = 4
 const CUE_MASK = 2 ** (5 * CUE_CHARS) - 1
 
@@ -85,6 +85,8 @@ export class CueIndex {
   readonly #words: number
   /** For each four characters, which set of regexes has them as a cue. */
   readonly #setOfCue = new Uint16Array(CUE_MASK + 1)
+  /** The same at one bit each, which is small enough to stay in the processor's cache. */
+  readonly #isCue = new Int32Array((CUE_MASK + 1) / 32)
   readonly #sets: Int32Array
   readonly #candidates: Int32Array
 
@@ -103,6 +105,7 @@ export class CueIndex {
           extended.set(old, set).set(set, set)
         }
         this.#setOfCue[key] = extended.get(old)!
+        this.#isCue[key >> 5]! |= 1 << key
       }
       const cues = new Map(spellings(source.match(TOKEN)!).map(cueOf).map((cue) => [cue.map(({ groups }) => groups).join(' '), cue]))
       for (const cue of cues.values()) add(cue, 0, 0)
@@ -113,14 +116,17 @@ export class CueIndex {
   /** The index of the first regex that matches, or -1. */
   firstMatch(text: string): number {
     const setOfCue = this.#setOfCue
+    const isCue = this.#isCue
+    const sets = this.#sets
     const candidates = this.#candidates
     const words = this.#words
     for (let word = 0; word < words; word++) candidates[word] = 0
-    for (let at = 0, key = 0, { length } = text; at < length + CUE_CHARS - 1; at++) {
+    const { length } = text
+    for (let at = 0, key = 0; at < length + CUE_CHARS - 1; at++) {
       const code = at < length ? text.charCodeAt(at) : -1
       key = ((key << 5) & CUE_MASK) | (code < 0 ? 0 : code < 128 ? GROUP_OF[code]! : NOT_ASCII)
-      const set = setOfCue[key]!
-      if (set !== 0) for (let word = 0; word < words; word++) candidates[word]! |= this.#sets[set * words + word]!
+      if ((isCue[key >> 5]! & (1 << key)) === 0) continue
+      for (let word = 0, set = setOfCue[key]! * words; word < words; word++) candidates[word]! |= sets[set + word]!
     }
     for (let word = 0; word < words; word++) {
       for (let bits = candidates[word]!; bits !== 0; bits &= bits - 1) {

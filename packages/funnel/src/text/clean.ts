@@ -17,6 +17,7 @@ const BACK_TO_START = /\r|\x08{2,}/
 const ERASES = /^(?:\x1b\[[\d;?]*[a-zA-JL-Z])*\x1b\[[02]?K|^ {8,}$/
 /** A bar, a spinner or a download's clock is progress beyond doubt. So is a marker for a log viewer. */
 const DRAWING = /[█▓▒░━⠀-⣿]|\[[=#> .-]{5}|\d% \(\d+\/\d+\)|\d:\d\d:\d\d +\d+:\d\d:|--:--|^ *[-\\|/]$|^[a-z]+_(?:time:|fold:)?(?:start|end):/
+const NO_LETTERS = /[^A-Za-z\xc0-\u1fff\u2e80-\uffff]+/g
 /** `45%` or `45/200`, but not in a date or a cell of a CSV file. */
 const METER = /(?<![\d,;\t/.])(?!0\d)\d+(?:\.\d+)?(?= ?%(?![,;\t]\S)| ?\/ ?\d+(?![\d/]))/
 
@@ -52,16 +53,15 @@ function piecesOf(raw: string): string[] {
 /** A file may have bare carriage returns for line ends. Its records are progress only if nearly all are one meter that keeps rising. */
 function withoutMeters(pieces: string[]): string[] {
   const meters = pieces.map((piece) => METER.exec(piece))
+  const letters = pieces.map((piece, at) => meters[at] && piece.replace(NO_LETTERS, ''))
   const rises = meters.slice(1).map((meter, at) => {
     const before = meters[at]
     const isSame = meter && before && meter.input.slice(0, meter.index).trim() === before.input.slice(0, before.index).trim()
-    return isSame && lettersOf(meter.input) === lettersOf(before.input) ? Number(meter[0]) - Number(before[0]) : -1
+    return isSame && letters[at + 1] === letters[at] ? Number(meter[0]) - Number(before[0]) : -1
   })
   const share = (test: (rise: number) => boolean): number => rises.filter(test).length / Math.max(1, rises.length - Number(!meters.at(-1)))
   return share((rise) => rise >= 0) < 0.8 || share((rise) => rise > 0) < 0.5 ? pieces : pieces.filter((_, at) => !(rises[at]! >= 0))
 }
-
-const lettersOf = (text: string): string => text.replace(/\P{L}+/gu, '')
 
 function visible(piece: string): string {
   const text = piece.replace(INVISIBLE, '').trimEnd()

@@ -1,7 +1,8 @@
 // A record is a line with what continues it: an indented body, a stack, a box, a hunk or a short paragraph.
 import type { Line } from './line.ts'
 
-const MAX_DEPTH = 12
+/** A line that is indented further heads nothing, which bounds a chain of heads. */
+const MAX_DEPTH = 60
 const MAX_STREAMS = 32
 /** The branches of a tree indent its lines as blanks do. */
 const BRANCHES = /^(?:[│|] {1,4})*[├└+`\\|](?:[─┬]{1,3}|-{1,3}) /
@@ -21,8 +22,9 @@ function opensWithNumber({ reading: { body } }: Line): boolean {
 
 /** Follows the indentation of an output's lines, each prefix's stream apart. */
 export class Heads {
-  readonly #streams = new Map<string, { line: Line; depth: number }[]>()
-  #open: { line: Line; depth: number }[] = []
+  /** The latest line of each stream. */
+  readonly #streams = new Map<string, Line | undefined>()
+  #latest: Line | undefined
   #stream = ''
   #isInDiff = false
 
@@ -31,24 +33,23 @@ export class Heads {
     const { body, stream } = line.reading
     if (body === '') return undefined
     if (stream !== this.#stream) {
-      if (this.#streams.size < MAX_STREAMS) this.#streams.set(this.#stream, this.#open)
-      this.#open = this.#streams.get((this.#stream = stream)) ?? []
+      if (this.#streams.size < MAX_STREAMS) this.#streams.set(this.#stream, this.#latest)
+      this.#latest = this.#streams.get((this.#stream = stream))
     }
-    const open = this.#open
-    const depth = this.#depthOf(line)
+    let head = this.#latest
+    this.#latest = line
+    const depth = (line.depth = this.#depthOf(line))
+    if (depth === 0) return undefined
     // Numbers that are lined up on the right only look indented.
-    const isNumber = !this.#isInDiff && opensWithNumber(line)
-    for (let top = open.at(-1); top && (top.depth >= depth || (opensWithNumber(top.line) ? isNumber : false)); top = open.at(-1)) open.pop()
-    const head = open[open.length - 1]?.line
-    if (open.length < MAX_DEPTH) open.push({ line, depth })
-    return head
+    while (head && (head.depth >= depth || (!this.#isInDiff && opensWithNumber(line) && opensWithNumber(head)))) head = head.head
+    return head && head.depth > MAX_DEPTH ? head.head : head
   }
 
   /** A diff's changes stand under their hunk, and that under its file. A frame stands under the line above its stack. */
   #depthOf({ reading: { body, indent }, role }: Line): number {
     const code = body.charCodeAt(0)
     const isLetter = code >= 65 && code <= 122 && code !== 96 && code !== 92
-    if (indent === 0 && (body.startsWith('diff ') || (!isLetter && HUNK.test(body)))) {
+    if (indent === 0 && (isLetter ? code === 100 && body.startsWith('diff ') : HUNK.test(body))) {
       this.#isInDiff = true
       return isLetter ? 0 : 0.5
     }

@@ -31,7 +31,8 @@ export class Line {
   copies = 0
   /** Its rule, if that reports something. */
   report: Rule | undefined = undefined
-  /** The line that it is indented under. */
+  /** How far it is indented, and the line that it is indented under. */
+  depth = 0
   head: Line | undefined = undefined
   /** Set where carriage returns part it from other text with its number. */
   piece: 'first' | 'middle' | 'last' | undefined = undefined

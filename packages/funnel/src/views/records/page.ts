@@ -60,8 +60,8 @@ export class Page {
 
   /** Takes all of these lines or none. */
   takeAll(lines: readonly Line[], why: string, keepFree = 0): boolean {
-    const chars = lines.reduce((sum, { number, reading }) => sum + (this.pack.has(number) ? 0 : reading.body.length), 0)
-    return chars <= 2 * this.pack.room + MAX_GAP_CHARS && this.pack.take(lines.map((line) => this.row(line, why)), keepFree)
+    let room = 2 * this.pack.room + MAX_GAP_CHARS
+    return lines.every(({ number, body }) => this.pack.has(number) || (room -= body.length) >= 0) && this.pack.take(lines.map((line) => this.row(line, why)), keepFree)
   }
 
   /** Takes the lines and sums on offer, the highest priority first. Tells whether all fitted. A line outside a failure brings those that it stands under. */

@@ -110,6 +110,7 @@ function offerRecords(lines: readonly Line[], leaders: readonly Line[]): void {
 function offerNamed({ lines, output }: LineBuffer, failed: boolean): Line[] {
   // Without a conversation, the command's own arguments are all that has been said.
   const { command = '', clues = [{ text: command, weight: 1, isOutput: false }] } = output
+  if (clues.every(({ text }) => text === '')) return []
   let length = 0
   const ends = lines.map(({ reading }) => (length += reading.text.length + 1))
   return namedIn(lines.map(({ reading }) => reading.text).join('\n'), clues).flatMap(({ at, weight, isName }) => {

@@ -81,9 +81,10 @@ function fill(run: RunState, bulks: readonly Bulk[], notes: readonly NoteRow[], 
 /** Routine lines always fold. Repeats fold, the bulkiest pattern first, until the view fits. Only then are the rest chosen by rank. */
 function fillRun(page: Page, run: RunState, unseen: readonly Line[], bulks: readonly Bulk[]): void {
   const { buffer, plan: { failed }, limits, budgetChars } = run
-  const told = unseen.filter((line) => line.body && !line.alwaysFolds && !isEmptyLabel(buffer.lines, line))
+  const isTold = (line: Line): boolean => line.body !== '' && !line.alwaysFolds && !isEmptyLabel(buffer.lines, line) && !buffer.isSeen(line)
+  const told = unseen.filter(isTold)
   const offered = buffer.lines.filter(({ priority }) => priority > 0)
-  if (!buffer.isComplete || !page.takeAll([...new Set([...told, ...offered])], 'all but routine lines fit')) {
+  if (!buffer.isComplete || !page.takeAll(told.concat(offered.filter((line) => !isTold(line))), 'all but routine lines fit')) {
     if (!page.takeByPriority(bulks)) return
     unfold(page, told, budgetChars)
   }

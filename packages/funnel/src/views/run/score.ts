@@ -56,7 +56,7 @@ const SERIES_GAP_LINES = 40
 const EXIT_REACH_LINES = 40
 /** Past this place, failures rank alike, so that the view names them in order. */
 const MAX_PLACE = 15
-/** Of a series of hints, no more are considered. */
+/** Of a series of hints, or of warnings beside an error, no more are considered. */
 const MAX_HINTS = 30
 const FREE_REWORDINGS = 3
 /** In a series longer than this, the names of more failures are worth more than a second report of one cause. */
@@ -76,7 +76,7 @@ export function scoreBlocks(buffer: LineBuffer, blocks: readonly Block[], exits:
   return inSeries(blocks).flatMap(({ block, series, place }) => {
     const { rule, lines, detailed } = block
     const { role, bias = 0 } = rule
-    if (role === 'hint' && !rule.diagnostic && place >= MAX_HINTS) return []
+    if (place >= MAX_HINTS && (role === 'hint' ? !rule.diagnostic : role === 'warning' && failed && !onlyWarnings)) return []
     const first = lines[0]!
     const echoes = echoesOf(block)
     const isFirst = echoes.cause === 0
