@@ -53,12 +53,12 @@ export async function selectData(output: Output, plan: Plan, limits: Limits, ful
   const counts = new PathCounts(output.lastQuotableLine)
   const matches = new Values<number, string>()
   let troubles = 0
-  let areUnalike = false
+  let hasRanked = false
   let skimmed: { located: Located | undefined } | undefined
 
-  /** Where the hits all differ, none stands out, so those of source code are only counted. */
+  /** Past the first few thousand hits, the rest are only counted, unless they report trouble. */
   function skim(raw: string, number: number): boolean {
-    if (!areUnalike || raw.length > OPENING_CHARS || raw.includes('\x1b')) return false
+    if (!hasRanked || raw.length > OPENING_CHARS || raw.includes('\x1b')) return false
     const located = locate(raw.trimEnd())
     if (!located || (mayReport(raw, located) && isTrouble({ ...readLine(raw, {}, located.textAt), located }))) return !(skimmed = { located })
     if (located.role === 'item') counts.add(located.path, number)
@@ -85,7 +85,7 @@ export async function selectData(output: Output, plan: Plan, limits: Limits, ful
     for (const line of lines) line.priority = 0
     buffer.learn(lines)
     offerStandouts(buffer, false, true)
-    areUnalike ||= isSearch && lines.filter(({ pattern }) => pattern && pattern.all.count < lines.length / 20).length > lines.length / 3
+    hasRanked = isSearch
     for (const { member, surprise } of matches.standouts()) lines[buffer.indexOf('number', member)]?.offer(PRIORITIES.match + surprise / 10, 'its match stands out')
     const byPattern = groupBy(lines.filter(({ report }) => report), ({ pattern }) => pattern)
     for (const [line] of [...byPattern.values()].slice(0, MAX_TROUBLES)) line!.offer(PRIORITIES.trouble, line!.report!.name)
