@@ -4,7 +4,8 @@ import { JOBS } from './jobs.ts'
 import { lacksPowerShell, POWERSHELL, POWERSHELL_ENV, pwsh } from './powershell.ts'
 import { filesFor, MARK } from './project.ts'
 
-const GAP = /^\[… lines /m
+// PowerShell repeats the names of its columns under each folder, and a gap over those hides nothing.
+const GAP = /^\[… lines (?!.*: the same column names …\])/m
 
 function newWorkspace() {
   const files = JOBS.flatMap(([, , command], job) => {

@@ -94,12 +94,13 @@ export async function selectData(output: Output, plan: Plan, limits: Limits, ful
   await buffer.readAll({ budgetChars, endLines: BEGINNING_LINES, focus: (text) => findMatch(text, OPENING_CHARS)?.start ?? -1, read, skim, rank })
   const totalLines = buffer.lastNumber - offset
   const { lines } = buffer
-  const newPage = (chars: number, respell = withPath): Page => new Page(buffer, chars, { respell: (row, line) => respell(row, line, lines), gapNote: () => '' })
+  const newPage = (chars: number, respell = withPath, note = ''): Page => new Page(buffer, chars, { respell: (row, line) => respell(row, line, lines), gapNote: () => note })
   for (const respell of !buffer.isComplete ? [] : plan.hasColumns ? [withPath, nameAlone] : [withPath]) {
-    const whole = newPage(fullChars, respell)
+    const whole = newPage(fullChars, respell, 'the same column names')
     // A table under each folder's heading repeats the names of its columns.
     const told = plan.hasColumns ? lines.filter((line, at) => locatedOf(line) || at < HEADER_LINES || (line.reading.text !== '' && !isHeader(line, lines[at + 1]))) : lines
-    if (whole.pack.take(told.map((line) => whole.row(line, BEGINNING)))) return { rows: whole.rows(), totalLines }
+    const notes = respell === nameAlone ? [ownRow('every entry is named, without its other columns; d marks a folder')] : []
+    if (whole.pack.take([...notes, ...told.map((line) => whole.row(line, BEGINNING))])) return { rows: whole.rows(), totalLines }
   }
 
   rank()

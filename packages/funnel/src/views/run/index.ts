@@ -19,6 +19,8 @@ import { rank, type RunState } from './rank.ts'
 const FLOOD_LINES = 20_000
 /** The share of the room for the end of the data that was asked for, before the rows that stand out. */
 const ASKED_END_SHARE = { beginning: 0.3, ending: 0.5 }
+/** Other parts of a failed command that take no more of `maxChars` than this need no room of their own. */
+const FREE_PARTS_SHARE = 0.15
 const DATA_END_LINES = 300
 const DIGEST_SHARE = 0.35
 /** A few hidden failures need no digest: the gaps count them. */
@@ -46,7 +48,7 @@ export async function selectRun(output: Output, plan: Plan, limits: Limits, budg
 
   // The room of a command with several parts is for the other parts, and not for more repeats of a failure.
   const partChars = buffer.lines.reduce((chars, { why, reading }) => chars + (why === SHORT_PART ? reading.text.length + 1 : 0), 0)
-  if (plan.kind === 'log' && plan.failed && plan.hasParts && !plan.asksForReport && budgetChars > limits.maxChars) run.budgetChars -= Math.max(0, limits.maxChars - partChars)
+  if (plan.kind === 'log' && plan.failed && plan.hasParts && !plan.asksForReport && budgetChars > limits.maxChars) run.budgetChars -= Math.max(0, limits.maxChars - (partChars > limits.maxChars * FREE_PARTS_SHARE ? partChars : 0))
   const notes = ids?.size && isComparable(output.previousFailures, ids) ? rerunRows(ids, output.previousFailures) : []
   if (buffer.wrapping.hasCiStamps) notes.push(ownRow(UNSTAMPED))
   let page = fill(run, bulks, notes)
