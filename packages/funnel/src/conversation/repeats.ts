@@ -60,9 +60,10 @@ function commonRuns(earlier: readonly string[], lines: readonly string[], places
   const runs: [number, number, number][] = []
   // For each distance between the two texts, how far they have been compared.
   const compared = new Map<number, number>()
-  for (const [at, line] of earlier.entries()) {
-    const copies = places.get(line) ?? []
-    for (const place of copies.length > MAX_COPIES ? [] : copies) {
+  for (let at = 0; at < earlier.length; at++) {
+    const copies = places.get(earlier[at]!)
+    if (!copies || copies.length > MAX_COPIES) continue
+    for (const place of copies) {
       const shift = at - place
       if (place < (compared.get(shift) ?? 0)) continue
       let [start, end] = [place, place + 1]

@@ -19,6 +19,7 @@ export function readingsOf({ from, text, call }: RecentText): [how: string, line
   if (call.name === 'read') return [['shown by', withoutNumbers(parseRead(text)?.rows ?? lines)]]
   const gutter = GUTTERS.get(call.name)
   if (gutter) return [['shown by', withoutNumbers(lines.map((row) => withNumber(row, gutter.exec(row))))]]
+  if (!text.includes('@@ -')) return [['shown by', lines]]
   return [['shown by', lines], ['the new side of the diff shown by', lines.flatMap((_, at) => newSideOfHunk(lines, at))]]
 }
 
@@ -46,11 +47,14 @@ function withNumber(row: string, gutter: RegExpExecArray | null): ReadLine | str
 }
 
 function withoutNumbers(rows: (ReadLine | string)[]): string[] {
-  return rows.flatMap((row, at) => {
-    const above = rows[at - 1]
-    if (typeof row === 'string') return row
-    return typeof above === 'object' && above.number + 1 === row.number ? row.text : [BREAK, row.text]
-  })
+  const lines: string[] = []
+  let next = -1
+  for (const row of rows) {
+    if (typeof row === 'object' && row.number !== next) lines.push(BREAK)
+    lines.push(typeof row === 'string' ? row : row.text)
+    next = typeof row === 'string' ? -1 : row.number + 1
+  }
+  return lines
 }
 
 /** A hunk is as long as its header says, so a `- ` bullet after it is no removed line. Empty unless a whole hunk starts at `start`. */

@@ -1,5 +1,5 @@
 // Finds where an output holds what the user or the model has just been talking about.
-import { wordsOf } from '@dsh-context/shared'
+import { stemsIn } from './file/clues.ts'
 import type { Clue } from './types.ts'
 
 export interface Mention {
@@ -25,7 +25,7 @@ const termsByClues = new WeakMap<readonly Clue[], [term: string, mention: Omit<M
 export function namedIn(text: string, clues: readonly Clue[]): Mention[] {
   if (!termsByClues.has(clues)) termsByClues.set(clues, termsOf(clues))
   // A few letters, such as İ, get longer in lower case, which would shift every place after them.
-  const lower = text.toLowerCase().length === text.length ? text.toLowerCase() : text
+  const lower = [text.toLowerCase(), text].find(({ length }) => length === text.length)!
   return termsByClues.get(clues)!.flatMap(([term, { weight, isName }]) => {
     const most = isName ? MAX_PLACES.name : MAX_PLACES.word
     const places: number[] = []
@@ -36,9 +36,11 @@ export function namedIn(text: string, clues: readonly Clue[]): Mention[] {
   })
 }
 
+/** The clues come heaviest first. */
 function termsOf(clues: readonly Clue[]): [string, Omit<Mention, 'at'>][] {
   const terms = new Map<string, Omit<Mention, 'at'>>()
   for (const clue of clues.filter(({ isOutput, weight }) => !isOutput && weight >= MIN_CLUE_WEIGHT)) {
+    if (terms.size > 2 * MAX_TERMS) break
     for (const written of clue.text.slice(0, MAX_CLUE_CHARS).match(TERM) ?? []) {
       const [term, isName] = [written.replace('`', '').toLowerCase(), NAME.test(written)]
       const weight = Math.sqrt(clue.weight) * (isName ? 1 : WORD_WEIGHT)
@@ -46,5 +48,5 @@ function termsOf(clues: readonly Clue[]): [string, Omit<Mention, 'at'>][] {
     }
   }
   const heaviest = [...terms].toSorted(([, a], [, b]) => b.weight - a.weight).slice(0, 2 * MAX_TERMS)
-  return heaviest.filter(([term, { isName }]) => isName || wordsOf(term).length > 0).slice(0, MAX_TERMS)
+  return heaviest.filter(([term, { isName }]) => isName || stemsIn(term).length > 0).slice(0, MAX_TERMS)
 }

@@ -2,7 +2,7 @@ import type { Command, Purpose } from '../../command/index.ts'
 import type { HitHints } from '../data/hits.ts'
 import type { Output, Text } from '../types.ts'
 import { type FileSort, sortOfFiles } from './names.ts'
-import { OPENING_LINES, openingOf, type Sample, sampleOf } from './sample.ts'
+import { openingOf, type Sample, sampleOf } from './sample.ts'
 import { hasFigures, isAligned, isCounts, isDiff, isListing, isListOfNames, isProperties, isProse, isRepetitive, isSearch, isSource, isTable, isTree, isUniform, isUsage, isWritten, opensAsDiff, runSigns } from './signs.ts'
 
 /** How a text is built, which decides its view. `lines` is any text whose lines stand by themselves: a run, a table, a program's prints. */
@@ -116,12 +116,13 @@ function byCommand({ purposes, parts, searches, hits, failed, onlyShows, text }:
 
 function byContent(hints: Hints): Classification {
   const { purposes, file, failed, setsStatus, isRead, text } = hints
+  // Nothing but a log or a diff overrules a source file's name, and the first lines tell that there is none.
+  const opening = file === 'source' && !hints.searches ? openingOf(text) : undefined
+  if (opening && !opensAsDiff(opening) && runSigns(opening).share < CLEARLY_LOG) return as('source', 'the name of a source file')
   const sample = sampleOf(text)
   const settled = isDiff(sample) ? asDiff('a diff', sample) : byCommand(hints, sample)
   if (settled) return settled
   if (file !== 'source' && file !== 'prose' && isTable(sample)) return asRows('a table')
-  // Nothing but a log overrules a source file's name, and the first lines tell that there is none.
-  if (file === 'source' && runSigns(sample.slice(0, OPENING_LINES)).share < CLEARLY_LOG) return as(file, 'the name of a source file')
   const { share, mark } = runSigns(sample)
   const isNamed = file !== undefined && file !== 'log'
   const isPicked = hints.onlyShows && purposes.includes('search')

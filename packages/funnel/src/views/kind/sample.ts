@@ -6,7 +6,7 @@ export type Sample = readonly string[]
 
 const RUNS_PER_END = 5
 const RUN_LINES = 24
-export const OPENING_LINES = 36
+const OPENING_LINES = 36
 /** Signs see no more of a line than this, which bounds their cost whatever the input. */
 const LINE_CHARS = 240
 
