@@ -1,7 +1,7 @@
 // Whether the view of a report, a table, a dry run or a mass of failures holds what the command was run for. With --check, exits 1 below the target.
 import { MAX_VIEW_CHARS, readAnswers, shortcomingOf } from './support/answers.ts'
 
-const TARGET = 34
+const TARGET = 53
 
 const rows = readAnswers()
 if (rows) {

@@ -101,7 +101,7 @@ async function reportAgainstPlainRule(): Promise<void> {
   }
   const [plain, funnel] = best.map((times) => times.reduce((sum, ms) => sum + ms)) as [number, number]
   const both = `plain rule ${plain.toFixed(0)} ms, funnel ${funnel.toFixed(0)} ms`
-  console.log(`${labelled.logs.length} labelled logs, each at its best of ${ROUNDS}: ${both}, ${(funnel / plain).toFixed(1)}x (target 5)`)
+  console.log(`${labelled.logs.length} labelled logs, each at its best of ${ROUNDS}: ${both}, ${(funnel / plain).toFixed(1)}x (target 10)`)
 }
 
 const [shape, chars] = process.argv.slice(2)

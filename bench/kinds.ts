@@ -26,8 +26,10 @@ function outputOf({ output, command, exitCode }: CommandRow): Output {
   return { text: textOf(output), command, failed: exitCode !== 0 }
 }
 
+const curated = (output: Output): ReturnType<typeof curate> => curate(output, limits, { resultChars: output.text.length, reservedChars: 0 })
+
 async function passesWhole(output: Output): Promise<boolean> {
-  return (await curate(output, limits, { resultChars: output.text.length, reservedChars: 0 })).view === undefined
+  return (await curated(output)).view === undefined
 }
 
 async function isLog(output: Output): Promise<boolean> {
@@ -47,7 +49,8 @@ if (labelled) {
   const documents = commands.filter(({ kind }) => kind !== 'test').map(outputOf)
   const failedTests = commands.filter(({ kind, exitCode }) => kind === 'test' && exitCode !== 0).map(outputOf)
   const logs = labelled.logs.map(({ log }) => ({ text: textOf(log) }))
-  await report('Documents that pass byte for byte', documents, passesWhole, 99)
+  await report('Documents that pass whole', documents, passesWhole, 99)
+  await report('  and are not respelt', documents, async (output) => (await curated(output)).respelt === undefined)
   await report('  by their text alone', documents.map(({ text }) => ({ text })), passesWhole)
   await report('Failed test runs taken for logs', failedTests, isLog, 100)
   await report('  by their text alone', failedTests.map(({ text }) => ({ text })), isLog)

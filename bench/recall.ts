@@ -5,7 +5,7 @@ import { bash, type Plugin, runDsh, scratchFolder } from '../e2e/harness/index.t
 import { funnelAt, KEYWORDS, type Labelled, readLabelled } from './support/labelled-logs.ts'
 import { drawRecallChart, type Curve } from './support/recall-chart.ts'
 
-const FLOOR_PERCENT = 96.5
+const FLOOR_PERCENT = 97.5
 const BUDGETS = [1000, 2000, 4000, 8000, 16_000]
 /** Few enough that stock DSH never compacts. */
 const LOGS_PER_SESSION = 20

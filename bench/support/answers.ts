@@ -31,10 +31,16 @@ export function readAnswers(): AnswerRow[] | undefined {
   return undefined
 }
 
+/** What the model gets of a command's output by the default config, without the notice. */
+export async function shownOf({ command, exitCode, output }: Pick<AnswerRow, 'command' | 'exitCode' | 'output'>): Promise<string> {
+  const { view, respelt } = await curate({ text: textOf(output), command, failed: exitCode !== 0 }, limits, { resultChars: output.length, reservedChars: RESERVED_CHARS })
+  return view ? renderRows(view.rows) : (respelt ?? output)
+}
+
 /** What is wrong with a row's view, if anything. */
-export async function shortcomingOf({ command, exitCode, output, mustShow = output.split('\n') }: AnswerRow): Promise<string | undefined> {
-  const { view } = await curate({ text: textOf(output), command, failed: exitCode !== 0 }, limits, { resultChars: output.length, reservedChars: RESERVED_CHARS })
-  const shown = view ? renderRows(view.rows) : output
+export async function shortcomingOf(row: AnswerRow): Promise<string | undefined> {
+  const { mustShow = row.output.split('\n') } = row
+  const shown = await shownOf(row)
   const text = squeezed(shown)
   const missing = mustShow.find((wanted) => !text.includes(squeezed(wanted)))
   if (missing !== undefined) return `lacks ${JSON.stringify(missing)}`
