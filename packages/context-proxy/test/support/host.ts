@@ -64,7 +64,7 @@ export class InProcessHost {
 
   /** Writes a file in funnel's layout. */
   spill(content: string | Buffer, workspace: string = this.workspace, folder: string = this.spillFolder): string {
-    const file = join(workspaceSpillFolder(folder, workspace), sessionFolderName('any'), newSpillFileName('bash', 1, 'call'))
+    const file = join(workspaceSpillFolder(folder, workspace), sessionFolderName('any'), newSpillFileName('bash', 1, crypto.randomUUID()))
     mkdirSync(dirname(file), { recursive: true })
     writeFileSync(file, content)
     return file
