@@ -56,8 +56,8 @@ test("the pattern of the host's grep finds the match in each long line, which is
   expect(spillOf(got.longLines).length).toBeGreaterThan(20 * 4400)
 })
 
-test('a search within the threshold arrives as the host wrote it', () => {
-  expect(got.short).toMatch(/^Found 120 matches\n\nsrc\/cart\.js\nLine 1: /)
+test('a search within the threshold arrives whole, with shorter line numbers', () => {
+  expect(got.short.trimEnd()).toBe(`Found 120 matches\n\nsrc/cart.js\n${uses(120).trimEnd().split('\n').map((line, at) => `${at + 1}:${line}`).join('\n')}`)
 })
 
 test("the host's glob says a folder once, and saves the paths past its cap", () => {

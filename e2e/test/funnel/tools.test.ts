@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { withAllNumbers } from '@dsh-context/shared/numbering'
 import { beforeAll, expect, test } from 'vitest'
 import { bash, call, host, pointerIn, PROGRAMS_ONLY, scratchFolder } from '../../harness/index.ts'
 import { EXTRA_TOOLS, FIXTURES, numbers, runSteps, spillOf, spillsIn } from './support.ts'
@@ -74,7 +75,7 @@ test('source, ranged reads, skills, errors, images and reports arrive as without
   expect(files['small.ts'].length).toBeGreaterThan(10_000)
   for (const [key, text] of Object.entries(stock.got)) {
     expect(text.length, key).toBeGreaterThan(8000)
-    expect(got[key], key).toBe(text.replaceAll(stock.home, home))
+    expect(withAllNumbers(got[key]), key).toBe(text.replaceAll(stock.home, home))
   }
 })
 
@@ -116,7 +117,7 @@ test("the editor's view of one huge line shows its beginning", () => {
 })
 
 test('edit works after a curated read', () => {
-  expect(got.readLarge).toMatch(/\[funnel: .*\n1: export function check0\(value: number\): void \{\n2: {3}if/)
+  expect(withAllNumbers(got.readLarge)).toMatch(/\[funnel: .*\n1: export function check0\(value: number\): void \{\n2: {3}if/)
   expect(readFileSync(join(workspace, 'server.log'), 'utf8')).toContain('inode quota')
   expect(readFileSync(join(workspace, 'large.ts'), 'utf8')).toContain('function renamed(')
 })
