@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process'
-import { cpSync, existsSync, mkdirSync, renameSync } from 'node:fs'
+import { cpSync, mkdirSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { type Host, host as chosenHost } from './host.ts'
 import { missingSandbox } from './sandbox.ts'
-import { REPO, scratchFolder, scratchRoot } from './scratch.ts'
+import { REPO, scratchFolder, scratchRoot, sharedFolder } from './scratch.ts'
 
 export type Plugin = 'funnel' | 'context-proxy'
 export type Profile = 'headless' | 'web'
@@ -63,26 +63,17 @@ export function releasedPlugin(plugin: Plugin): string {
 
 /** The `pnpm pack` tarball of a plugin as it is built now. */
 export function pack(plugin: Plugin): string {
-  const tarball = join(scratchFolder('pack'), `dsh-${plugin}.tgz`)
-  execFileSync('pnpm', ['pack', '--out', tarball], { cwd: join(REPO, 'packages', plugin), stdio: 'pipe' })
-  return tarball
+  const name = `dsh-${plugin}.tgz`
+  const packInto = (folder: string): unknown => execFileSync('pnpm', ['pack', '--out', join(folder, name)], { cwd: join(REPO, 'packages', plugin), stdio: 'pipe' })
+  return join(sharedFolder(`pack-${plugin}`, packInto), name)
 }
 
 /** A new DSH home with the plugins installed. Each set of plugins is installed once, and copied after that. */
 export function createHome(plugins: readonly Plugin[], profile: Profile = 'headless', host: Host = chosenHost): string {
   const home = scratchFolder('home')
   if (plugins.length === 0) return home
-  const template = join(scratchRoot(), ['template', encodeURIComponent(host.name), profile, ...plugins].join('-'))
-  if (!existsSync(template)) {
-    const installed = scratchFolder('install')
-    dshPlugin(installed, profile, ['add', ...plugins.map(pack)], host)
-    try {
-      renameSync(installed, template)
-    } catch (error) {
-      // Another test worker may have finished the same install first.
-      if (!existsSync(template)) throw error
-    }
-  }
+  const name = ['template', encodeURIComponent(host.name), profile, ...plugins].join('-')
+  const template = sharedFolder(name, (folder) => dshPlugin(folder, profile, ['add', ...plugins.map(pack)], host))
   cpSync(template, home, { recursive: true, verbatimSymlinks: true })
   return home
 }

@@ -40,6 +40,11 @@ export function hostNamed(name: string): Host {
 
 export const host: Host = hostNamed(process.env.DSH_HOST || OLDEST_HOST)
 
+/** Setups that differ only in our own plugins or fixtures. In a run on several hosts, an older host gets only the first. */
+export function setups<Setup>(all: Setup[]): Setup[] {
+  return process.env.DSH_E2E_FIRST_SETUP_ONLY ? all.slice(0, 1) : all
+}
+
 function fetchWheel(version: string): string {
   const folder = join(CACHE, `dsh-${version}`)
   if (!existsSync(folder)) {

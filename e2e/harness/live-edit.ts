@@ -4,7 +4,7 @@ import { setTimeout } from 'node:timers/promises'
 import type { EditWatchConfig } from './edit-watch-plugin.ts'
 import { userPatchPath } from './home.ts'
 import { host } from './host.ts'
-import { insertPlugin } from './run.ts'
+import { insertPlugin } from './patch.ts'
 
 /** From 0.2 the headless profile reloads nothing unless told to. */
 export const LIVE_RELOAD: object[] = host.since('0.2.0') ? [{ id: 'hmr', disabled: false }] : []

@@ -1,16 +1,14 @@
-import { type ChildProcess, spawn } from 'node:child_process'
-import { once } from 'node:events'
 import { globSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { text } from 'node:stream/consumers'
-import { pathToFileURL } from 'node:url'
 import { createHome, dshEnvironment, type Plugin } from './home.ts'
 import { type Host, host as chosenHost, MIDDLE_HOST } from './host.ts'
+import { type Ending, launchAlone, launchShared, type ProcessOptions } from './launch.ts'
 import { type Conversation, type ModelRequest, type Script, startModel } from './model.ts'
+import { insertPlugin, patchFile } from './patch.ts'
 import type { ResumeConfig } from './resume-plugin.ts'
 import { scratchFolder } from './scratch.ts'
 
-export interface RunOptions {
+export interface RunOptions extends Partial<ProcessOptions> {
   script: Script
   /** Scripts for subagents, keyed by a phrase of their prompts. */
   others?: Record<string, Script>
@@ -28,23 +26,18 @@ export interface RunOptions {
   resume?: string
   /** A slash command to run in the resumed session, before the task. */
   command?: string
-  timeoutMs?: number
-  /** A command that DSH is started through, such as `prlimit`. */
-  wrapper?: string[]
-  onSpawn?: (dsh: ChildProcess) => void
+  /** Gives DSH a process of its own, which a fixture that patches the host's classes needs. Outside the tests it always gets one. */
+  alone?: boolean
   /** Return, rather than throw, when DSH exits with an error. */
   mayFail?: boolean
 }
 
 /** The first agent's conversation, and everything around it. */
-export interface Run extends Conversation {
+export interface Run extends Conversation, Ending {
   conversations: Conversation[]
   allRequests: ModelRequest[]
   home: string
   workspace: string
-  exitCode: number | null
-  stdout: string
-  stderr: string
 }
 
 const RUN_TIMEOUT_MS = 220_000
@@ -66,11 +59,6 @@ export const PERSISTENT_SHELL = [
 /** The environment in which `run_code` is the model's only tool. */
 export const PROGRAMS_ONLY = { DSH_TOOLS_MODE: chosenHost.since('0.1.5') ? 'ptc' : 'code' }
 
-/** A patch row that loads the plugin in `file`. */
-export function insertPlugin(id: string, file: string, config: object = {}): object {
-  return { insert: [{ id, name: pathToFileURL(file).href, config }] }
-}
-
 /** Runs one task through the real `dsh --profile headless`, against the scripted model. */
 export async function runDsh(options: RunOptions): Promise<Run> {
   const { host = chosenHost, task = 'Do the scripted task.', home = createHome(options.plugins ?? [], 'headless', host), workspace = scratchFolder('workspace') } = options
@@ -81,18 +69,16 @@ export async function runDsh(options: RunOptions): Promise<Run> {
     ...(options.resume ? resumeRows({ sessionId: options.resume, command: options.command, task }) : []),
     ...(options.patch ?? []),
   ]
-  const patch = join(scratchFolder('patch', { 'patch.yml': JSON.stringify(rows) }), 'patch.yml')
+  const patch = patchFile(rows)
   const model = await startModel(options.script, options.others)
   try {
-    const [command = '', ...args] = [...(options.wrapper ?? []), ...host.command, '--profile', 'headless', '--patch', patch, task]
     const env = { ...dshEnvironment(home, model.url, host), ...options.env }
-    const dsh = spawn(command, args, { cwd: workspace, env, stdio: ['ignore', 'pipe', 'pipe'], timeout: options.timeoutMs ?? RUN_TIMEOUT_MS })
-    options.onSpawn?.(dsh)
-    const [stdout, stderr] = await Promise.all([text(dsh.stdout), text(dsh.stderr), once(dsh, 'close')])
-    if (dsh.exitCode !== 0 && !options.mayFail) throw new Error(`dsh ended with ${dsh.exitCode ?? dsh.signalCode}\n${stderr}${stdout}`)
+    const launch = options.alone || !process.env.VITEST ? launchAlone : launchShared
+    const ending = await launch(host, { args: ['--profile', 'headless', '--patch', patch, task], cwd: workspace, env }, { timeoutMs: RUN_TIMEOUT_MS, ...options })
+    if (ending.exitCode !== 0 && !options.mayFail) throw new Error(`dsh ended with ${ending.exitCode ?? 'a signal'}\n${ending.stderr}${ending.stdout}`)
     const { conversations, requests: allRequests } = model
     const first = conversations[0] ?? { sessionId: '', requests: [], results: [] }
-    return { ...first, conversations, allRequests, home, workspace, exitCode: dsh.exitCode, stdout, stderr }
+    return { ...first, conversations, allRequests, home, workspace, ...ending }
   } finally {
     await model.close()
   }

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { CACHE } from './host.ts'
 
@@ -23,4 +23,19 @@ export function scratchFolder(prefix: string, files: Record<string, string | Buf
     writeFileSync(join(folder, name), content)
   }
   return folder
+}
+
+/** A folder that `fill` makes once for all the tests of a run. */
+export function sharedFolder(name: string, fill: (folder: string) => unknown): string {
+  const shared = join(scratchRoot(), name)
+  if (existsSync(shared)) return shared
+  const folder = scratchFolder('filling')
+  fill(folder)
+  try {
+    renameSync(folder, shared)
+  } catch (error) {
+    // Another test worker may have finished first.
+    if (!existsSync(shared)) throw error
+  }
+  return shared
 }

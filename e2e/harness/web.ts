@@ -1,13 +1,13 @@
 import { execFileSync, spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
-import { existsSync, renameSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { dshEnvironment, dshPlugin } from './home.ts'
 import { type Host, host as chosenHost, NEWEST_HOST } from './host.ts'
-import { insertPlugin } from './run.ts'
-import { scratchFolder, scratchRoot } from './scratch.ts'
+import { insertPlugin, patchFile } from './patch.ts'
+import { scratchFolder, sharedFolder } from './scratch.ts'
 import { MISPLACED_PACKAGES } from './web-repair.ts'
 
 export type Preset = 'standard' | 'minimal' | 'ptc'
@@ -101,21 +101,12 @@ async function connect(url: string, host: Host): Promise<Request> {
 function repairWheel(home: string, host: Host): void {
   const names = MISPLACED_PACKAGES.map((path) => basename(path))
   if (names.every((name) => existsSync(join(home, 'profiles/web/node_modules/@deepseek-ai', name)))) return
-  const copies = join(scratchRoot(), 'wheel-repair')
-  if (!existsSync(copies)) copyFromWheel(copies, host)
+  const copies = sharedFolder('wheel-repair', (to) => copyFromWheel(to, host))
   dshPlugin(home, 'web', ['add', ...names.map((name) => `file:${join(copies, name)}`)], host)
 }
 
-/** This takes a boot of the host, so all the tests of a run share one copy. */
-function copyFromWheel(copies: string, host: Host): void {
-  const to = scratchFolder('repair')
+function copyFromWheel(to: string, host: Host): void {
   const patch = patchFile([insertPlugin('copy', join(import.meta.dirname, 'web-repair.ts'), { to })])
   const [program, ...first] = host.command
   execFileSync(program, [...first, '--profile', 'headless', '--patch', patch, 'Copy.'], { cwd: to, env: dshEnvironment(scratchFolder('home'), undefined, host), stdio: 'pipe' })
-  // Another test worker may have finished first.
-  if (!existsSync(copies)) renameSync(to, copies)
-}
-
-function patchFile(rows: object[]): string {
-  return join(scratchFolder('patch', { 'patch.yml': JSON.stringify(rows) }), 'patch.yml')
 }

@@ -1,22 +1,17 @@
 // What must work on every host that the manual names.
 import { beforeAll, expect, test } from 'vitest'
-import { bash, call, createHome, dshPlugin, gitUrl, pack, pointerIn, runDsh, snapshotRepository } from '../harness/index.ts'
+import { bash, call, createHome, dshPlugin, gitUrl, pointerIn, runDsh, snapshotRepository } from '../harness/index.ts'
 
 const PLUGINS = ['funnel', 'context-proxy']
 const FAILING = bash("seq 1 3000; echo 'a.c:3: error: no such type'; seq 3001 6000; exit 2")
-
-function installed(specs) {
-  const home = createHome([])
-  for (const spec of specs) dshPlugin(home, 'headless', ['add', spec])
-  return home
-}
 
 let first
 
 beforeAll(async () => {
   const repository = snapshotRepository()
-  const home = installed(PLUGINS.map((plugin) => gitUrl(plugin, repository)))
-  first = await runDsh({ home, task: 'The release is called Heron.', script: [FAILING, ({ results: [view] }) => call('context_slice', { citation: `${pointerIn(view)}:1500` })] })
+  const home = createHome([])
+  for (const plugin of PLUGINS) dshPlugin(home, 'headless', ['add', gitUrl(plugin, repository)])
+  first = await runDsh({ home, alone: true, task: 'The release is called Heron.', script: [FAILING, ({ results: [view] }) => call('context_slice', { citation: `${pointerIn(view)}:1500` })] })
 })
 
 test('installed from a git URL with no config, a failed run is shortened and a hidden line is read back', () => {
@@ -42,7 +37,7 @@ test("a fork finds its parent's words and hidden lines", async () => {
 })
 
 test('tarballs install too, and removing the plugins leaves stock DSH', async () => {
-  const home = installed(PLUGINS.map(pack))
+  const home = createHome(PLUGINS)
   const before = await runDsh({ home, script: [FAILING] })
   expect(before.results[0]).toContain('(use context_grep, context_slice)')
   dshPlugin(home, 'headless', ['remove', 'dsh-funnel', 'dsh-context-proxy'])

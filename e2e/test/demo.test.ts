@@ -5,7 +5,7 @@ import { host, REPO, scratchFolder } from '../harness/index.ts'
 
 function demo(...args) {
   const folder = scratchFolder('demo')
-  const env = { ...process.env, NO_COLOR: '1', FORCE_COLOR: undefined, INIT_CWD: folder, TMPDIR: folder }
+  const env = { ...process.env, NO_COLOR: '1', FORCE_COLOR: undefined, VITEST: undefined, INIT_CWD: folder, TMPDIR: folder }
   return execFileSync(process.execPath, [join(REPO, 'e2e/demo/main.ts'), ...args], { env, encoding: 'utf8' })
 }
 
@@ -18,6 +18,7 @@ test('the demo shows both failures of its suite, and cites a line that the view 
   expect(view).not.toContain(text.trim())
 })
 
-test("the demo takes the user's own command", () => {
+// This does not depend on the host, so it runs on one.
+test.runIf(host.since('0.2.0'))("the demo takes the user's own command", () => {
   expect(demo('echo a short answer')).toMatch(/sent 15 characters ──\na short answer\n[^]*passed whole/)
 })

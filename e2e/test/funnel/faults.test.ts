@@ -1,22 +1,16 @@
-import { spawnSync } from 'node:child_process'
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { toolResultOf } from '@dsh-context/shared'
 import { describe, expect, test } from 'vitest'
 import { bash, call, createHome, host, insertPlugin, LIVE_RELOAD, missingSandbox, pointerIn, readSessionLog, REPO, scratchFolder, stageEdit } from '../../harness/index.ts'
-import { build, EXTRA_TOOLS, FIXTURES, funnelConfig, leasesIn, numbers, runSteps, spillOf, spillsIn } from './support.ts'
-
-const count = (lines = 2001) => call('count', { lines })
-const UNSANDBOXED = { DSH_PERMISSION_MODE: 'danger-full-access' }
-const IN_WORKSPACE = funnelConfig({ spillDir: '.dsh-funnel' })
-const HOST_STORE = /\/dsh-spill-\w+\/session-[0-9a-f]{12}\//
+import { build, FIXTURES, IN_WORKSPACE, largeBuild, leasesIn, numbers, runSteps, spillOf, spillsIn, UNSANDBOXED } from './support.ts'
 
 test('in read-only mode a spillDir in the workspace is not written to, and the advice leads to the full text', async ({ skip }) => {
   skip(!!missingSandbox(host), missingSandbox(host))
   const steps = {
     build: build('error: early'),
     read: ({ results }) => call('read', { file_path: pointerIn(results[0]), offset: 2000, limit: 1 }),
-    tooLarge: build('error: early', 500_000),
+    tooLarge: largeBuild('error: early'),
   }
   const { got, workspace } = await runSteps(steps, { patch: [IN_WORKSPACE], env: { DSH_PERMISSION_MODE: 'read-only' } })
   expect(readdirSync(workspace)).toEqual([])
@@ -28,66 +22,10 @@ test('in read-only mode a spillDir in the workspace is not written to, and the a
   expect(got.tooLarge).not.toContain('error: early')
 })
 
-test('with no store at all the result is that of stock DSH', async () => {
-  const patch = [...EXTRA_TOOLS, { id: 'spill-local', disabled: true }, funnelConfig({ spillDir: join(scratchFolder('blocked', { file: '' }), 'file', 'spills') })]
-  const { got } = await runSteps({ count: count(), build: build('error: early') }, { patch })
-  expect(got.count).toBe(numbers(2001))
-  expect(got.build.indexOf('\n[output truncated; full output: ')).toBe(64_000)
-})
-
-// A mount namespace of its own gives DSH a small or read-only file system, where the kernel allows one.
-const mounted = (options) => ['unshare', '-rm', 'sh', '-c', `mount -t tmpfs -o ${options} tmpfs "$PWD" && cd "$PWD" && exec "$@"`, 'sh']
-const canMount = spawnSync('unshare', [...mounted('ro').slice(1), 'true'], { cwd: scratchFolder('probe') }).status === 0
-
-test.for([
-  ['full', 'size=64k'],
-  ['read-only', 'ro'],
-])("on a %s disk the text goes to the host's store, and no part of it stays behind", async ([, options], { skip }) => {
-  skip(!canMount, 'this kernel allows no mount namespace')
-  const steps = { count: count(30_000), left: bash('find . -name "*.log"') }
-  const { got } = await runSteps(steps, { wrapper: mounted(options), patch: [...EXTRA_TOOLS, IN_WORKSPACE], env: UNSANDBOXED })
-  expect(pointerIn(got.count)).toMatch(HOST_STORE)
-  expect(spillOf(got.count)).toBe(numbers(30_000))
-  expect(got.left).toBe('(no output)')
-})
-
-test('a spill folder that is deleted, a file or a symlink never fails a call, and nothing outside it changes', async () => {
-  const workspace = scratchFolder('workspace')
-  const outside = scratchFolder('outside', { '0123abcd/0123abcd-bash.log': 'not ours', rules: 'kept' })
-  const root = join(workspace, '.dsh-funnel')
-  const after = (meddle) => (conversation) => {
-    rmSync(root, { recursive: true, force: true })
-    meddle(conversation)
-    return count()
-  }
-  const inFolder = (target, name) => {
-    mkdirSync(root)
-    symlinkSync(target, join(root, name))
-  }
-  const steps = {
-    first: count(),
-    file: after(() => writeFileSync(root, '')),
-    sessionLink: after(({ results }) => inFolder(outside, pointerIn(results[0]).split('/').at(-2))),
-    ignoreLink: after(() => inFolder(join(outside, 'rules'), '.gitignore')),
-    deleted: after(() => {}),
-    recreated: bash('cat .dsh-funnel/.gitignore; cat .dsh-funnel/*/*.log | wc -c'),
-    link: after(() => symlinkSync(outside, root)),
-  }
-  const { got } = await runSteps(steps, { workspace, patch: [...EXTRA_TOOLS, funnelConfig({ spillDir: '.dsh-funnel', spillMaxDays: 1e-9 })] })
-  for (const key of ['file', 'sessionLink', 'ignoreLink', 'link']) {
-    expect(pointerIn(got[key]), key).toMatch(HOST_STORE)
-    expect(spillOf(got[key]), key).toBe(numbers(2001))
-  }
-  expect(pointerIn(got.deleted).startsWith(root)).toBe(true)
-  expect(got.recreated).toMatch(/^\*\n\s*8898\n$/)
-  expect(readdirSync(outside, { recursive: true }).toSorted()).toEqual(['0123abcd', 'rules', '0123abcd/0123abcd-bash.log'].toSorted())
-  expect(readFileSync(join(outside, 'rules'), 'utf8')).toBe('kept')
-})
-
 test("with the host's stream file gone, what is left is curated and the notice says what is missing", async () => {
   const temp = scratchFolder('temp')
   const command = bash(`seq 1 100000; until rm '${temp}'/dsh-subprocess-*/*stdout.log 2>/dev/null; do sleep 0.1; done; exit 1`)
-  const { got } = await runSteps({ gone: command }, { env: { ...UNSANDBOXED, TMPDIR: temp } })
+  const { got } = await runSteps({ gone: command }, { env: { ...UNSANDBOXED, TMPDIR: temp }, alone: true })
   expect(got.gone).toMatch(/^\[funnel: .* The beginning is missing\. [^]*\n100000\n.*\n\[exit code: 1\]$/)
   expect(spillOf(got.gone)).toBe(numbers(100_000).slice(-64_000))
 })

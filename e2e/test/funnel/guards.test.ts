@@ -3,8 +3,8 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { withAllNumbers } from '@dsh-context/shared/numbering'
 import { beforeAll, describe, expect, test } from 'vitest'
-import { bash, call, createHome, dshPlugin, insertPlugin, readSessionLog, scratchFolder, spillPathIn } from '../../harness/index.ts'
-import { build, FIXTURES, runSteps, spillOf, spillsIn } from './support.ts'
+import { bash, call, createHome, dshPlugin, insertPlugin, readSessionLog, scratchFolder, setups, spillPathIn } from '../../harness/index.ts'
+import { build, FIXTURES, largeBuild, runSteps, spillOf, spillsIn } from './support.ts'
 
 const GUARD = join(FIXTURES, 'guard.mjs')
 // Split in two, so that the words are in the output but not in the logged call.
@@ -40,28 +40,28 @@ function guardFirst(config) {
   return { home }
 }
 
-describe.each([
-  ['before funnel', () => guardFirst({})],
-  ['after funnel', () => ({ patch: [insertPlugin('guard', GUARD)] })],
+describe.each(setups([
   ['after funnel, at the front', () => ({ patch: [insertPlugin('guard', GUARD, { prepend: true })] })],
-])('a guard loaded %s', (_, options) => {
+  ['after funnel', () => ({ patch: [insertPlugin('guard', GUARD)] })],
+  ['before funnel', () => guardFirst({})],
+]))('a guard loaded %s', (_, options) => {
   let run, got
 
   beforeAll(async () => {
     run = await runSteps(
       {
-        omitted: bash(`awk 'BEGIN { for (i = 0; i < 3000; i++) print (i == 1500 ? "${SECRET}" : i) }'`),
+        omitted: bash("seq 0 1499; echo SEC''RET-hunter2; seq 1501 2999"),
         recovered: build(`error: bad token ${SECRET}`),
-        large: build(`error: bad token ${SECRET}`, 500_000),
-        byValue: build(`error: BY-VALUE ${SECRET}`),
-        inExecute: build(`error: IN-EXECUTE ${SECRET}`),
+        large: largeBuild(`error: bad token ${SECRET}`),
+        byValue: build(`error: BY-VALUE ${SECRET}`, 8000),
+        inExecute: build(`error: IN-EXECUTE ${SECRET}`, 8000),
         read: call('read', { file_path: 'a.log' }),
         grep: call('grep', { pattern: 'request', path: 'a.log' }),
         blocked: bash('seq 1 1500; echo FORBIDDEN; seq 1 1500'),
-        blockedRecovered: build('error: FORBIDDEN'),
-        blockedLarge: build('error: FORBIDDEN', 500_000),
+        blockedRecovered: build('error: FORBIDDEN', 8000),
+        blockedLarge: largeBuild('error: FORBIDDEN'),
         annotated: bash(`awk 'BEGIN { for (i = 0; i < 400; i++) print "ANNOTATE these plain words"; exit 127 }'`),
-        stopped: build('error: IN-EXECUTE FORBIDDEN'),
+        stopped: build('error: IN-EXECUTE FORBIDDEN', 8000),
         keyInFile: call('read', { file_path: 'text.ts' }),
         keyInValue: call('read', { file_path: 'BY-VALUE.ts' }),
         keyInExecute: call('read', { file_path: 'IN-EXECUTE.ts' }),

@@ -24,14 +24,22 @@ export function funnelConfig(config: object | null): object {
   return { id: 'dsh-funnel', config }
 }
 
+export const IN_WORKSPACE = funnelConfig({ spillDir: '.dsh-funnel' })
+export const UNSANDBOXED = { DSH_PERMISSION_MODE: 'danger-full-access' }
+
 export function numbers(count: number): string {
   return Array.from({ length: count }, (_, index) => `${index + 1}\n`).join('')
 }
 
 /** A failed build of `lines` lines whose line 3,001 is `odd`. */
-export function build(odd: string, lines: number = 60_000): Call {
-  const print = `awk 'BEGIN { for (i = 0; i < ${lines}; i++) print (i == 3000 ? "${odd}" : "compiling unit " i " ok") }'`
+export function build(odd: string, lines: number = 60_000, padding: string = ''): Call {
+  const print = `awk 'BEGIN { for (i = 0; i < ${lines}; i++) print (i == 3000 ? "${odd}" : "compiling unit " i " ok${padding}") }'`
   return bash(`${print}; echo 'make: *** [Makefile:9: all] Error 2' >&2; exit 2`)
+}
+
+/** A failed build of over 8 MiB. Its lines are long, since fewer lines are read sooner. */
+export function largeBuild(odd: string): Call {
+  return build(odd, 20_000, ' and so on'.repeat(45))
 }
 
 export function spillOf(view: string): string {

@@ -18,7 +18,7 @@ async function interrupt(scriptFor) {
   const edit = stageEdit(home, 'dsh-context-proxy', { ...QUICK_KILL, maxResultChars: 500, grepMaxBytes: 9000 })
   const config = { report, staged: edit.staged, target: edit.target }
   const patch = [edit.patchRow, ...LIVE_RELOAD, insertPlugin('interrupter', join(import.meta.dirname, 'fixtures/interrupter.mjs'), config)]
-  const run = await runDsh({ home, patch, script: scriptFor(edit), workspace: scratchFolder('workspace', { [path]: SPILL }), mayFail: true })
+  const run = await runDsh({ home, patch, script: scriptFor(edit), workspace: scratchFolder('workspace', { [path]: SPILL }), mayFail: true, alone: true })
   return { ...run, reports: readFileSync(report, 'utf8').trim().split('\n').map((line) => JSON.parse(line)) }
 }
 

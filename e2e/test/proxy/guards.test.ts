@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { hostFilesNamedIn } from '@dsh-context/shared'
 import { beforeAll, describe, expect, test } from 'vitest'
-import { bash, call, insertPlugin, PROGRAMS_ONLY, scratchFolder, spillPathIn } from '../../harness/index.ts'
+import { bash, call, insertPlugin, PROGRAMS_ONLY, scratchFolder, setups, spillPathIn } from '../../harness/index.ts'
 import { ask, pages, play, program, text } from './steps.ts'
 
 const REDACTOR = join(import.meta.dirname, 'fixtures/redactor.mjs')
@@ -21,11 +21,11 @@ const FILES = {
   'end.txt': '\n"password": "s3cret"\n',
 }
 
-describe.each([
-  ['with funnel', ['funnel', 'context-proxy'], false],
+describe.each(setups([
   ['without funnel', ['context-proxy'], false],
+  ['with funnel', ['funnel', 'context-proxy'], false],
   ["without funnel, and outside the host's own plugins", ['context-proxy'], true],
-])('a redactor %s', (_, plugins, outermost) => {
+]))('a redactor %s', (_, plugins, outermost) => {
   let run, seen
   const patch = [insertPlugin('redactor', REDACTOR, { outermost, except: 'cat huge.txt' })]
 
@@ -82,7 +82,7 @@ describe.each([
   })
 })
 
-test.each([false, true])("a program's values have only what a redactor of text let through (outermost: %s)", async (outermost) => {
+test.each(setups([false, true]))("a program's values have only what a redactor of text let through (outermost: %s)", async (outermost) => {
   const patch = [insertPlugin('redactor', REDACTOR, { outermost, except: 'cat huge.txt' }), { id: 'compaction-basic', config: { thresholdRatio: 0.04, retainRatio: 0.001 } }]
   const { seen } = await play({ plugins: ['context-proxy'], task: 'Use this:\nDB_PASS=s3cret', patch, env: PROGRAMS_ONLY, workspace: scratchFolder('workspace', FILES) }, function* () {
     yield program("await tools.bash({ command: 'cat huge.txt', description: 'Run' })")

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs'
 import { beforeAll, describe, expect, test } from 'vitest'
-import { bash, call, scratchFolder } from '../../harness/index.ts'
+import { bash, call, scratchFolder, setups } from '../../harness/index.ts'
 import { ask, pages, play, read, text } from './steps.ts'
 
 const LINES = Array.from({ length: 20_000 }, (_, index) => `compiling unit ${index + 1} ok`)
@@ -22,10 +22,10 @@ function workspace() {
 const BUILD = bash("cat build.txt; printf 'link%s gave up\\n' er >&2; exit 2")
 const pathOf = ({ matches }) => matches[0].citation.replace(/:\d+$/, '')
 
-describe.each([
-  ['with funnel', ['funnel', 'context-proxy'], /\/\.dsh-funnel\//],
+describe.each(setups([
   ['without funnel', ['context-proxy'], /dsh-subprocess-.*stdout\.log$/],
-])('%s', (_, plugins, place) => {
+  ['with funnel', ['funnel', 'context-proxy'], /\/\.dsh-funnel\//],
+]))('%s', (_, plugins, place) => {
   let run
   beforeAll(async () => {
     const folder = workspace()

@@ -6,7 +6,7 @@ import { afterEach, beforeEach, expect, test } from 'vitest'
 import { spillFoldersFor } from '../src/spill/folder.ts'
 import { leaseName } from '../src/spill/lease.ts'
 
-const CLI = join(import.meta.dirname, '../src/cli.ts')
+const CLI = join(import.meta.dirname, '../dist/cli.js')
 let workspace, root
 
 function funnel(...args) {

@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url'
 import { afterEach, beforeEach, expect, test } from 'vitest'
 import { lines } from './curated.ts'
 
-const CLI = fileURLToPath(new URL('../src/cli.ts', import.meta.url))
+const CLI = fileURLToPath(new URL('../dist/cli.js', import.meta.url))
 const log = lines(3000, (n) => (n === 1200 ? 'a.c:3:1: error: 未知 type' : `Compiling unit ${n}`))
 let cwd
 
