@@ -4,7 +4,7 @@ import { type OwnStatus, reportConfig } from '@dsh-context/shared/dsh/config-sta
 import { configForHost, liveConfig } from '@dsh-context/shared/dsh/live-config'
 import { Config as ConfigSchema } from './config.ts'
 import { FIELDS } from './fields.ts'
-import { showSavings } from './host/command.ts'
+import { showSavings } from './host/slash-command.ts'
 import { configStatus } from './host/config-status.ts'
 import { Hooks } from './host/hooks.ts'
 import { canReorderHooks } from './host/order.ts'

@@ -48,7 +48,7 @@ function sliceEvents(call: ProxyCall, history: History, seq: number, window: Sli
   const [first = 0, offset = 0, end = 0] = window.cursor.position ?? windowAround(history, seq, window)
   const entries = history.entries.slice(first, end)
   const { maxChars } = sliceLimits(call)
-  const textOf = (unit: number): string => entries[unit]!.text.slice(unit === 0 ? offset : 0)
+  const unitText = (unit: number): string => entries[unit]!.text.slice(unit === 0 ? offset : 0)
   const wholeItems: SliceItem[] = []
 
   function itemOf(entry: HistoryEntry, text: string): SliceItem {
@@ -58,20 +58,20 @@ function sliceEvents(call: ProxyCall, history: History, seq: number, window: Sli
   /** A very long text is cut just past what a page holds, which is enough to find that it does not fit. */
   function wholeItem(entry: HistoryEntry, unit: number): SliceItem {
     const lacksResult = hasRoomForOrigins(call.config) && (resultOf(entry)?.seq ?? 0) > entries.at(-1)!.seq
-    return { ...itemOf(entry, textOf(unit).slice(0, maxChars)), ...(lacksResult && resultStartOf(entry, Math.min(RESULT_START_CHARS, maxChars / 8))) }
+    return { ...itemOf(entry, unitText(unit).slice(0, maxChars)), ...(lacksResult && resultStartOf(entry, Math.min(RESULT_START_CHARS, maxChars / 8))) }
   }
 
   function take(units: number, part: number): SlicePart {
     const items = entries.slice(0, units).map((entry, unit) => (wholeItems[unit] ??= wholeItem(entry, unit)))
     if (units === entries.length) return { items, later: '', undecoded: undecodedOf(items) }
-    const text = textOf(units)
+    const text = unitText(units)
     const cut = charBoundary(text, part)
     if (cut > 0) items.push({ ...itemOf(entries[units]!, text.slice(0, cut)), continues: true })
     return { items, undecoded: undecodedOf(items), later: cut > 0 ? text.slice(cut) : '', next: [first + units, (units === 0 ? offset : 0) + cut, end] }
   }
 
   const earlier = entries[0]?.text.slice(0, offset) ?? ''
-  return pageOfItems(call, { units: entries.length, sizeOf: (unit) => textOf(unit).length, take, earlier }, window.cursor)
+  return pageOfItems(call, { units: entries.length, sizeOf: (unit) => unitText(unit).length, take, earlier }, window.cursor)
 }
 
 function undecodedOf(items: SliceItem[]): Undecoded[] {

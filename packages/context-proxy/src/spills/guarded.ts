@@ -25,7 +25,7 @@ export function watchGuards(ctx: Context): void {
   ctx.on('tools/result', (exec, final) => {
     const original = originals.get(exec)
     if (!original) return
-    const [before, after] = [textOf(original), textOf(final)]
+    const [before, after] = [resultText(original), resultText(final)]
     const cap = capOn(after)
     // If the output already had this notice, it only printed one, and the host did not cut it.
     const ownCap = cap && !before.includes(cap.file) && isFile(cap.file) ? cap : undefined
@@ -64,6 +64,6 @@ function isFile(path: string): boolean {
   return lstatSync(path, { throwIfNoEntry: false })?.isFile() ?? false
 }
 
-function textOf({ content }: ToolExecutionResult): string {
+function resultText({ content }: ToolExecutionResult): string {
   return content.map((block) => (block.type === 'text' ? block.text : '')).join('').toWellFormed()
 }

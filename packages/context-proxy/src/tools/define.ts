@@ -56,7 +56,7 @@ export function defineTool<Args extends Paged, Result extends { next?: string }>
     const { drafted, args } = (exec.parent !== undefined && drafts.get(exec.arguments as object)) || {}
     if (!drafted || decision.kind !== 'accept' || !decision.content) return decision
     const { content, ...rest } = decision
-    const guarded = drafted.forModel(textOf(content))
+    const guarded = drafted.forModel(contentText(content))
     if (guarded.includes(drafted.forModel())) return decision
     const value = valueIn(finish(guarded, args!), args!)
     return value ? { ...rest, value: value as never } : { ...rest, kind: 'block', feedback: [{ type: 'text', text: finish(guarded, args!) }] }
@@ -95,7 +95,7 @@ export function defineTool<Args extends Paged, Result extends { next?: string }>
       const { drafted, args } = drafts.get(exec.arguments as object) ?? {}
       drafts.delete(exec.arguments as object)
       if (!drafted || result.isError) return undefined
-      return [{ type: 'text', text: finish(drafted.forModel(textOf(result.content)), args!) }, ...result.content.filter(({ type }) => type !== 'text')]
+      return [{ type: 'text', text: finish(drafted.forModel(contentText(result.content)), args!) }, ...result.content.filter(({ type }) => type !== 'text')]
     },
 
     presentCall(given): ToolCallView | undefined {
@@ -105,12 +105,12 @@ export function defineTool<Args extends Paged, Result extends { next?: string }>
 
     presentResult(given, logged): ToolResultView | undefined {
       const args = argumentsOf(given)
-      const result = args && valueIn(textOf(logged.content), args)
+      const result = args && valueIn(contentText(logged.content), args)
       return args && result && tool.presentResult(args, result)
     },
   }
 }
 
-function textOf(content: ToolResult['content']): string {
+function contentText(content: ToolResult['content']): string {
   return content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n')
 }

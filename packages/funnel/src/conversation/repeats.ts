@@ -26,14 +26,14 @@ const SAME = 'same as'
 export async function repeatsIn(lines: readonly string[], passages: readonly RecentText[], isDiff: boolean): Promise<Gap[]> {
   const sides = Object.entries(isDiff ? DIFF_SIGNS : { '': '' }).map(([sign, label]) => {
     const unsigned = lines.map((line) => (line.startsWith(sign) ? line.slice(sign.length) : BREAK + BREAK))
-    return { label, unsigned, places: groupBy(unsigned.keys(), (at) => unsigned[at]!) }
+    return { label, unsigned, linesWith: groupBy(unsigned.keys(), (at) => unsigned[at]!) }
   })
   const matches: Repeat[] = []
   await forEachYielding(passages.filter(({ from, text }) => from !== 'model' && text.length >= MIN_GAP_CHARS), yielder(), (passage) => {
     for (const [how, earlier] of readingsOf(passage)) {
-      for (const { label, unsigned, places } of sides) {
+      for (const { label, unsigned, linesWith } of sides) {
         const note = (): string => `${label}${SAME} ${how} ${describe(passage, passages)}`
-        for (const [start, end, shift] of commonRuns(earlier, unsigned, places)) matches.push({ start, end, earlier, shift, note })
+        for (const [start, end, shift] of commonRuns(earlier, unsigned, linesWith)) matches.push({ start, end, earlier, shift, note })
       }
     }
   })
@@ -56,17 +56,17 @@ export function hasRepeats(view: string): boolean {
   return view.split('\n').some((row) => parseGap(row) && row.includes(` ${SAME} `))
 }
 
-function commonRuns(earlier: readonly string[], lines: readonly string[], places: Map<string, number[]>): [start: number, end: number, shift: number][] {
+function commonRuns(earlier: readonly string[], lines: readonly string[], linesWith: Map<string, number[]>): [start: number, end: number, shift: number][] {
   const runs: [number, number, number][] = []
   // For each distance between the two texts, how far they have been compared.
   const compared = new Map<number, number>()
   for (let at = 0; at < earlier.length; at++) {
-    const copies = places.get(earlier[at]!)
+    const copies = linesWith.get(earlier[at]!)
     if (!copies || copies.length > MAX_COPIES) continue
-    for (const place of copies) {
-      const shift = at - place
-      if (place < (compared.get(shift) ?? 0)) continue
-      let [start, end] = [place, place + 1]
+    for (const copy of copies) {
+      const shift = at - copy
+      if (copy < (compared.get(shift) ?? 0)) continue
+      let [start, end] = [copy, copy + 1]
       while (start > 0 && lines[start - 1] === earlier[start - 1 + shift]) start--
       while (end < lines.length && lines[end] === earlier[end + shift]) end++
       compared.set(shift, end)

@@ -41,16 +41,16 @@ export async function excerptFor(viewRows: Row[], streams: Stream[]): Promise<Ex
   const quoted: Span[][] = []
   for (const stream of streams) {
     const { spans, lineCount } = await findLines(stream, rows.flatMap(linesQuotedBy).map((number) => number - linesBefore))
-    const places = [{ start: 0, end: 0 }, { start: stream.length, end: stream.length }]
+    const stretches = [{ start: 0, end: 0 }, { start: stream.length, end: stream.length }]
     for (const [number, span] of spans) {
-      if (span.end - span.start <= WHOLE_LINE_BYTES) places.push(span)
-      else rows = await withPiecesFound(rows, number + linesBefore, stream.file!, span, places)
+      if (span.end - span.start <= WHOLE_LINE_BYTES) stretches.push(span)
+      else rows = await withPiecesFound(rows, number + linesBefore, stream.file!, span, stretches)
     }
-    quoted.push(places)
+    quoted.push(stretches)
     // The `[stderr]` line stands between the two.
     linesBefore += lineCount + 1
   }
-  const windowsWith = (margin: number): Span[][] => quoted.map((places, at) => widened(places, margin, streams[at]!.length))
+  const windowsWith = (margin: number): Span[][] => quoted.map((stretches, at) => widened(stretches, margin, streams[at]!.length))
   const sizeWith = (margin: number): number => windowsWith(margin).flat().reduce((sum, { start, end }) => sum + end - start, 0)
   const marginBytes = MARGINS.find((margin) => sizeWith(margin) <= USUAL_BYTES) ?? MARGINS.at(-1)!
   if (sizeWith(marginBytes) > MAX_WHOLE_CHARS) return undefined
@@ -93,13 +93,13 @@ async function findLines(stream: Stream, numbers: number[]): Promise<{ spans: Ma
 }
 
 /** Adds to `places` where the shown pieces of one very long line stand. What cannot be found word for word is taken out of the rows. */
-async function withPiecesFound(rows: Row[], number: number, file: string, line: Span, places: Span[]): Promise<Row[]> {
+async function withPiecesFound(rows: Row[], number: number, file: string, line: Span, stretches: Span[]): Promise<Row[]> {
   const isShown = (row: Row): row is Extract<Row, { type: 'line' }> => row.type === 'line' && row.number === number
   const missing = new Set(rows.filter(isShown).flatMap(({ text }) => text.match(PIECE) ?? []).filter((piece) => piece !== CLIP_MARK))
   await eachBlock(file, line, Math.min(BLOCK_BYTES / 2, Buffer.byteLength([...missing].join(''))), (block, offset) => {
     for (const piece of missing) {
       const at = block.indexOf(piece)
-      if (at >= 0 && missing.delete(piece)) places.push({ start: offset + at, end: offset + at + Buffer.byteLength(piece) })
+      if (at >= 0 && missing.delete(piece)) stretches.push({ start: offset + at, end: offset + at + Buffer.byteLength(piece) })
     }
   })
   return rows.flatMap((row) => {
@@ -123,10 +123,10 @@ async function eachBlock(file: string, { start, end }: Span, overlap: number, us
 }
 
 /** The places with their margins, in order, and joined where they meet. */
-function widened(places: Span[], margin: number, size: number): Span[] {
+function widened(stretches: Span[], margin: number, size: number): Span[] {
   const windows: Span[] = []
-  for (const place of places.toSorted((a, b) => a.start - b.start)) {
-    const [start, end] = [Math.max(0, place.start - margin), Math.min(size, place.end + margin)]
+  for (const stretch of stretches.toSorted((a, b) => a.start - b.start)) {
+    const [start, end] = [Math.max(0, stretch.start - margin), Math.min(size, stretch.end + margin)]
     const last = windows.at(-1)
     if (last && start <= last.end) last.end = Math.max(last.end, end)
     else windows.push({ start, end })

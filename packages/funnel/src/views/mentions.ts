@@ -15,24 +15,24 @@ const NAME = /^`|[a-z][A-Z]|\w[-_./]\w|\d/
 const MIN_CLUE_WEIGHT = 0.3
 const MAX_CLUE_CHARS = 4000
 const MAX_TERMS = 60
-/** A name that is in more places than this, or a word, points at none of them. */
-const MAX_PLACES = { name: 16, word: 4 }
+/** A name or a word that occurs more often than this points at no one line. */
+const MAX_MENTIONS = { name: 16, word: 4 }
 const WORD_WEIGHT = 0.6
 
 const termsByClues = new WeakMap<readonly Clue[], [term: string, mention: Omit<Mention, 'at'>][]>()
 
-/** The places in a text that hold a term of the clues which few other places hold. */
+/** Where a text holds those terms of the clues that are rare in it. */
 export function namedIn(text: string, clues: readonly Clue[]): Mention[] {
   if (!termsByClues.has(clues)) termsByClues.set(clues, termsOf(clues))
   // A few letters, such as İ, get longer in lower case, which would shift every place after them.
   const lower = [text.toLowerCase(), text].find(({ length }) => length === text.length)!
   return termsByClues.get(clues)!.flatMap(([term, { weight, isName }]) => {
-    const most = isName ? MAX_PLACES.name : MAX_PLACES.word
-    const places: number[] = []
-    for (let at = lower.indexOf(term); at >= 0 && places.length <= most; at = lower.indexOf(term, at + term.length)) {
-      if (!(isName ? /[a-z\d]/ : /[\w-]/).test((lower[at - 1] ?? '') + (lower[at + term.length] ?? ''))) places.push(at)
+    const most = isName ? MAX_MENTIONS.name : MAX_MENTIONS.word
+    const offsets: number[] = []
+    for (let at = lower.indexOf(term); at >= 0 && offsets.length <= most; at = lower.indexOf(term, at + term.length)) {
+      if (!(isName ? /[a-z\d]/ : /[\w-]/).test((lower[at - 1] ?? '') + (lower[at + term.length] ?? ''))) offsets.push(at)
     }
-    return places.length > most ? [] : places.map((at, earlier) => ({ at, isName, weight: weight / (1 + earlier / 12) }))
+    return offsets.length > most ? [] : offsets.map((at, earlier) => ({ at, isName, weight: weight / (1 + earlier / 12) }))
   })
 }
 

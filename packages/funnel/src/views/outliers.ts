@@ -129,12 +129,12 @@ export class Numbers<Member> {
     if (this.count < MIN_ALIKE || this.countsUp) return []
     const highest = this.#highest.slice(0, this.count / 4)
     const mean = Math.max(0, this.#sum - highest.reduce((sum, { score }) => sum + Math.abs(score), 0)) / (this.count - highest.length)
-    const far = (times: number, limit: number, place: number): number => (times > limit ? Math.min(MAX_NUMBER_SURPRISE, Math.log2(this.count), 4 + Math.log2(times / limit)) - place / 2 : 0)
+    const far = (times: number, limit: number, rank: number): number => (times > limit ? Math.min(MAX_NUMBER_SURPRISE, Math.log2(this.count), 4 + Math.log2(times / limit)) - rank / 2 : 0)
     // Of whole numbers, such as counts and sizes, the least is seldom of interest.
     const [lowest] = this.#lowest
     return [
-      ...highest.map(({ member, score }, place) => ({ member, surprise: far(score / mean, FAR, place) || (place === 0 ? MERELY_EXTREME : 0) })),
-      ...this.#jumps.map(({ member, score }, place) => ({ member, surprise: far(score, JUMP, place + 1) })),
+      ...highest.map(({ member, score }, rank) => ({ member, surprise: far(score / mean, FAR, rank) || (rank === 0 ? MERELY_EXTREME : 0) })),
+      ...this.#jumps.map(({ member, score }, rank) => ({ member, surprise: far(score, JUMP, rank + 1) })),
       { member: lowest!.member, surprise: far(lowest!.score / mean, FAR, 0) || (this.hasFractions ? MERELY_EXTREME : 0) },
     ].filter(({ surprise }) => surprise > 0)
   }

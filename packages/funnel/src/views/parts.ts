@@ -1,7 +1,7 @@
 import { STDERR_LINE } from '../text/lines.ts'
 import { renderRows } from '../text/rows.ts'
 import { selectData } from './data/index.ts'
-import { selectDocument } from './file/index.ts'
+import { selectFile } from './file/index.ts'
 import { shareOf } from './pack.ts'
 import { type Plan, planOf } from './plan.ts'
 import { selectRun } from './run/index.ts'
@@ -13,7 +13,7 @@ export function selectPart(part: Output, plan: Plan, limits: Limits, budgetChars
   const isData = layout === 'search' || layout === 'listing'
   // A file that is read keeps its lines as they are, each behind its number.
   if (layout === 'lines' || (isData && part.gutter) || (plan.isUniform && !part.gutter)) return selectRun(part, plan, limits, budgetChars, offset)
-  return isData ? selectData(part, plan, limits, budgetChars, offset) : selectDocument({ ...part, path: plan.path }, layout, budgetChars, offset)
+  return isData ? selectData(part, plan, limits, budgetChars, offset) : selectFile({ ...part, path: plan.path }, layout, budgetChars, offset)
 }
 
 /** Shares a budget between the view of the main text, which `selectText` makes, and stderr, so that neither starves. */

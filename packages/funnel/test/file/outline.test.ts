@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { selectDocument } from '../../src/views/file/index.ts'
+import { selectFile } from '../../src/views/file/index.ts'
 import { curated, lines, outputOf, python } from '../curated.ts'
 
 const body = '    total = combine(total, 1);\n'.repeat(3)
@@ -73,7 +73,7 @@ test('git log --stat gives the total of its commits, and lists the newest that f
 
 test('a failure in the hidden part of what a program printed is shown, and many are counted', async () => {
   const report = (failures) => lines(300, (n) => (n > 200 && n <= 200 + failures ? `Error: table ${n} is missing` : `The rows of this table were all looked at, and they are in good order, as is number ${n}.`))
-  const view = async (failures) => (await selectDocument(outputOf(report(failures), { command: './audit' }), 'text', 8000, 0)).rows.map(({ text }) => text)
+  const view = async (failures) => (await selectFile(outputOf(report(failures), { command: './audit' }), 'text', 8000, 0)).rows.map(({ text }) => text)
   expect(await view(1)).toContain('Error: table 201 is missing')
   expect(await view(30)).toContain('» 30 lines in all with a failure or a warning')
 })

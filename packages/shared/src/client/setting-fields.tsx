@@ -16,7 +16,7 @@ interface FieldProps<Kind> {
 }
 
 /** A value as the form shows it. One in bytes is shown in MiB, to four digits or to the whole MiB. */
-export function textOf(value: unknown, field: Field): string {
+export function typedValue(value: unknown, field: Field): string {
   if (value === undefined) return ''
   if ('isSwitch' in field || !field.formUnit) return String(value)
   const units = Number(value) / field.formUnit

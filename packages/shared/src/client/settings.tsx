@@ -4,7 +4,7 @@ import { Fragment, type ReactNode, useEffect, useSyncExternalStore } from 'react
 import { type ConfigFields, isWithinBounds, type NumberField } from '../config/fields.ts'
 import { type RefusedKey, unusedNumber, type UnusedValue } from '../config/status.ts'
 import type { BrowserHalf } from './host.ts'
-import { describeBounds, Setting, textOf, valueOf } from './setting-fields.tsx'
+import { describeBounds, Setting, typedValue, valueOf } from './setting-fields.tsx'
 import { StoredSettings } from './stored-settings.ts'
 import type { Translate } from './strings.ts'
 
@@ -34,7 +34,7 @@ export function addSettingsForm({ name: plugin, ctx, fill }: BrowserHalf, fields
       if (value === undefined || value === defaultOf(name)) return { kind: 'clear' }
       return 'isSwitch' in field || isWithinBounds(Number(value), field) ? { kind: 'set', value } : undefined
     }
-    return { field: name, format: (value) => textOf(value, field), parse }
+    return { field: name, format: (value) => typedValue(value, field), parse }
   }
 
   function Form({ t }: { t: Translate<string> }): ReactNode {

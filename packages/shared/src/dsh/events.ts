@@ -109,12 +109,12 @@ function blocksOf(holder: LoggedBlock | undefined): LoggedBlock[] {
   return Array.isArray(holder?.content) ? holder.content : []
 }
 
-function textOf(blocks: LoggedBlock[]): string {
+function joinedText(blocks: LoggedBlock[]): string {
   return joined(
     blocks.map((block) => {
       if (block.type === 'tool-call') return joined([block.name, argumentsOf(block)])
       // Before 0.2, a result's blocks are wrapped in one more.
-      if (block.type === 'tool-result') return textOf(blocksOf(block))
+      if (block.type === 'tool-result') return joinedText(blocksOf(block))
       return block.type === 'text' ? block.text : ''
     }),
   )
@@ -132,7 +132,7 @@ export function toolResultOf(event: RawEvent): ToolResult | undefined {
   return {
     callId: message?.source?.callId ?? '',
     turn,
-    text: textOf(blocksOf(message)),
+    text: joinedText(blocksOf(message)),
     errorLabel: joined([error?.name, error?.code]),
     isError: [message, ...blocksOf(message)].some((holder) => holder?.isError),
     relogged: typeof surfaceChangeOf(event) === 'object',
@@ -147,7 +147,7 @@ export function dispatchOf(event: RawEvent): Dispatch | undefined {
     rootCallId: data.rootCallId ?? '',
     name: data.name ?? '',
     arguments: argumentsOf(data),
-    text: start ? undefined : textOf(blocksOf(data)),
+    text: start ? undefined : joinedText(blocksOf(data)),
     isError: data.isError === true,
   }
 }
@@ -157,8 +157,8 @@ export function assistantMessageOf(event: RawEvent): AssistantMessage | undefine
   const blocks = blocksOf(dataOf(event).message)
   const calls = blocks.filter(({ type }) => type === 'tool-call')
   return {
-    text: textOf(blocks),
-    prose: textOf(blocks.filter(({ type }) => type === 'text')),
+    text: joinedText(blocks),
+    prose: joinedText(blocks.filter(({ type }) => type === 'text')),
     reasoning: joined(blocks.map(({ type, text }) => (type === 'reasoning' ? text : ''))),
     calls: calls.map((block) => ({ callId: block.id ?? '', name: block.name ?? '', arguments: argumentsOf(block) })),
   }
@@ -167,7 +167,7 @@ export function assistantMessageOf(event: RawEvent): AssistantMessage | undefine
 /** The text of a user's message, a todo list or an abnormal end of turn. Empty for any other event. */
 export function plainTextOf(event: RawEvent): string {
   const data = dataOf(event)
-  if (event.type === 'user/message') return textOf(blocksOf(data))
+  if (event.type === 'user/message') return joinedText(blocksOf(data))
   if (event.type === 'todo/write') return joined((data.todos ?? []).flatMap(({ status, content }) => [status, content]))
   if (event.type !== 'turn/end') return ''
   const { kind = '', error } = data.reason ?? {}

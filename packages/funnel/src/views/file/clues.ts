@@ -53,16 +53,16 @@ export function stemsIn(text: string): string[] {
 export async function pointersIn(clues: readonly Clue[], lines: readonly string[], path: string | undefined): Promise<Pointers> {
   const pointers: Pointers = { names: namesIn(clues), cited: new Map(), quoted: new Map(), words: new Map() }
   const fileName = path?.split(/[\\/]/).at(-1)
-  // A line that the file has twice gets the place -1.
-  const places = new Map<string, number>()
-  for (const [at, text] of lines.map((line) => line.trim()).entries()) if (text.length >= MIN_QUOTE_CHARS) places.set(text, places.has(text) ? -1 : at)
+  // A line that the file has twice gets the index -1.
+  const lineWith = new Map<string, number>()
+  for (const [at, text] of lines.map((line) => line.trim()).entries()) if (text.length >= MIN_QUOTE_CHARS) lineWith.set(text, lineWith.has(text) ? -1 : at)
 
   await forEachYielding(clues.filter(isTelling), yielder(), ({ text, weight, isOutput }) => {
     const locate = hitLocator(text.slice(0, 4000))
     for (const line of text.split('\n').map((each) => each.trim())) {
       const textAt = line.length < LINE_CHARS && /\d[:-]/.test(line) ? (locate(line)?.textAt ?? 0) : 0
       const [quote, numbered] = [line.slice(textAt).trim(), textAt > 0 ? Number(/(\d+)\D+$/.exec(line.slice(0, textAt))?.[1]) - 1 : -1]
-      const at = numbered >= 0 && quote !== '' && lines[numbered]?.trim() === quote ? numbered : places.get(quote)
+      const at = numbered >= 0 && quote !== '' && lines[numbered]?.trim() === quote ? numbered : lineWith.get(quote)
       if (at !== undefined) raise(pointers.quoted, at, weight)
       else if (fileName && line.includes(fileName)) {
         for (const after of line.split(fileName).slice(1)) raise(pointers.cited, Number(LINE_AFTER_PATH.exec(after)?.[1] ?? 0) - 1, isOutput ? FAILURE_FACTOR * weight : weight)

@@ -26,7 +26,7 @@ const FILLED_SHARE = 0.5
 const GAPS_CHARS = 64
 
 /** Lines are numbered from `offset + 1`. */
-export async function selectDocument(output: Output, layout: Layout, budgetChars: number, offset: number): Promise<Selection> {
+export async function selectFile(output: Output, layout: Layout, budgetChars: number, offset: number): Promise<Selection> {
   const { path, clues = [], seen = [], gutter } = output
   const { lines, totalLines, commits, troubles, troubleCount, ending } = await scan(output, offset, layout === 'text' && path === undefined)
   const pack = new Pack({ first: offset + 1, last: offset + totalLines, budgetChars, gutter })

@@ -30,9 +30,9 @@ const CONFLICT = /^(?:<{7}|>{7}) /
 const CALL = /\b(?:self|this)\.(\w+)|\b(\w+)\(/g
 
 export async function wantedIn(file: DividedFile, pointers: Pointers, roomChars: number): Promise<Wanted> {
-  const { lines, sections, textOf } = file
+  const { lines, sections, spanText } = file
   const stems: string[][] = []
-  await forEachYielding(sections, yielder(), (section) => stems.push(stemsIn(textOf(section))))
+  await forEachYielding(sections, yielder(), (section) => stems.push(stemsIn(spanText(section))))
   const wordScores = scoreTexts(stems, pointers.words)
   const fullWordScore = wordScores.reduce((best, score) => Math.max(best, score), FULL_WORD_SCORE)
   const named = namedParts(file, pointers.names, roomChars)
@@ -54,7 +54,7 @@ export async function wantedIn(file: DividedFile, pointers: Pointers, roomChars:
   const sectionsThat = (test: (each: (typeof weighed)[number]) => boolean): FileSection[] => ranked.filter(test).map(({ section }) => section)
 
   const inQuestion = sectionsThat(({ evidence, isPointedAt }) => isPointedAt || evidence >= best)
-  const calls = new Map(inQuestion.flatMap((section) => [...textOf(section).matchAll(CALL)].map(([, member, callee]) => [member ?? callee!, 1])))
+  const calls = new Map(inQuestion.flatMap((section) => [...spanText(section).matchAll(CALL)].map(([, member, callee]) => [member ?? callee!, 1])))
   const callees = namedParts(file, calls, roomChars / 4)
   const called = sectionsThat(({ section }) => (callees.get(section.within.at(-1)!) ?? 0) >= FRESH)
   return { inQuestion, called, related: inQuestion.length === 0 ? [] : sectionsThat(({ evidence }) => evidence >= SOME_EVIDENCE / 5) }

@@ -12,7 +12,7 @@ export interface DividedFile {
   parts: readonly Part[]
   sections: FileSection[]
   charsOf(span: LineSpan): number
-  textOf(span: LineSpan): string
+  spanText(span: LineSpan): string
 }
 
 /** A part is one section if it has at most `maxChars`. A longer one is divided into its members, and what lies between them at blank lines. */
@@ -46,5 +46,5 @@ export function divide(lines: readonly string[], parts: readonly Part[], maxChar
     if (part && charsOf(part) > maxChars) open.push(part)
     else if (part) add(part.end, [...open, part])
   }
-  return { lines, parts, sections, charsOf, textOf: ({ start, end }) => lines.slice(start, end).join('\n') }
+  return { lines, parts, sections, charsOf, spanText: ({ start, end }) => lines.slice(start, end).join('\n') }
 }

@@ -38,7 +38,7 @@ export interface ScoredBlock {
   block: Block
   /** No earlier block had its cause. */
   isFirst: boolean
-  /** The priority of its message and place, if no earlier block of its cause was worded like it. Else zero. */
+  /** The priority of its message and location, if no earlier block of its cause was worded like it. Else zero. */
   message: number
   /** The priority of its first line, and that from which the rest of it falls. */
   name: number
@@ -54,8 +54,8 @@ interface Series {
 
 const SERIES_GAP_LINES = 40
 const EXIT_REACH_LINES = 40
-/** Past this place, failures rank alike, so that the view names them in order. */
-const MAX_PLACE = 15
+/** Past this position, failures rank alike, so that the view names them in order. */
+const MAX_POSITION = 15
 /** Of a series of hints, or of warnings beside an error, no more are considered. */
 const MAX_HINTS = 30
 const FREE_REWORDINGS = 3
@@ -73,22 +73,22 @@ export function scoreBlocks(buffer: LineBuffer, blocks: readonly Block[], exits:
   const failedParts = new Set<Part>(exits.map(({ part }) => part))
   const echoesOf = echoCounter()
   let nextCount = 0
-  return inSeries(blocks).flatMap(({ block, series, place }) => {
+  return inSeries(blocks).flatMap(({ block, series, position }) => {
     const { rule, lines, detailed } = block
     const { role, bias = 0 } = rule
-    if (place >= MAX_HINTS && (role === 'hint' ? !rule.diagnostic : role === 'warning' && failed && !onlyWarnings)) return []
+    if (position >= MAX_HINTS && (role === 'hint' ? !rule.diagnostic : role === 'warning' && failed && !onlyWarnings)) return []
     const first = lines[0]!
     const echoes = echoesOf(block)
     const isFirst = echoes.cause === 0
     // A new cause does not queue behind the repeats of an old one.
-    const turn = isFirst && (role !== 'hint' || rule.diagnostic) ? series.causes++ : place
+    const turn = isFirst && (role !== 'hint' || rule.diagnostic) ? series.causes++ : position
     const exit = exits.find(({ number }) => number > series.last.number)
     const isOutside = exits.some(({ part }) => part.stderr === first.part.stderr) && (!exit || !failedParts.has(first.part))
     while ((counts[nextCount]?.number ?? Infinity) < first.number) nextCount++
     const count = counts[nextCount]?.part === first.part ? counts[nextCount] : undefined
     const nearness = (line: Line): number => Math.min(1, Math.max(0, 1 - (line.number - series.last.number) / EXIT_REACH_LINES))
     const features: Record<keyof typeof FEATURE_WEIGHTS, number> = {
-      substance: role === 'warning' || (!isFirst && place >= CROWD / 2) ? 0 : Number(lines.length > 1) + Number(detailed),
+      substance: role === 'warning' || (!isFirst && position >= CROWD / 2) ? 0 : Number(lines.length > 1) + Number(detailed),
       red: Number(first.isRed),
       beforeExit: exit && role !== 'warning' ? nearness(exit) : 0,
       beforeSummary: count?.role === 'summary' && role !== 'warning' ? nearness(count) : 0,
@@ -97,7 +97,7 @@ export function scoreBlocks(buffer: LineBuffer, blocks: readonly Block[], exits:
       isNew: Number(first.isNew),
       sameText: Number(echoes.text > 0),
       distanceFromEnd: distanceFromEnd(buffer, series.last),
-      laterInSeries: doublings(role === 'hint' ? turn * turn : Math.min(turn, MAX_PLACE)),
+      laterInSeries: doublings(role === 'hint' ? turn * turn : Math.min(turn, MAX_POSITION)),
       // Tests or places that differ only by a number are still different failures.
       sameTemplate: doublings(isDefinite(rule) ? Math.min(echoes.template, 3) : echoes.template),
       sameCause: doublings(isDefinite(rule) ? Math.min(echoes.cause, 3) : echoes.cause),
@@ -125,7 +125,7 @@ function withParts(block: Block, score: number, echoes: Echoes, turn: number, in
 }
 
 /** Each block's series, and how many of that series come before it. */
-function inSeries(blocks: readonly Block[]): { block: Block; series: Series; place: number }[] {
+function inSeries(blocks: readonly Block[]): { block: Block; series: Series; position: number }[] {
   const open = new Map<string, Series>()
   return blocks.map((block) => {
     const { rule, lines, detailed } = block
@@ -139,7 +139,7 @@ function inSeries(blocks: readonly Block[]): { block: Block; series: Series; pla
     const continues = series?.last.part === first.part && (isDefinite(rule) || first.number - series.last.number <= SERIES_GAP_LINES)
     if (!series || !continues) open.set(key, (series = { length: 0, causes: 0, last: first }))
     series.last = lines.at(-1)!
-    return { block, series, place: series.length++ }
+    return { block, series, position: series.length++ }
   })
 }
 
