@@ -72,6 +72,11 @@ export class Pattern {
     return this.all.count <= MAX_LIST_LINES && this.fields.some(({ isWord, forms }) => isWord && (forms.groups?.size ?? Infinity) > this.all.count / 2)
   }
 
+  /** Its lines differ in a name, a path or an id, which tells one record from the next. */
+  get tellsApart(): boolean {
+    return this.fields.some(({ isTime, numbers, values, forms, isWord }) => !isTime && !numbers?.hasFractions && ((isWord ? forms : values).groups?.size ?? Infinity) > this.all.count / 3)
+  }
+
   /** It does nothing but count up, with few other lines between. */
   get isCounter(): boolean {
     const { fields, wording, all } = this

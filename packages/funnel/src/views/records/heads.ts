@@ -11,6 +11,7 @@ const CHANGE = /^[-+<>]/
 const OPENS_RECORD = /^[┌╭╔┏]|^(?:[-=_*#~]{8,}|diff .*)$/
 const CLOSES_RECORD = /^[└╰╚┗]─{4}/
 const MAX_RECORD_LINES = 14
+const MAX_LONG_RECORD_LINES = 80
 const MAX_TABLE_LINES = 500
 const MAX_HEADS = 4
 const MAX_LINES_OF_OTHER_STREAMS = 60
@@ -94,11 +95,20 @@ export function recordOf(lines: readonly Line[], line: Line): { first?: Line; ot
   }) as [Side, Side]
   const all = [...above.found, ...below.found].filter(({ pattern }) => pattern !== line.pattern || !line.isRepeat || line.head || CHANGE.test(line.body))
   if (above.isBounded && below.isBounded && above.found.length + below.found.length < MAX_RECORD_LINES) return { first: above.found.at(-1), others: all }
+  const long = line.isLogged || line.head ? [] : longRecordAbove(lines, line)
+  if (long.length > 0) return { first: long.at(-1), others: long.filter(({ pattern }) => pattern?.tellsApart) }
   const isUnder = (other: Line): boolean => other.head === line || (other.head !== undefined && isUnder(other.head))
   const body = below.found.filter(isUnder)
   const siblings = line.isRepeat || !line.head ? [] : [above.found[0], below.found[0]].filter((other): other is Line => other?.head === line.head)
   if (siblings.length > 0) return { others: [...siblings, ...body] }
   return { first: headerOf(lines, line), others: body.length > 0 || line.isLogged || !line.isRepeat ? body : [above, below].flatMap(({ found }) => inStep(line, found)) }
+}
+
+/** The lines above one in its paragraph, the nearest first, where the output repeats such paragraphs. */
+function longRecordAbove(lines: readonly Line[], line: Line): Line[] {
+  const above = [...neighbours(lines, line, -1, MAX_LONG_RECORD_LINES, true)]
+  const record = above.slice(0, Math.max(0, above.findIndex(({ body }) => body === '')))
+  return record.at(-1)?.isRepeat && new Set(record.map(({ pattern }) => pattern)).size > record.length / 2 ? record : []
 }
 
 /** The line above the rows that a line is one of, which names their columns. */

@@ -32,6 +32,7 @@ const GRAVE_SURPRISE = 2.5
 const MAX_ODD_ROUTINE = 5
 const MAX_ODD_NUMBERS = 16
 const MAX_RECORDS = 30
+const MIN_TELLING_WORDS = 4
 const FEW_PATTERNS = 16
 const FEW_LEADERS = 12
 const STANDS_OUT = 'stands out in its pattern'
@@ -76,6 +77,8 @@ export function offerStandouts(buffer: LineBuffer, failed: boolean, isData: bool
   const crowd = LOSSES.patterns * doublings(Math.max(0, patterns.filter(({ isRepeated }) => isRepeated).length / FEW_PATTERNS - 1))
   for (const [pattern, members] of byPattern) {
     const [first, last] = [members[0]!, members.at(-1)!]
+    // A counter folds, but its first line says what it counts.
+    if (pattern.isCounter && !first.role && pattern.wording.length >= MIN_TELLING_WORDS) first.offer(PRIORITIES.lastOfMany + tellingOf(buffer, first), 'first of its pattern')
     if (!pattern.isRepeated || first.alwaysFolds || !standsAlone(first)) continue
     const priority = failed ? PRIORITIES.lastOfMany : PRIORITIES.firstOfMany - crowd + surpriseOf(pattern) / 4 + tellingOf(buffer, first)
     first.offer(priority, 'first of its pattern', true)
