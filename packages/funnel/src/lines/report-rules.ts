@@ -98,7 +98,7 @@ export const REPORT_RULES: readonly Rule[] = [
     [/^[A-Z]{1,4}\d{3,4}(?<!256|384|512) (?:\[\*\] )?[A-Z`]/, 'F401 [*] `os` imported but unused'],
   ] },
   { name: 'traceback or crash', role: 'error', bias: 1, flat: true, cases: [
-    [/^(?:Traceback \(most|panic: |fatal error: |Exception in thread|Bail out!)|\bpanicked at /, 'Traceback (most recent call last):'],
+    [/^(?:Traceback \(most|panic: |fatal error: |Exception in thread|Bail out!|\[PANIC)|\bpanicked at /, 'Traceback (most recent call last):'],
     [/Segmentation fault|ERROR: \w{1,20}Sanitizer|DATA RACE|\b(?:Fatal|Parse) error: |\bSIG(?:SEGV|ABRT|BUS|ILL|FPE) \(/, 'run.sh: line 3: 71 Segmentation fault ./shop'],
     [/^(?:Invalid (?:read|write|free)\b|Conditional jump or move)| are definitely lost in/, 'Invalid read of size 4'],
   ] },

@@ -130,14 +130,16 @@ function byContent(hints: Hints): Classification {
   if (isNamed) return as(file === 'source' ? file : 'text', `the name of a ${file} file`, file === 'text' ? 'data' : 'source')
   const isExpectedLog = file === 'log' || purposes.includes('run')
   const isQuiet = share < STRAY_LOG_LINES
-  if (isQuiet && isSource(sample, mark || isExpectedLog ? MOSTLY_CODE : SOME_CODE)) return as('source', 'source code')
+  const runsProgram = purposes.includes('other')
+  // What a program prints in the same few lines over and over is a report, even if it has braces.
+  const isReport = (): boolean => runsProgram && !isRead && isRepetitive(sample.filter((line) => /\w/.test(line)), 0.9)
+  if (isQuiet && isSource(sample, mark || isExpectedLog ? MOSTLY_CODE : SOME_CODE) && !isReport()) return as('source', 'source code')
   if (isQuiet && !isExpectedLog && isProse(sample, isRead)) return as('text', 'prose', isRead ? 'source' : 'data')
   if (isPicked || ((!mark || isQuiet) && (purposes.at(-1) === 'search' || purposes.at(-1) === 'bounded'))) return asRows('lines that the command picked')
   if (mark) return as('lines', mark)
   if (isQuiet && isUsage(sample)) return as('text', 'a list of options')
   if (isExpectedLog) return as('lines', file === 'log' ? 'the name of a log file' : 'a test, build or install command')
   if (isQuiet && isAligned(sample)) return asRows('a table')
-  const runsProgram = purposes.includes('other')
   if (isListing(sample) && !(runsProgram && sample.some((line) => /\S +\S.* /.test(line)))) return as('listing', 'a list of paths')
   if (isTree(sample)) return asRows('a tree')
   if (isCounts(sample, false)) return asRows('counts by file')

@@ -27,7 +27,7 @@ export const LATEST_KEPT = 150
 const ROW_OVERHEAD_CHARS = 20
 /** A line with no more pieces than this is read as one, so that `packager␍: not found` stays together. */
 const MAX_JOINED_PIECES = 2
-const RED = /\x1b\[(?:\d{1,2};){0,3}[349]1[;m]/
+const RED = /\x1b\[(?:\d{1,2};){0,3}(?:[349]1|38;5;(?:1|9|196))[;m]/
 
 /** How one kind of view reads an output. */
 export interface Reader {

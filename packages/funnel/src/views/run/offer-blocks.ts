@@ -2,6 +2,8 @@ import type { Role } from '../../lines/types.ts'
 import { type Block, isDefinite, isStrong, isTied, messageLines, parentLine, secondHeading } from './blocks.ts'
 import { ownFrame } from './failures.ts'
 import type { Line } from '../records/line.ts'
+import { MIN_ALIKE } from '../outliers.ts'
+import { Patterns } from '../patterns.ts'
 import { shapeOf } from '../words.ts'
 import { opensErrorRecord } from '../records/error-records.ts'
 import { neighbours } from '../records/heads.ts'
@@ -9,11 +11,15 @@ import { doublings, timesBefore } from '../records/rare.ts'
 import type { ScoredBlock } from './score.ts'
 
 /** What each further line of a block loses, by how it is tied to it. */
-const BODY_LOSSES = { tied: 0.1, loose: 0.6, leadIn: 3, record: 0.8, libraryFrame: 2, repeat: 1 }
+const BODY_LOSSES = { tied: 0.1, loose: 0.6, leadIn: 3, record: 0.8, libraryFrame: 2, repeat: 1, sameReport: 7 }
 const MAX_LEAD_IN_LINES = 8
 const NO_LEAD_IN = new Set<Role | undefined>(['record', 'boilerplate', 'summary', 'tally', 'exit'])
 /** Where a run that passed has no more warnings than this, each is named. */
 const FEW_WARNINGS = 20
+const MAX_COMPARED_REPORTS = 200
+const FULL_REPORTS = 2
+const MAX_ODD_COPIES = 2
+const MAX_ODD_SHARE = 0.1
 const FREE_REPEATS = 5
 /** However it ranks, the first of a cause is worth more than lines that report nothing. */
 const NEW_CAUSE = 4.5
@@ -24,6 +30,7 @@ export const bulk = ({ reading }: Line): number => Math.min(Math.max(1, reading.
 /** Offers the lines of every block: its first line and what says where it is, then its body from the top, and what leads up to it. */
 export function offerBlocks(lines: readonly Line[], reports: readonly Line[], scored: readonly ScoredBlock[], failed: boolean): void {
   if (failed) evenOutStreams(scored)
+  offerOddLines(scored.filter(({ block }) => block.rule.role === 'test' && block.detailed))
   const headings = reports.filter(({ role }) => role === 'heading' || role === 'command')
   const warnings = scored.filter(({ block }) => block.rule.role === 'warning').length
   for (const each of scored) {
@@ -47,6 +54,18 @@ export function offerBlocks(lines: readonly Line[], reports: readonly Line[], sc
     const label = headings.findLast(({ number, part }) => number < first.number && part === first.part)
     label?.offer(each.body - BODY_LOSSES.leadIn, 'label of a failure')
   }
+}
+
+/** Where many tests' reports are nearly the same, a line that few of them have is a cause of its own, and the rest need not show again. */
+function offerOddLines(reports: readonly ScoredBlock[]): void {
+  if (reports.length < MIN_ALIKE) return
+  const patterns = new Patterns()
+  const told = reports.slice(0, MAX_COMPARED_REPORTS).flatMap(({ block: { lines } }) => lines.slice(1).map((line) => ({ line, first: lines[0]!, pattern: patterns.add(line.body, line.ordinal, false) })))
+  const odd = told.filter(({ pattern, line }) => pattern && pattern.all.count <= MAX_ODD_COPIES && line.role !== 'quote' && line.role !== 'library')
+  if (odd.length > MAX_ODD_SHARE * told.length) return
+  const best = Math.max(...reports.map(({ body }) => body))
+  for (const [at, { line, first }] of odd.entries()) for (const each of [first, line]) each.offer(best - BODY_LOSSES.tied * at - 1, 'stands out among the reports')
+  for (const report of reports.slice(FULL_REPORTS)) if (!report.block.lines[0]!.isNew) report.body = Math.min(report.body, best - BODY_LOSSES.sameReport)
 }
 
 /** Where one stream names the failures and the other reports them, no number of names may crowd out the first report. */

@@ -24,7 +24,7 @@ export interface RunState {
 const OWN_PATTERN = { fitting: 100, pastRoom: 5 }
 /** How many of its last lines are searched for what else stands out, where a run's reports fill half a view, and where it says which part failed. */
 const REACH_LINES = { explained: 120, exited: 2000 }
-/** Where nothing failed, more lines than this with a mere word of failure are names or descriptions. */
+/** Where nothing failed, or a test's report says what did, more lines than this with a mere word of failure are names or descriptions. */
 const MAX_VAGUE_HINTS = 8
 const MIN_COUNTED_TESTS = 20
 const TEST_COUNT = /\d+(?= (?:examples|tests|specs|pass))/
@@ -65,7 +65,7 @@ export function rank(run: RunState, identify?: () => Ids): { bulks: Bulk[]; ids:
   if (output.seen?.length) for (const line of lines) if (!line.report && buffer.isSeen(line)) line.priority = 0
 
   const isVague = ({ rule }: Block): boolean => rule.role === 'hint' && !rule.bias
-  const wantsVague = failed || blocks.filter(isVague).length <= MAX_VAGUE_HINTS
+  const wantsVague = (failed && !blocks.some(({ rule, detailed }) => rule.role === 'test' && detailed)) || blocks.filter(isVague).length <= MAX_VAGUE_HINTS
   const wanted = blocks.filter((block) => (block.rule.role === 'warning' ? keep.hasDefault('warn') : wantsVague || !isVague(block)))
   offerBlocks(lines, reports, scoreBlocks(buffer, wanted, exits, reports, failed), failed)
   const firstRecord = blocks.find(({ rule }) => opensErrorRecord(rule))?.lines
