@@ -85,7 +85,7 @@ export const REPORT_RULES: readonly Rule[] = [
     [/^W: |^\S{1,40} WARN(?:ING)?\b|警告|level"?[=:] ?"?warn/, 'W: the index is stale'],
   ] },
   { name: 'error at a location', role: 'error', isGeneral: true, bias: 1, diagnostic: true, cases: [
-    [/[\d)\]](?::| -) (?:fatal |[Ss]yntax |runtime )?[Ee]rror\b|\d: [EF]\d{4}: /, "src/cart.ts(4,7): error TS2322: Type 'string' is no number."],
+    [/[\d)\]](?::| -) (?:fatal |[Ss]yntax |runtime )?[Ee]rror\b(?! [a-z]+ [a-z])|\d: [EF](?:\d{4})?: /, "src/cart.ts(4,7): error TS2322: Type 'string' is no number."],
     [/^\d+:\d+ +(?:error|✖) |^(?:error|ERROR)\[\w+\]|^e: /, 'error[E0308]: mismatched types'],
     [/^(?:##\[error\]|::error[ :]|CMake Error|ERROR in |Error in |\[(?:ERROR|error)\] \S{1,250}:\[?\d)/, '[ERROR] /app/Cart.java:[2,9] cannot find symbol'],
     [/^\^-*\^? SC\d{4} \(error\)/, "^-- SC1073 (error): Couldn't parse this."],
@@ -116,7 +116,7 @@ export const REPORT_RULES: readonly Rule[] = [
   ] },
   { name: 'count of failures', role: 'summary', isGeneral: true, cases: [
     [new RegExp(BEFORE_COUNT.source + COUNT.source + AFTER_COUNT.source), '==== 1400 passed, 3 errors in 2.1s ===='],
-    [/\b(?:[Ff]ailures|[Ee]rrors|Failed|FAIL)(?:: {0,5}|=)[1-9]\d{0,6}(?:$|[,.)])| (?:failed|unreachable)=[1-9]/, 'Tests run: 12, Failures: 1, Errors: 0'],
+    [/\b(?:[Ff]ailures|[Ee]rrors|Failed(?: [a-z]+s)?|FAIL)(?:: {0,5}|=)[1-9]\d{0,6}(?:$|[,.)])| (?:failed|unreachable)=[1-9]/, 'Tests run: 12, Failures: 1, Errors: 0'],
     [/^(?:[#ℹ] fail {1,3}[1-9]|[1-9]\d{0,6} fail$|Failed \d+\/\d+ |FAIL\t(\S*)|\[ +FAILED +\] \d|✖ \d+ problem|[1-9]\d* (?:out )?of \d+ (?:tests |examples )?failed)/, '# fail 1'],
   ] },
   { name: 'count without failures', role: 'tally', isGeneral: true, cases: [

@@ -88,7 +88,7 @@ function offerSections(buffer: LineBuffer, rare: readonly Line[], summaryLines: 
   const headings = rare.filter((line) => {
     const { index, body, isLogged } = line
     const isUnderlined = isBorder(lines[index + 1]) && lines[index + 1]?.body !== ''
-    return !isLogged && body.length < MAX_HEADING_CHARS && (isUnderlined || HEADING.test(body) || namesColumns(line)) && (isBorder(lines[index - 1]) || SUMMING_UP.test(body))
+    return !isLogged && body.length < MAX_HEADING_CHARS && (namesColumns(line) || ((isUnderlined || HEADING.test(body)) && (isBorder(lines[index - 1]) || SUMMING_UP.test(body))))
   })
   const sums = headings.filter(({ body }) => SUMMING_UP.test(body))
   for (const heading of headings.slice(0, MAX_HEADINGS)) {

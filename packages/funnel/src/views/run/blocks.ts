@@ -114,10 +114,18 @@ function isWording({ role, report, body }: Line): boolean {
   return (role === 'detail' || !REPORT_PARTS.has(role)) && !report?.flat && /\p{L}/u.test(body)
 }
 
+/** Some tools name a check on one line, and say below it that it failed. */
+export function labelOf({ rule, lines }: Block): Line | undefined {
+  const { head, index, body } = lines[0]!
+  return rule.role === 'test' && /^FAIL/.test(body) && head?.index === index - 1 && !head.role ? head : undefined
+}
+
 /** The line above a diagnostic that names its file: one that it is indented under, or one that heads the source that it points at. */
-export function parentLine(lines: readonly Line[], { rule, lines: [first] }: Block): Line | undefined {
+export function parentLine(lines: readonly Line[], block: Block): Line | undefined {
+  const { rule, lines: [first] } = block
   const { body, reading } = first!
   const pointsUp = body.startsWith('^')
+  if (labelOf(block)) return labelOf(block)
   if (!pointsUp && (reading.indent < 2 || rule.role === 'test' || rule.role === 'hint')) return undefined
   for (const line of neighbours(lines, first!, -1, rule.diagnostic ? MAX_LINES_TO_PARENT : 30)) {
     // Right-aligned line numbers vary the indentation, so the parent must stand well to the left.

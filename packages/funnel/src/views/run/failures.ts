@@ -44,8 +44,8 @@ const LOCATION = new RegExp(
 const LEADING_PATH = new RegExp(String.raw`^(?:[A-Z]:)?(?:[\w@.-]*[/\\][\w@ ./\\-]{0,200}${PATH_END}(?=$|::| > )|[\w.-]{0,99}${PATH_END}(?=::| > ))`)
 const TEST_FILE = /test|spec/i
 /** `TS2322`, `[-Wunused]`, `[arg-type]`, or ESLint's last column. */
-const CODE = /(?<=^|[ [])[A-Z]{1,4}\d{3,5}(?=[\]: ])|(?<= \[)[-\w][\w=+,./-]{2,60}(?=\]$)|(?<= {2})@?[a-z][\w/-]{2,80}$|(?<= \()[a-z]+(?:-[a-z]+)+(?=\)$)/
-const BEFORE_MESSAGE = /^(?:(?:\[\w+\] )?(?:\S*|\S*[/\\][^:(]*[:(][\d:,]*)[\d)\]](?::| -)? +)?(?:(?:fatal )?error|warning|[✖⚠|])?:? */i
+const CODE = /(?<=^|[ [])[A-Z]{1,4}\d{3,5}(?=[\]: ])|(?<= \()[A-Z]{1,4}\d{3,5}(?=\)$)|(?<= \[)[-\w][\w=+,./-]{2,60}(?=\]$)|(?<= {2})@?[a-z][\w/-]{2,80}$|(?<= \()[a-z]+(?:-[a-z]+)+(?=\)$)/
+const BEFORE_MESSAGE = /^(?:(?:\[\w+\] )?(?:\S*|\S*[/\\][^:(]*[:(][\d:,]*)[\d)\]](?::| -)? +)?(?:(?:(?:fatal )?error|warning)(?! [a-z]+ [a-z])|[✖⚠|])?:? */i
 const AROUND_CODE = /^[\s:[\]*]+|(?<! ) +(?:\[\]|\(\))?$/g
 const QUOTED = /(?<!\w)['`‘"][^'`’" ]{0,80}['`’"]/g
 const VALUES = /[[{(<].*[\]})>]/

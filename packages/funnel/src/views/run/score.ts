@@ -1,4 +1,5 @@
-import { type Block, isDefinite, isStrong, messageLines, secondHeading } from './blocks.ts'
+import { groupBy } from '@dsh-context/shared'
+import { type Block, isDefinite, isStrong, labelOf, messageLines, secondHeading } from './blocks.ts'
 import type { LineBuffer } from '../records/buffer.ts'
 import { causeOf, codeOf } from './failures.ts'
 import type { Line, Part } from '../records/line.ts'
@@ -72,16 +73,22 @@ export function scoreBlocks(buffer: LineBuffer, blocks: readonly Block[], exits:
   const onlyWarnings = failed && !blocks.some(({ rule }) => isStrong(rule))
   const failedParts = new Set<Part>(exits.map(({ part }) => part))
   const echoesOf = echoCounter()
+  const considered = inSeries(blocks).flatMap((each) => {
+    const { role, diagnostic } = each.block.rule
+    const isSpare = each.position >= MAX_HINTS && (role === 'hint' ? !diagnostic : role === 'warning' && failed && !onlyWarnings)
+    return isSpare ? [] : { ...each, echoes: echoesOf(each.block) }
+  })
+  // A linter's common messages are quoted in the digest, so its rarest come first.
+  const messages = groupBy(considered.filter(({ block: { rule } }) => rule.role === 'hint' && rule.diagnostic), ({ echoes }) => echoes.key)
+  const rarestFirst = [...messages.values()].toSorted((a, b) => a.length - b.length).map(([first]) => first!.block)
   let nextCount = 0
-  return inSeries(blocks).flatMap(({ block, series, position }) => {
+  return considered.map(({ block, series, position, echoes }) => {
     const { rule, lines, detailed } = block
     const { role, bias = 0 } = rule
-    if (position >= MAX_HINTS && (role === 'hint' ? !rule.diagnostic : role === 'warning' && failed && !onlyWarnings)) return []
     const first = lines[0]!
-    const echoes = echoesOf(block)
     const isFirst = echoes.cause === 0
     // A new cause does not queue behind the repeats of an old one.
-    const turn = isFirst && (role !== 'hint' || rule.diagnostic) ? series.causes++ : position
+    const turn = isFirst && role !== 'hint' ? series.causes++ : isFirst && rule.diagnostic ? Math.min(position, Math.sqrt(rarestFirst.indexOf(block))) : position
     const exit = exits.find(({ number }) => number > series.last.number)
     const isOutside = exits.some(({ part }) => part.stderr === first.part.stderr) && (!exit || !failedParts.has(first.part))
     while ((counts[nextCount]?.number ?? Infinity) < first.number) nextCount++
@@ -145,6 +152,8 @@ function inSeries(blocks: readonly Block[]): { block: Block; series: Series; pos
 
 /** How much of a block has been said before. */
 interface Echoes {
+  /** The same for all blocks of one cause. */
+  key: string
   /** Earlier blocks with its cause, with its words but for numbers, and with its very text. */
   cause: number
   template: number
@@ -165,7 +174,8 @@ function echoCounter(): (block: Block) => Echoes {
   return (block) => {
     const { rule, lines, detailed } = block
     const first = lines[0]!
-    const told = messageLines(block)
+    const label = labelOf(block)
+    const told = label ? [label] : messageLines(block)
     const message = told[0]!
     const isBareName = rule.role === 'test' && message === first
     const wording = isBareName ? 0 : told.reduce((hash, { body }) => hash + shapeOf(body), 0)
@@ -176,6 +186,7 @@ function echoCounter(): (block: Block) => Echoes {
     const isLogged = rule.role === 'error' && !isDefinite(rule)
     if (isLogged && isWordedAnew) for (const word of first.reading.text.match(/\p{L}+/gu) ?? []) vocabulary.add(word)
     return {
+      key: cause,
       cause: earlier(cause),
       template: earlier(message === first && !isBareName ? wording : shapeOf(first.body) + wording),
       text: earlier(`${first.body}\n${(secondHeading(block) ?? message).body}`),
