@@ -22,6 +22,7 @@ const MIN_SAVED_CHARS = 35
 const MIN_BULK_LINES = 20
 const MAX_BULKS = 8
 const MAX_TEMPLATE_CHARS = 160
+const MAX_OPEN_WORDS = 8
 const MAX_COUNTED_VALUES = 4
 /** A sum says nothing unless its template spells out a word, or it counts some. */
 const SPELT_WORD = /(?<![^\s"'([=])[\p{L}\d]{3}\S*(?<!…)(?!\S)/u
@@ -100,7 +101,7 @@ export class Page {
     const buffer = this.#buffer
     const [start, end] = [group.members[0]!, group.last].map((ordinal) => buffer.lines[buffer.indexOf('ordinal', ordinal)])
     const template = `${group.template ?? ''}`
-    if (start !== first || end?.ordinal !== group.last || first.piece || template.length > MAX_TEMPLATE_CHARS) return []
+    if (start !== first || end?.ordinal !== group.last || first.piece || template.length > MAX_TEMPLATE_CHARS || template.split(VARYING).length > MAX_OPEN_WORDS + 1) return []
     if (buffer.patterns.mayOverlap(pattern, group.template!)) return []
     const [from, to] = [first, end].map(({ reading }) => TIME.exec(reading.text.slice(0, 100)))
     const isOneDay = from?.[0].slice(0, -8) === to?.[0].slice(0, -8)
