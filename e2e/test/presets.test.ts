@@ -26,6 +26,7 @@ const program = (code) => call('run_code', { code, description: 'Run a program' 
 const exitMarker = (preset, code) => new RegExp(`\\n\\[${preset === 'minimal' && host.since('0.2.0') ? 'Command finished with exit code' : 'exit code:'} ${code}\\]$`)
 const shell = (command) => call('bash', { command })
 
+const NOTES = numbers(200).replaceAll('\n', ' is the number of this line of the notes.\n')
 const FAILING_PROGRAM = program(`return await tools.bash(${JSON.stringify(bash(FAILING).args)})`)
 
 describe('with both plugins', () => {
@@ -38,7 +39,7 @@ describe('with both plugins', () => {
 
   beforeAll(async () => {
     got = await runPresets(['funnel', 'context-proxy'], {
-      standard: readingBack(bash(FAILING), call),
+      standard: [...readingBack(bash(FAILING), call), call('write', { file_path: 'notes.md', content: NOTES }), call('read', { file_path: 'notes.md' })],
       minimal: readingBack(shell(FAILING), call),
       ptc: readingBack(FAILING_PROGRAM, (tool, args) => program(`return await tools.${tool}(${JSON.stringify(args)})`)),
     })
@@ -51,6 +52,10 @@ describe('with both plugins', () => {
     expect(results[0].length).toBeLessThanOrEqual(4000)
     const pieces = preset === 'ptc' ? JSON.parse(results[2]).items : parseSources(results[2]).sources
     expect(pieces.map(({ text }) => text).join('\n')).toBe('600\n601')
+  })
+
+  test('a repeat is folded under a preset, which has a compaction service of its own', () => {
+    expect(got.standard.at(-1)).toContain('same as you wrote in your write of notes.md, 1 step ago')
   })
 })
 

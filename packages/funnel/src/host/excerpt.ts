@@ -80,16 +80,23 @@ async function findLines(stream: Stream, numbers: number[]): Promise<{ spans: Ma
   if (stream.file === undefined) return { spans, lineCount: (await readWhole(stream)).replace(/[^\n]$/, '\n').split('\n').length - 1 }
   const wanted = [...new Set(numbers)].filter((number) => number > 0).toSorted((a, b) => b - a)
   const line = { number: 1, start: 0 }
-  function endLine(end: number): void {
-    if (line.number === wanted[wanted.length - 1]) spans.set(wanted.pop()!, { start: line.start, end })
-    line.number++
-    line.start = end + 1
-  }
   await eachBlock(stream.file, { start: 0, end: stream.length }, 0, (block, offset) => {
-    for (let at = 0; at < block.length; at++) if (block[at] === 0x0a) endLine(offset + at)
+    // Local copies, since this loop may see 60 million lines.
+    let { number, start } = line
+    let next = wanted.at(-1) ?? 0
+    for (let at = 0; at < block.length; at++) {
+      if (block[at] !== 0x0a) continue
+      if (number++ === next) {
+        spans.set(wanted.pop()!, { start, end: offset + at })
+        next = wanted.at(-1) ?? 0
+      }
+      start = offset + at + 1
+    }
+    Object.assign(line, { number, start })
   })
-  if (line.start < stream.length) endLine(stream.length)
-  return { spans, lineCount: line.number - 1 }
+  const endsInLine = line.start < stream.length
+  if (endsInLine && wanted.at(-1) === line.number) spans.set(line.number, { start: line.start, end: stream.length })
+  return { spans, lineCount: endsInLine ? line.number : line.number - 1 }
 }
 
 /** Adds to `places` where the shown pieces of one very long line stand. What cannot be found word for word is taken out of the rows. */
