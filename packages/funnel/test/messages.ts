@@ -20,7 +20,8 @@ export const said = (text) => ({ role: 'user', source: { kind: 'user' }, content
 export const inFolder = (text) => ({ role: 'user', source: { kind: 'runtime-context', sections: [{ name: 'working-directory:current', text }] }, content: blocks(text) })
 
 /** What the conversation adds to the result of the last call in `messages`. */
-export function informed(messages, result, mayCompact = () => false) {
+export function informed(messages, result) {
   const { id, name, arguments: json } = messages.findLast(({ role }) => role === 'assistant').content.at(-1)
-  return new RecentConversation(messages, { id, name, args: JSON.parse(json) }).inform(result, limitsOf(), curate, mayCompact)
+  const args = JSON.parse(json)
+  return new RecentConversation(messages, { id, name, args }).inform(result, limitsOf(), curate, { isPersistentShell: !('description' in args), mayCompact: () => false })
 }

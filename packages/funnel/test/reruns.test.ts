@@ -1,3 +1,4 @@
+import { PRUNED_MARK } from '@dsh-context/shared'
 import { expect, test } from 'vitest'
 import { lines, outputOf } from './curated.ts'
 import { inFolder, informed, step } from './messages.ts'
@@ -35,6 +36,7 @@ test.each([
   ['that was refused', [step({ ...shell('Error: denied'), isError: true }), step(shell())]],
   ['that was started in the background', [step(shell('started background job bash-1', COMMAND, { run_in_background: true })), step(shell())]],
   ['that the host cut', [step(shell(`${RUN}[output truncated; full output: /tmp/a]\n[stderr]\nx\n[exit code: 1]`)), step(shell())]],
+  ['behind a later one that was pruned', [step(shell(FAILED)), step(shell(`a${PRUNED_MARK}b`)), step(shell())]],
   ['behind a later one that timed out', [step(shell(FAILED)), step(shell(`${RUN}[timed out after 9ms]`)), step(shell())]],
   ...['pytest --maxfail=5', 'pytest -xq', 'go test -failfast', 'npx mocha --bail', 'go test -shuffle=on', 'make test | tail -99'].map((command) => [
     `of ${command}`,

@@ -24,8 +24,11 @@ const TASK_WEIGHT = 0.3
 const MIN_CLUE_WEIGHT = 0.05
 const CLUE_CHARS = 80_000
 
-/** Whether the host may compact the conversation before its next request, with this many results of other calls still to come. */
-type MayCompact = (pendingResults: number) => boolean
+interface HostFacts {
+  isPersistentShell: boolean
+  /** Whether the host may compact the conversation before its next request, with this many results of other calls still to come. */
+  mayCompact(pendingResults: number): boolean
+}
 
 /** The conversation as it stands when one call's result comes in. */
 export class RecentConversation {
@@ -49,7 +52,7 @@ export class RecentConversation {
   }
 
   /** The output with what it repeats, the clues to what matters in it, and what failed when its command last ran. */
-  async inform({ output, heading = '', closing = '', loss }: FramedOutput & { loss?: Loss }, limits: Limits, curator: typeof curate, mayCompact: MayCompact): Promise<Output> {
+  async inform({ output, heading = '', closing = '', loss }: FramedOutput & { loss?: Loss }, limits: Limits, curator: typeof curate, host: HostFacts): Promise<Output> {
     const plan = planOf(output)
     const { kind, layout, verbatim } = plan
     const isCompared = output.text.length <= MAX_COMPARED_CHARS && !verbatim && !this.isAskedAgain
@@ -58,10 +61,10 @@ export class RecentConversation {
     const repeats = isCompared ? await repeatsIn(await allLines({ text: output.text }), earlier, layout === 'diff') : []
     const inThisStep = (from: RecentText['from']): number => earlier.filter((passage) => passage.age === 0 && passage.from === from).length
     // A compaction would cut the source before the model has read the gap.
-    const seen = repeats.length > 0 && mayCompact(inThisStep('call') - inThisStep('result')) ? [] : repeats
+    const seen = repeats.length > 0 && host.mayCompact(inThisStep('call') - inThisStep('result')) ? [] : repeats
     const getsRunView = layout === 'lines' && (kind === 'log' || output.text.length > limits.documentMaxChars)
     const isComplete = (!loss || loss === 'bytes') && ranToEnd(heading + (output.stderr ?? output.text).tail + closing)
-    const lastRun = getsRunView && isComplete ? lastRunOf(this.#call, this.#passages) : undefined
+    const lastRun = getsRunView && isComplete ? lastRunOf(this.#call, this.#passages, host.isPersistentShell) : undefined
     return { ...output, plan, seen, clues: this.#clues(), previousFailures: lastRun && (await failuresIn(lastRun, output, limits, curator)) }
   }
 

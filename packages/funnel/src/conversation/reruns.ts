@@ -8,29 +8,29 @@ import type { curate } from '../views/index.ts'
 import type { Limits, Output, Text } from '../views/types.ts'
 import type { RecentCall, RecentText } from './recent.ts'
 
+/** Another plugin may have written a few lines under the host's markers, so this many last lines are each tried as a marker. */
 const LAST_LINES = 12
 
 /** The latest result of the same command in the same folder. Undefined where that is unsure, or where the command may stop before its end. */
-export function lastRunOf(call: RecentCall, passages: readonly RecentText[]): RecentText | undefined {
+export function lastRunOf(call: RecentCall, passages: readonly RecentText[], isPersistentShell: boolean): RecentText | undefined {
   const { name, args, folder } = call
   const shell = isHostShell(name) ? shellCallOf(name, args) : undefined
   if (!shell || folder === undefined) return undefined
   const read = (other: RecentCall): Command => readCommand(String(other.args.command), shell.dialect)
-  const run = passages.find(({ from, call: other }) => from === 'result' && isSameCall(other!, call) && (other!.folder ?? folder) === folder)
-  if (run?.call!.folder !== folder || read(call).mayStopEarly) return undefined
-  // Only a persistent shell takes no description. It stays where its commands leave it, and the host does not say where that is.
-  if ('description' in args || read(call).setsFolder) return run
+  const run = passages.find(({ call: other }) => other && other !== call && isSameCall(other, call) && (other.folder ?? folder) === folder)
+  if (run?.from !== 'result' || run.call!.folder !== folder || read(call).mayStopEarly) return undefined
+  // A persistent shell stays where its commands leave it, and the host does not say where that is.
+  if (!isPersistentShell || read(call).setsFolder) return run
   const since = passages.filter((passage) => passage.call?.name === name && passage.age <= run.age)
   return since.some(({ from, text, call: other }) => other!.folder !== folder || (from === 'call' ? read(other!).changesFolder : wasShellReset(text))) ? undefined : run
 }
 
 /** A shell call also has a description and a timeout, which may differ. */
 export function isSameCall(a: RecentCall, b: RecentCall): boolean {
-  const keyOf = ({ name, args }: RecentCall): string => JSON.stringify([name, 'description' in args && shellCallOf(name, args) ? [args.command, args.workdir] : args])
+  const keyOf = ({ name, args }: RecentCall): string => JSON.stringify([name, isHostShell(name) && 'command' in args ? [args.command, args.workdir] : args])
   return keyOf(a) === keyOf(b)
 }
 
-/** Another plugin may have written a few lines under the host's markers, so each of the last lines is asked too. */
 export function ranToEnd(result: string): boolean {
   return [result, ...result.split('\n').slice(-LAST_LINES).map((line) => `\n${line}`)].every((text) => splitMarkers(text).finished)
 }

@@ -1,4 +1,4 @@
-// The way of one long result through the host: get back what the host cut, let other plugins vet it, then shorten it.
+// The way of one long result through the host: get back what the host cut, let other plugins check it, then shorten it.
 import { isDeepStrictEqual } from 'node:util'
 import type { Context } from '@deepseek-ai/cordis'
 import type { JsonValue, PostToolDecision, ToolExecution, ToolExecutionResult } from '@deepseek-ai/dsh-tools'
@@ -60,7 +60,7 @@ export class LongResult {
       (await this.#shorten(whole, { locations: this.#target(whole, host.text, false).locations })).curation
     const [jobId, jobs] = [jobIdOf(result.value), services('jobs')]
     const jobStreams = jobId === undefined || !jobs ? undefined : wholeStreamsOf(jobs, jobId, exec.agent!.session.header.id)
-    if (runsCommands(exec.name)) this.#recovery = await recover(host, jobStreams, exec.signal, plan)
+    if (runsCommands(exec.name) && !this.#logsItsValue) this.#recovery = await recover(host, jobStreams, exec.signal, plan)
     const value = this.#recovery?.value ?? (await valuePastCap(host, services('fs'), exec.signal))
     if (!value) return undefined
     this.#host = host
@@ -81,7 +81,7 @@ export class LongResult {
     const received = this.#received(textIn(content), value, !('value' in decision) && !isDeepStrictEqual(content, result.content))
     const contexts = decision.additionalContexts && { additionalContexts: decision.additionalContexts }
     // A decision cannot carry both a value and a view, so a new value stands wherever a UI card shows the old one's text.
-    if ('value' in decision && !isHostShell(exec.name) && outputOf(this.#plugin.ctx, exec)?.presentationMeta) {
+    if ('value' in decision && this.#logsItsValue) {
       return this.#host && { kind: 'accept', value: valueWithinCap(value, this.#host) as JsonValue, ...contexts }
     }
     const view = await (!this.#host ? this.#viewOf(unwrap(received), received.text, false) : this.#recovery ? this.#viewOfStreams(received) : this.#viewOfFile(received))
@@ -121,7 +121,11 @@ export class LongResult {
     const curator = curatorFor(signal)
     const conversation = new RecentConversation(agent!.session.deriveMessages(), { id, name, args: fieldsOf(args) })
     if (unwrapped.file && conversation.isAskedAgain) return {}
-    const output = await conversation.inform(unwrapped, this.#settings, curator, (pending) => mayCompact(this.#plugin.ctx, agent!, unwrapped.resultChars, pending))
+    const output = await conversation.inform(unwrapped, this.#settings, curator, {
+      // The usual shell's value has its two streams, and a persistent shell's is plain text.
+      isPersistentShell: outputOf(this.#plugin.ctx, this.#exec)?.schema.type === 'string',
+      mayCompact: (pendingResults) => mayCompact(this.#plugin.ctx, agent!, unwrapped.resultChars, pendingResults),
+    })
     return shorten({ ...unwrapped, output }, this.#settings, target, curator)
   }
 
@@ -140,6 +144,11 @@ export class LongResult {
       warn: tasks.warn,
       onSpill: (path) => (this.spillPath = path),
     })
+  }
+
+  /** Whether the host copies text from the tool's value into its log, for a card in the UI. */
+  get #logsItsValue(): boolean {
+    return !isHostShell(this.#exec.name) && outputOf(this.#plugin.ctx, this.#exec)?.presentationMeta !== undefined
   }
 
   /** Guards may look at the value or at the text, so both have to hold what was added. */
