@@ -1,6 +1,7 @@
 // A plugin for the first launch in a DSH process. Once a launch has shut down and nothing is left to run, which is when the process
 // would exit, it says so and waits. It then starts the host's command line anew, with other arguments, environment and folder.
 import { writeSync } from 'node:fs'
+import { pathToFileURL } from 'node:url'
 
 export interface Launch {
   args: string[]
@@ -27,7 +28,8 @@ async function launch({ args, cwd, env }: Launch): Promise<void> {
   process.once('beforeExit', waitForLaunch)
   // The oldest host runs as soon as its entry is imported. The executable of a newer one calls `runCli`.
   const entry = process.argv[1]!.replace('runtime-bootstrap.mjs', 'node_modules/@deepseek-ai/dsh/lib/bin.js')
-  await (await import(`file://${entry}?launch=${++launches}`)).runCli?.()
+  const url = `${pathToFileURL(entry)}?launch=${++launches}`
+  await (await import(url)).runCli?.()
 }
 
 export function apply(): void {

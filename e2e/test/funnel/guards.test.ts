@@ -12,17 +12,19 @@ const SECRET = 'SEC" "RET-hunter2'
 
 const keyLine = (n) => `KEY${createHash('sha384').update(String(n)).digest('base64url')}`
 const pem = (body) => ['-----BEGIN PRIVATE KEY-----', ...body, '-----END PRIVATE KEY-----'].join('\n')
-const keyLines = (count, first = 0) => Array.from({ length: count }, (_, n) => keyLine(first + n))
+const keyLines = (count) => Array.from({ length: count }, (_, n) => keyLine(n))
 const checks = (name) => Array.from({ length: 400 }, (_, n) => `export function ${name}${n}(value: number): void {\n  report(value, 'checked by ${name} at step ${n}')\n}\n\n`).join('')
-/** The key starts at line 1601, past the host's cap, and holds a line that looks like the function in question. */
-const source = (name) => `${checks(`${name}AgainstTheLimitOfTheStepThatCameBeforeThisOne`)}const pem = \`${pem([...keyLines(12), `function settleRefundKEY${name}() {`, '}', ...keyLines(12, 12)])}\`\nexport function settleRefund(): void {\n  sign(pem)\n}\n`
+/** The key starts at line 1601, past the host's cap, right above the function in question. */
+const source = (name) => `${checks(`${name}AgainstTheLimitOfTheStepThatCameBeforeThisOne`)}const pem = \`${pem(keyLines(26))}\`\nexport function settleRefund(): void {\n  round()\n}\n`
 const filler = (megabytes) => `compiling ${'a unit with a long name '.repeat(20)}ok\n`.repeat(megabytes * 2000)
-/** Only a line in the middle of the key stands out. */
-const loudKey = pem([...keyLines(150), 'error: KEY in the middle', ...keyLines(150, 150)])
+/** Keys are routine in this log, so only a line in the middle of one stands out. */
+const quietKeys = `${pem(['KEY that is routine'])}\n`.repeat(200)
+const units = Array.from({ length: 150 }, (_, n) => `compiling unit ${n} ok`)
+const keys = `${quietKeys}${pem([...units, 'error: KEY in the middle', ...units])}\n${quietKeys}`
 const FILES = {
   'a.log': Array.from({ length: 3000 }, (_, n) => `10:00:00 INFO request ${n} for a page with a fairly long name ${n === 9 ? 'SECRET-hunter2' : 'ok'}\n`).join(''),
   ...Object.fromEntries(['text', 'BY-VALUE', 'IN-EXECUTE', 'UNNUMBER'].map((guard, at) => [`${guard}.ts`, source('abcd'[at])])),
-  'large.log': `${filler(4.5)}src/a.c:1: error: no such type\n${loudKey}\n${filler(4.5)}`,
+  'large.log': `${quietKeys}${filler(1)}src/a.c:1: error: no such type\n${filler(3.5)}${keys}${filler(4.5)}`,
 }
 
 /** A home in which the guard is a bundle that loads before funnel. */
@@ -96,7 +98,7 @@ describe.each(setups([
 
   test('leaves the function behind that key in the view, under its true line numbers', () => {
     for (const view of [got.keyInFile, got.keyInExecute]) {
-      expect(withAllNumbers(view)).toContain('\n1629: export function settleRefund(): void {\n1630:   sign(pem)\n')
+      expect(withAllNumbers(view)).toContain('\n1629: export function settleRefund(): void {\n1630:   round()\n')
     }
     expect(got.keyInValue).toMatch(/Use offset=\d+ to continue/)
     expect(got.keyUnnumbered.length).toBeLessThanOrEqual(16_000)
