@@ -66,7 +66,6 @@ export interface Wrapping {
   hasCiStamps?: boolean
   hasEvents?: boolean
   hasBarePrefix?: boolean
-  hasJobNames?: boolean
   isCommented?: boolean
 }
 
@@ -77,7 +76,6 @@ export function wrappingOf(head: string, tail: string): Wrapping {
     hasCiStamps: CI_MARKER.test(head) || CI_MARKER.test(tail),
     hasEvents: lines.filter((line) => eventTextOf(line) !== undefined).length > lines.length / 4,
     hasBarePrefix: names.length >= 0.8 * lines.length && new Set(names).size <= MAX_STREAMS,
-    hasJobNames: lines.some((line) => JOB_STEP_STAMP.test(line)),
     isCommented: lines.filter((line) => COMMENT_MARK.test(line)).length > 0.7 * lines.length,
   }
 }
@@ -87,13 +85,13 @@ function eventTextOf(line: string): string | undefined {
 }
 
 /** The one way in which a cleaned line is read. A search hit is read from `from` on, after its path. */
-export function readLine(cleaned: string, { hasCiStamps, hasEvents, hasBarePrefix, hasJobNames, isCommented }: Wrapping = {}, from = 0): Reading {
+export function readLine(cleaned: string, { hasCiStamps, hasEvents, hasBarePrefix, isCommented }: Wrapping = {}, from = 0): Reading {
   const event = hasEvents ? eventTextOf(cleaned) : undefined
   // The text of an event shows as it is spelt there, and is read as the line that it was.
   if (event !== undefined) return { ...readLine(event.replaceAll('\\t', '\t').replaceAll('\\"', '"')), text: CLIP_MARK + event + CLIP_MARK, focus: 0 }
   LEADING_STAMP.lastIndex = 0
   const text = hasCiStamps && LEADING_STAMP.test(cleaned) ? cleaned.slice(LEADING_STAMP.lastIndex) : cleaned
-  const outer = (hasBarePrefix && BARE_PREFIX.exec(text)) || (hasJobNames && JOB_STEP_STAMP.exec(text))
+  const outer = (hasBarePrefix && BARE_PREFIX.exec(text)) || (text.includes('\t') && JOB_STEP_STAMP.exec(text))
   if (isCommented) from = COMMENT_MARK.exec(text)?.[0].length ?? 0
   let stream = outer ? outer[1]! : ''
   let end = outer ? outer[0].length : from

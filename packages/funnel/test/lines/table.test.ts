@@ -27,7 +27,7 @@ test('the fast path finds what trying every regex of the table in turn finds', a
     expect(ruleFor(body)).toBe(RULES.find(({ cases }) => cases.some(([regex]) => regex.test(body))))
     found.add(rule)
   })
-  await fc.assert(property, { seed: 12, numRuns: 20_000 })
+  await fc.assert(property, { seed: 12, numRuns: 20_000, examples: CASES.map(({ example }) => [[example]]) })
   expect(found.size).toBe(RULES.length + 1)
 })
 

@@ -127,13 +127,14 @@ function byContent(hints: Hints): Classification {
   const isNamed = file !== undefined && file !== 'log'
   const isPicked = hints.onlyShows && purposes.includes('search')
   if (share >= (isNamed ? NOTHING_BUT_LOG : CLEARLY_LOG)) return isPicked ? asRows('log lines that the command picked') : as('lines', 'the lines of a log')
+  const repeatsItself = (): boolean => isRepetitive(sample.filter((line) => /\w/.test(line)), 0.9)
+  if (file === 'text' && repeatsItself()) return asRows('lines of a few patterns')
   if (isNamed) return as(file === 'source' ? file : 'text', `the name of a ${file} file`, file === 'text' ? 'data' : 'source')
   const isExpectedLog = file === 'log' || purposes.includes('run')
   const isQuiet = share < STRAY_LOG_LINES
   const runsProgram = purposes.includes('other')
   // What a program prints in the same few lines over and over is a report, even if it has braces.
-  const isReport = (): boolean => runsProgram && !isRead && isRepetitive(sample.filter((line) => /\w/.test(line)), 0.9)
-  if (isQuiet && isSource(sample, mark || isExpectedLog ? MOSTLY_CODE : SOME_CODE) && !isReport()) return as('source', 'source code')
+  if (isQuiet && isSource(sample, mark || isExpectedLog ? MOSTLY_CODE : SOME_CODE) && !(runsProgram && !isRead && repeatsItself())) return as('source', 'source code')
   if (isQuiet && !isExpectedLog && isProse(sample, isRead)) return as('text', 'prose', isRead ? 'source' : 'data')
   if (isPicked || ((!mark || isQuiet) && (purposes.at(-1) === 'search' || purposes.at(-1) === 'bounded'))) return asRows('lines that the command picked')
   if (mark) return as('lines', mark)

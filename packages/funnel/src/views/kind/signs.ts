@@ -77,6 +77,7 @@ const SENTENCE = /^[A-Za-z*>-].*(?: [a-z]+){5}|[\u4e00-\u9fff]{4}[，。]/
 const LIST_ITEM = /^(?: *(?:[-*]|\d+\.) \S|```|#{1,6} )/
 const COLUMNS = /\S {2,}\S.* {2}\S/
 const MIN_TABLE_ROWS = 5
+const MAX_TITLE_LINES = 3
 
 export function opensAsDiff(sample: Sample): boolean {
   return sample.slice(0, 5).some((line) => DIFF_OPENING.test(line))
@@ -116,8 +117,12 @@ export function isUsage(sample: Sample): boolean {
   return shareOf(sample, OPTION) >= 0.2
 }
 
-/** A row of column names, and as many separators or more in nearly every row after it. */
-export function isTable([header = '', ...rows]: Sample): boolean {
+/** A row of column names, perhaps below a title, and as many separators or more in nearly every row after it. */
+export function isTable(sample: Sample): boolean {
+  return Array.from({ length: MAX_TITLE_LINES + 1 }, (_, at) => sample.slice(at)).some(opensAsTable)
+}
+
+function opensAsTable([header = '', ...rows]: Sample): boolean {
   return !readLine(header).stream && [',', '\t', '|', ';'].some((separator) => {
     const names = header.split(separator)
     if (rows.length < MIN_TABLE_ROWS || names.length < 2 || names.some((name) => /^[\s["]*\d|[{=]|:\d/.test(name))) return false
