@@ -56,7 +56,7 @@ export class RecentConversation {
     const plan = planOf(output)
     const { kind, layout, verbatim } = plan
     const isCompared = output.text.length <= MAX_COMPARED_CHARS && !verbatim && !this.isAskedAgain
-    // What a call prints of its own arguments is its answer.
+    // Output that repeats this call's own arguments, as that of `echo` does, is not folded.
     const earlier = this.#passages.filter(({ call, age }) => call?.id !== this.#call.id || age > 0)
     const repeats = isCompared ? await repeatsIn(await allLines({ text: output.text }), earlier, layout === 'diff') : []
     const inThisStep = (from: RecentText['from']): number => earlier.filter((passage) => passage.age === 0 && passage.from === from).length

@@ -7,7 +7,7 @@ import { BREAK, describe, readingsOf } from './sources.ts'
 interface Repeat {
   start: number
   end: number
-  /** The lines of the earlier text, and where the run starts there less where it starts in the output. */
+  /** The lines of the earlier text. Line `at` of the output equals `earlier[at + shift]`. */
   earlier: readonly string[]
   shift: number
   note(): string
@@ -40,7 +40,7 @@ export async function repeatsIn(lines: readonly string[], passages: readonly Rec
   const isTaken = new Uint8Array(lines.length)
   const gaps: Gap[] = []
   for (let { start, end, earlier, shift, note } of matches.toSorted((a, b) => b.end - b.start - (a.end - a.start))) {
-    // No longer run lies inside this one, so only its ends can be taken.
+    // Longer matches went first, so they can overlap only this one's ends, which are trimmed.
     while (start < end && isTaken[start]) start++
     while (start < end && isTaken[end - 1]) end--
     const hidden = lines.slice(start + EDGE_LINES, Math.max(start, end - EDGE_LINES))
@@ -76,7 +76,7 @@ function commonRuns(earlier: readonly string[], lines: readonly string[], linesW
   return runs
 }
 
-/** The model finds a gap's lines by the lines shown at its ends. Those must not frame other lines of the same source as well. */
+/** Whether the lines that are shown around a gap also surround other text elsewhere in the source, which would mislead the model. */
 function isAmbiguous(earlier: readonly string[], start: number, end: number): boolean {
   const run = earlier.slice(start, end)
   const edges = [...run.keys()].toSpliced(EDGE_LINES, run.length - 2 * EDGE_LINES)

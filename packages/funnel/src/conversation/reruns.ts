@@ -41,7 +41,7 @@ export async function failuresIn(earlier: RecentText, { command, dialect }: Outp
   if (!ranToEnd(earlier.text) || loss || earlier.isError || earlier.text.split('\n').some((line) => HOST_CUT_LINE.test(line))) return undefined
   const text = openingNotice(body) ? await spillOf(body, earlier.call!.id) : textOf(body)
   if (!text || text.length > MAX_WHOLE_CHARS) return undefined
-  // The failures come with a view, so a short run is passed off as a long one.
+  // Failures are found only as a view is built, so the length is overstated to force one.
   const { view } = await curator({ text, command, dialect, failed }, limits, { resultChars: Math.max(text.length, limits.sourceMaxChars + 1), reservedChars: 0 })
   return view?.failures
 }

@@ -1,4 +1,5 @@
-// Learns the patterns of an output from the output itself. Lines of one pattern have as many words, and at least half of them the same.
+// Learns the patterns of an output from the output itself. Lines of one pattern have as many words, and about half of them the same.
+// Any two words with a digit or a slash count as the same.
 // The words in which they differ are the pattern's fields, and each field is watched for what stands out.
 import { detach } from '../text/lines.ts'
 import { type Group, join, MIN_ALIKE, newGroup, Numbers, type Standout, Values } from './outliers.ts'

@@ -2,7 +2,7 @@
 
 /** The rest of a longer line counts as one more word. */
 const MAX_WORDS = 40
-/** So does the name that ends a row of this many figures, however many words it has. */
+/** After this many numbers, the rest of a row is one name, and counts as one word. */
 const FIGURES_BEFORE_NAME = 4
 /** Stands for any word that has a digit or a slash in it: a number, a time, an id or a path. */
 export const VALUE = 1

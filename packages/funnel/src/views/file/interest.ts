@@ -20,7 +20,7 @@ const EVIDENCE = { pointed: 2, quoted: 2, words: 1.6 }
 const SOME_EVIDENCE = 1
 /** A section's worth is its share of the best evidence, less this much for each doubling of its length. */
 const SIZE_COST = 0.15
-/** A file's best score for words counts in full from here on. A word or two in common give less. */
+/** Shared words count in full once the best section scores this much, and less below that. */
 const FULL_WORD_SCORE = 5
 /** The weight of the user's latest request, and of what the model said in its last three replies. */
 const FRESH = 0.6

@@ -79,7 +79,7 @@ function worthOf({ node, path, owners }: Leaf, source: string, siblings?: Siblin
   if (isWritten(node, source) && (!isUsual || (hasWrittenKey(node) && owners[0]?.key === 0))) return 'written'
   if (lengthOf(node) > 2 * SHORT_CHARS || OPAQUE.test(literalOf(node, source))) return 'bulky'
   if (node.isNamed || siblings?.standouts.has(node)) return 'standout'
-  // Deep in a record, an id is that of something else.
+  // A nested `id`, such as `user.id`, does not identify the item itself.
   const isName = NAME_KEY.test(`${node.key}`) && owners.length <= (node.key === '"id"' ? 1 : 2)
   return isName && (!isUsual || owners.length > 1) ? 'name' : isUsual ? 'usual' : 'short'
 }

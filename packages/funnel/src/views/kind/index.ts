@@ -79,7 +79,7 @@ function hintsOf({ text, stderr, path, failed }: Output, command: Command, hits:
   return { ...command, hits, file, failed, onlyShows, isRead: path !== undefined || (onlyShows && (files.length > 0 || purposes.includes('read'))), text: longer }
 }
 
-/** An unbounded program beside the bounded one may be what filled the output. */
+/** Whether the output comes from a command that limits its lines, such as `head`, and from no other program in the call. */
 function isBounded({ purposes, failed }: Hints): boolean {
   if (!purposes.includes('bounded') || purposes.includes('run')) return false
   return purposes.at(-1) === 'bounded' ? !failed || !purposes.includes('other') : !purposes.some((purpose) => purpose === 'other' || purpose === 'read')

@@ -16,7 +16,7 @@ import { Line, type Part, type RoleCounts } from './line.ts'
 /** After this much new input, the lines that no view would show are dropped. */
 const WINDOW_LINES = 4000
 const WINDOW_CHARS = 3_000_000
-/** Most logs end within this. In the others, small windows let lines die young, which keeps the heap small. */
+/** The first window holds most logs whole. Later ones are small, so that dropped lines are freed early. */
 const FIRST_WINDOW_LINES = 16_000
 /** A line that reports something takes as long to rank as this many others. */
 const REPORT_COST = 8

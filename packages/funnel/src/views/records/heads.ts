@@ -120,7 +120,7 @@ function headerOf(lines: readonly Line[], line: Line): Line | undefined {
 
 type Side = { found: Line[]; isBounded: boolean }
 
-/** Where records have no borders, their lines are those that come as often as this one, up to where its pattern comes again. */
+/** Without borders, a record is the neighbouring lines whose patterns are about as frequent as this line's. It ends where this pattern repeats. */
 function inStep(line: Line, found: readonly Line[]): Line[] {
   const { count } = line.pattern!.all
   const end = found.findIndex(({ pattern }) => pattern === line.pattern || !pattern || Math.abs(pattern.all.count - count) > count / 5)

@@ -34,7 +34,7 @@ export class Line {
   /** How far it is indented, and the line that it is indented under. */
   depth = 0
   head: Line | undefined = undefined
-  /** Set where carriage returns part it from other text with its number. */
+  /** Which piece this is, where bare carriage returns split one numbered line. */
   piece: 'first' | 'middle' | 'last' | undefined = undefined
   isClipped = false
   isRed = false

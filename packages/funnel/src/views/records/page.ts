@@ -24,7 +24,7 @@ const MAX_BULKS = 8
 const MAX_TEMPLATE_CHARS = 160
 const MAX_OPEN_WORDS = 8
 const MAX_COUNTED_VALUES = 4
-/** A sum says nothing unless its template spells out a word, or it counts some. */
+/** A sum needs a fixed word or counts of values, since `300× “… …”` says nothing. */
 const SPELT_WORD = /(?<![^\s"'([=])[\p{L}\d]{3}\S*(?<!…)(?!\S)/u
 const TIME = /(?<![\d:])(?:\d{4}-\d\d-\d\d(?=[T ]\d))?[T ]?(\d\d:\d\d:\d\d)/
 

@@ -15,7 +15,7 @@ const GAINS = { newWords: 2, shortStretch: 0.5, opening: 1.5, trouble: 2, outcom
  * for each line that it stands under, and for each doubling of its length.
  */
 const LOSSES = { further: 0.6, again: 1.2, noWord: 2.5, indented: 0.4, long: 0.8, inSection: 0.04 }
-/** These count for each doubling: of the stretches past the first few, of the lines that open with the same word, and of earlier summaries. */
+/** A line loses these each time a count doubles: that of the rare stretches, of the lines with its first word, and of the summaries before it. */
 const CROWD_LOSSES = { stretches: 3.5, opening: 0.6, summaries: 1 }
 const FREE_STRETCHES = 3
 const SHORT_STRETCH_LINES = 8

@@ -19,7 +19,7 @@ import { rank, type RunState } from './rank.ts'
 const FLOOD_LINES = 20_000
 /** The share of the room for the end of the data that was asked for, before the rows that stand out. */
 const ASKED_END_SHARE = { beginning: 0.3, ending: 0.5 }
-/** Other parts of a failed command that take no more of `maxChars` than this need no room of their own. */
+/** If the other commands' output is under this share of `maxChars`, a failed run's view gets no extra room for it. */
 const FREE_PARTS_SHARE = 0.15
 const DATA_END_LINES = 300
 const DIGEST_SHARE = 0.35
@@ -137,7 +137,7 @@ function endsOf({ buffer, limits }: RunState): Line[] {
   return ends.toSorted((a, b) => a.depth - b.depth).map(({ line }) => line)
 }
 
-/** Head and tail bring a result, with its notice, no further than half of `maxChars`. A budget is a multiple of that, less the notice. */
+/** The room for a run's first and last lines: half of `maxChars`, less the notice. The notice's size is worked out from the budget. */
 function quietBudget({ maxChars }: Limits, budgetChars: number): number {
   const noticeChars = Math.ceil(budgetChars / maxChars) * maxChars - budgetChars
   return Math.min(budgetChars, Math.max(maxChars / 2 - noticeChars, maxChars / 4))

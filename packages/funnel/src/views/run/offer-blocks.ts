@@ -24,7 +24,7 @@ const FREE_REPEATS = 5
 /** However it ranks, the first of a cause is worth more than lines that report nothing. */
 const NEW_CAUSE = 4.5
 
-/** How many ordinary lines' worth of room a line takes at first, which scales what it costs the lines after it. */
+/** A line's size in hundreds of characters, from 1 to 3. A longer line lowers the rank of the later ones more. */
 export const bulk = ({ reading }: Line): number => Math.min(Math.max(1, reading.text.length / 100), 3)
 
 /** Offers the lines of every block: its first line and what says where it is, then its body from the top, and what leads up to it. */

@@ -10,7 +10,10 @@ import { bulk } from './offer-blocks.ts'
 import type { RunState } from './rank.ts'
 
 const END_PRIORITIES = { lastWord: 30, summary: 14, closingBlock: 13, shortPart: 13, ending: 12, nearExit: 10.5, aboveSummary: 8, tail: 7 }
-/** What they lose for each line further, once the cause has been passed, for coming after the last exit, and for saying little. */
+/**
+ * A line loses `further` for each line between it and the exit, `explained` once an error lies between, and `routine` for each routine line there.
+ * It loses `cleanUp` after the last exit, `dull` as a library frame or a warning, `common` as one of many, and `earlierSummary` for later summaries.
+ */
 const LOSSES = { further: 0.15, explained: 0.6, routine: 0.1, cleanUp: 4, dull: 5, common: 0.4, earlierSummary: 3 }
 export const SHORT_PART = 'a short part'
 const BORDER = /^[-=_*#─━+]{8,}$/
@@ -50,7 +53,7 @@ export function offerEnds(run: RunState, reports: readonly Line[], exits: readon
   if (plan.hasParts) offerShortParts(buffer.streams()[0]!, new Set(plan.labels), budgetChars)
 }
 
-/** A figure that is reported once in each round of a loop closes the last round. A row among its like, or a log's record, closes nothing. */
+/** Whether a line is a repeated record of a log or a row of a table, and so is no closing result. */
 function isOneOfMany(stream: readonly Line[], { pattern, isLogged, isRepeat, index }: Line): boolean {
   const near = stream.slice(Math.max(0, index - stream[0]!.index - 2), index - stream[0]!.index + 3)
   return isLogged ? isRepeat : (pattern?.all.count ?? 0) > MAX_CLOSING_REPEATS && near.filter((other) => other.pattern === pattern).length > 1

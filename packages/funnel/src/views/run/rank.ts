@@ -22,9 +22,9 @@ export interface RunState {
 }
 
 const OWN_PATTERN = { fitting: 100, pastRoom: 5 }
-/** How many of its last lines are searched for what else stands out, where a run's reports fill half a view, and where it says which part failed. */
+/** How many last lines are searched for what stands out, if failure reports fill half the view, and if a failed exit was printed. */
 const REACH_LINES = { explained: 120, exited: 2000 }
-/** Where nothing failed, or a test's report says what did, more lines than this with a mere word of failure are names or descriptions. */
+/** If more lines than this merely hold a word such as `error`, they are taken for names, unless the run failed without a test's report. */
 const MAX_VAGUE_HINTS = 8
 const MIN_COUNTED_TESTS = 20
 const TEST_COUNT = /\d+(?= (?:examples|tests|specs|pass))/
@@ -103,7 +103,7 @@ function linesToLearn({ buffer, plan: { failed }, budgetChars }: RunState, exits
   return buffer.lines.filter(mayTell).slice(-reach).filter(({ inBlock, isRoutine, role }) => !inBlock && (!isRoutine || role === 'step'))
 }
 
-/** Matches that cannot all fit must not hide the failure as well: past two thirds of the budget, they wait for it. */
+/** If the matches of `keepPatterns` overflow the view, those past two thirds of it rank below the failure. */
 function offerOwnMatches(lines: readonly Line[], budgetChars: number): void {
   const matches = lines.filter(({ matchesOwnPattern }) => matchesOwnPattern)
   const overflows = matches.reduce((chars, { reading }) => chars + reading.text.length, 0) > budgetChars

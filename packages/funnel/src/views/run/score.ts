@@ -63,7 +63,7 @@ const FREE_REWORDINGS = 3
 /** In a series longer than this, the names of more failures are worth more than a second report of one cause. */
 const CROWD = 10
 const CROWD_LOSSES = { heading: 3, body: 5 }
-/** A message that is worded anew wins back most of what its block lost as a repeat, but stays behind a new cause. */
+/** A known cause with a new message ranks above a plain repeat, and below a new cause. */
 const VARIANT_GAIN = 7
 const MAX_VARIANT = 14.5
 
@@ -127,7 +127,7 @@ function withParts(block: Block, score: number, echoes: Echoes, turn: number, in
   // A test's name and one more line go together, since a gap for that line would save nothing.
   if (lines.length <= 2) return isTest ? { ...scored, body: score + 0.5 } : scored
   if (isNews || !inCrowd) return scored
-  // A list of names is a better buy than the headings of reports, each of which costs a gap.
+  // With many failures, the runner's list of names is preferred, since each report's heading needs a gap of its own.
   return { ...scored, name: detailed && isTest ? score - CROWD_LOSSES.heading : score, body: scored.body - CROWD_LOSSES.body }
 }
 
@@ -160,7 +160,7 @@ interface Echoes {
   text: number
   /** If its cause is old but its message is worded anew: how many wordings came before. */
   variant: number
-  /** For a logged error with no word that earlier ones lacked: how many such there have been, past the first few. */
+  /** If it is a logged error with no new word: how many such errors there have been, not counting the first few. */
   words: number
 }
 
