@@ -33,6 +33,7 @@ function grep(program: string, lists: string[][]): SearchCall {
       pattern: get('v', 'invert-match') ? undefined : anyOf(sources, Boolean(get('i', 'S', 'ignore-case', 'smart-case'))),
       prints: printsNames ? 'names' : get('c', 'count', 'count-matches') ? 'counts' : get('o', 'only-matching') ? 'matches' : 'lines',
       hasContext: hasContext(get('A', 'B', 'C', '#', 'context', 'after-context', 'before-context')),
+      ...(get(isGrep ? 'h' : 'I', 'no-filename') && { hidesNames: true }),
     },
     // With no file, `grep -r` searches the current folder.
     files: operands.length === 0 && isGrep && get('r', 'R', 'recursive') ? ['.'] : operands.flat(),

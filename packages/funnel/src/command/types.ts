@@ -13,6 +13,8 @@ export interface Search {
   prints: 'lines' | 'counts' | 'names' | 'matches'
   /** It also prints the lines around each hit. */
   hasContext: boolean
+  /** It prints no file's name before a hit, as with `grep -h`. */
+  hidesNames?: true
 }
 
 /** What one pipeline prints. In a loop, it prints once each round. */

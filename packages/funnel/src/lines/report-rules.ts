@@ -17,14 +17,17 @@ export const SUMMING_UP = /\b(?:summary|results?|totals?|conclusion|verdict|stat
 /** The test's name is on the line below. */
 export const NAMELESS_HEADING = /^(?:\d{1,4}\) )?(?:Failure|Error):$/
 
-/** How long a test took, as runners add it after the name: `(3 ms)`, `[0.1ms]`, `12ms (10ms|2ms)`. */
-const DURATION = /(?: \d[\d.]*m?s(?= \([^)]*\|))? [([][<\d][\d. ]*(?:[mµ]?s|sec)(?:\|[\d.]+m?s)?[)\]]/
+/** How long a test took, as runners add it after the name: `(3 ms)`, `[0.1ms]`, `12ms (10ms|2ms)`. Jest's headings have none. */
+const DURATION = /(?<!^● .*)(?: \d[\d.]*m?s(?= \([^)]*\|))? [([][<\d][\d. ]*(?:[mµ]?s|sec)(?:\|[\d.]+m?s)?[)\]]/
 
 /** A regex for a line that has a failed test's name after `mark`, and then perhaps a duration or `rest`. */
 const named = (mark: RegExp, rest = /(?!)/): RegExp => new RegExp(`${mark.source}(.*?)(?:${DURATION.source}|${rest.source})?$`)
 
 /** No regex can tell it, as the table sees no colours. */
 export const RED_TEXT = newRule({ name: 'red text', role: 'hint' })
+
+/** What any error is in a run that says it passed. */
+export const LOGGED_ERROR = newRule({ name: 'error in a run that passed', role: 'error', bias: -2 })
 
 /** The second part of the table: lines that report something, from the surest to the vaguest. */
 export const REPORT_RULES: readonly Rule[] = [

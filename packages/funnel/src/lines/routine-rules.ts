@@ -4,6 +4,9 @@ import type { Rule } from './types.ts'
 const NO_FAILURE = /(?<!^(?:[✕✖✗✘×❌●]|not ok|FAIL|E {2}|[Ee]xpected|\d{1,4}\) |\W{0,3}(?:[Ee]rror|ERROR|fatal|panic)\b|\S{1,200}(?:Error|Exception|: error)\b[: []).*)/
 const NO_FAILED_STEP = /(?!.{0,250}(?:[Ff]ailed|FAIL|rror(?::|$)|ERROR|[Ww]arning:))/
 
+/** In Python's traceback, the exception below this line is the one that was not handled. */
+export const NEXT_EXCEPTION = /^(?:During handling of the above|The above exception was)/
+
 const joined = (...parts: RegExp[]): RegExp => new RegExp(parts.map(({ source }) => source).join(''))
 
 /** The first part of the table: lines that report nothing themselves, whatever words they hold. */
@@ -51,7 +54,7 @@ export const ROUTINE_RULES: readonly Rule[] = [
     [/^(?:##\[group\]Run |##\[section\]Starting|Step \d+\/\d+ :)/, '##[group]Run npm test'],
   ] },
   { name: 'frame in the runtime', role: 'runtime', cases: [
-    [/^(?:at .{0,200}(?:node:|\(internal\/|\/rustc\/)|[\w.<>]{1,60} \(node:|\d{1,3}: (?:std|core)::)/, 'at Test.run (node:internal/test:14:25)'],
+    [/^(?:at .{0,200}(?:node:|\(internal\/|\/rustc\/)|(?:[\w.<>]{1,60} \()?node:\w+[/:]|\d{1,3}: (?:std|core)::)/, 'at Test.run (node:internal/test:14:25)'],
   ] },
   { name: 'library frame', role: 'library', cases: [
     [/^(?:at |(?:\(\w{1,9}\) )?File "|from |[❯#]|\d{1,3}: |[\w.<>]{1,60} \().{0,200}?(?:node_modules|-packages\/|\/lib\/python|\/gems\/)/, 'at run (node_modules/mocha/runner.js:14:25)'],
@@ -63,7 +66,7 @@ export const ROUTINE_RULES: readonly Rule[] = [
   ] },
   { name: 'stack frame', role: 'frame', isGeneral: true, cases: [
     [/^(?:[Aa]t \S|by 0x|(?:\(\w{1,9}\) )?File "|from \S{1,200}:\d|#\d{1,3} {1,3}(?:0x|\/)|❯ |--> |goroutine \d|location: '|[Ss]tack ?(?:back)?trace)/, 'at total (src/cart.js:12:5)'],
-    [/^(?:During handling of the above|The above exception was)/, 'During handling of the above exception, another exception occurred:'],
+    [NEXT_EXCEPTION, 'During handling of the above exception, another exception occurred:'],
     [/^(?:# )?\S{1,250}[A-Za-z>)]:\d{1,6}(?::? ?in (?:[^:]{1,99}|[`'][^']{1,99}')|:\d{1,4}| \+0x\w+|:|: (?:Failed|\w{1,60}(?:Error|Exception|Warning)))?$/, 'tests/test_cart.py:12: KeyError'],
   ] },
   { name: 'source excerpt', role: 'quote', isGeneral: true, cases: [

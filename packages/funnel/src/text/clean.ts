@@ -17,6 +17,7 @@ const BACK_TO_START = /\r|\x08{2,}/
 const ERASES = /^(?:\x1b\[[\d;?]*[a-zA-JL-Z])*\x1b\[[02]?K|^ {8,}$/
 /** A bar, a spinner or a download's clock is progress beyond doubt. So is a marker for a log viewer. */
 const DRAWING = /[█▓▒░━⠀-⣿]|\[[=#> .-]{5}|\d% \(\d+\/\d+\)|\d:\d\d:\d\d +\d+:\d\d:|--:--|^ *[-\\|/]$|^[a-z]+_(?:time:|fold:)?(?:start|end):/
+const MAX_FEW_PIECES = 2
 const NO_LETTERS = /[^A-Za-z\xc0-\u1fff\u2e80-\uffff]+/g
 /** `45%` or `45/200`, but not in a date or a cell of a CSV file. */
 const METER = /(?<![\d,;\t/.])(?!0\d)\d+(?:\.\d+)?(?= ?%(?![,;\t]\S)| ?\/ ?\d+(?![\d/]))/
@@ -27,6 +28,8 @@ export function cleanLine(raw: string): string {
   if (!CONTROL.test(trimmed)) return trimmed
   return trimmed.includes('\r') || trimmed.includes('\b') ? piecesOf(trimmed).join(RETURN_MARK) : visible(trimmed)
 }
+
+export const withoutColours = (text: string): string => (text.includes('\x1b') ? text.replace(INVISIBLE, '') : text)
 
 /** The blanks and carriage returns that `cleanLine` takes off a line's end. */
 export function endingOf(raw: string): string {
@@ -60,7 +63,10 @@ function withoutMeters(pieces: string[]): string[] {
     return isSame && letters[at + 1] === letters[at] ? Number(meter[0]) - Number(before[0]) : -1
   })
   const share = (test: (rise: number) => boolean): number => rises.filter(test).length / Math.max(1, rises.length - Number(!meters.at(-1)))
-  return share((rise) => rise >= 0) < 0.8 || share((rise) => rise > 0) < 0.5 ? pieces : pieces.filter((_, at) => !(rises[at]! >= 0))
+  if (share((rise) => rise >= 0) < 0.8 || share((rise) => rise > 0) < 0.5) return pieces
+  // Beside a count such as `17/2026`, other numbers that change may be what the records are about.
+  const besides = meters.flatMap((meter) => (meter && !meter.input.includes('%') ? meter.input.slice(meter.index + meter[0].length) : []))
+  return new Set(besides).size > pieces.length / 2 && pieces.length > MAX_FEW_PIECES ? pieces : pieces.filter((_, at) => !(rises[at]! >= 0))
 }
 
 function visible(piece: string): string {
@@ -76,7 +82,9 @@ export function markEndings(rows: Row[]): Row[] {
   const lines = rows.filter((row): row is LineRow => row.type === 'line' && row.text !== '' && row.ending !== undefined)
   // Lines are alike if they are the same after a diff's sign or a label such as `Expected:`.
   const alike = groupBy(lines, ({ text }) => text.slice(-200).split(/(?:^| )[-+<>]|: /).at(-1)!.trim())
-  const marked = new Set<Row>([...alike.values()].filter((group) => group.some(({ ending }) => ending !== group[0]!.ending)).flat())
+  // An ending that is marked once is marked everywhere, or the other lines would seem to lack it.
+  const endings = new Set([...alike.values()].filter((group) => group.some(({ ending }) => ending !== group[0]!.ending)).flat().map(({ ending }) => ending))
+  const marked = new Set<Row>(lines.filter(({ ending }) => endings.has(ending)))
   return rows.map((row) => (row.type === 'line' && marked.has(row) ? { ...row, text: row.text + pictureOfEnding(row.ending!) } : row))
 }
 

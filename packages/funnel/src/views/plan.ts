@@ -1,5 +1,6 @@
 // What is decided once about a result: its kind, how it is laid out, and how much room it gets.
 import { readCommand } from '../command/index.ts'
+import { withoutColours } from '../text/clean.ts'
 import { UNDERLINE } from './data/entries.ts'
 import type { HitHints } from './data/hits.ts'
 import { classify, type Classification } from './kind/index.ts'
@@ -28,12 +29,13 @@ export function planOf(output: Output): Plan {
   const failed = output.failed && !onlyWrapsStderr(output)
   const hits: HitHints = {
     hasContext: parts.some(({ search }) => search?.hasContext),
+    hidesNames: parts.some(({ search }) => search?.hidesNames),
     wraps: parts.some(({ program }) => program === 'select-string') || (output.dialect === 'pwsh' && command.searches),
     onlyFile: files.length === 1 ? /^(?:[^*?$]*[/\\])?([^*?$/\\]+\.\w+)$/.exec(files[0]!)?.[1] : undefined,
   }
   const hasParts = parts.length > 1 && parts.some(({ purpose }) => purpose !== 'run')
   const found = classify({ ...output, failed }, command, hits)
-  const hasColumns = found.layout === 'listing' && !output.gutter && UNDERLINE.test(output.text.head)
+  const hasColumns = found.layout === 'listing' && !output.gutter && UNDERLINE.test(withoutColours(output.text.head))
   return { ...found, hasColumns, failed: failed === true, hasParts, labels, pattern, hits, path: output.path ?? wholeFile }
 }
 

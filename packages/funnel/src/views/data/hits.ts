@@ -4,6 +4,7 @@ import { type Located, type Locator, NO_PATH } from './paths.ts'
 /** What the command says of the hits that it prints. */
 export interface HitHints {
   hasContext?: boolean
+  hidesNames?: boolean
   /** The console breaks long lines. */
   wraps?: boolean
   /** The one file that was searched, whose lines may look like hits themselves. */
@@ -36,6 +37,7 @@ export function hitLocator(head: string, hints: HitHints = {}): Locator {
   const waiting: [Located, string][] = []
 
   function hitIn(line: string): Located | undefined {
+    if (hints.hidesNames) return undefined
     // Most hits are in the file of the one above.
     NUMBER.lastIndex = opening.length
     if (isNumbered && opening !== '' && line.startsWith(opening) && NUMBER.test(line) && waiting.length === 0) return { path: lastFile, role: 'item', opening, textAt: NUMBER.lastIndex }

@@ -1,6 +1,7 @@
 // The view of search hits or a listing: its beginning, the lines that stand out, its ending, and counts of the rest by path.
 import { CLIP_MARK, groupBy } from '@dsh-context/shared'
 import { type Reading, readLine } from '../../lines/read.ts'
+import { withoutColours } from '../../text/clean.ts'
 import { counted, ownRow } from '../../text/notes.ts'
 import { renderRows } from '../../text/rows.ts'
 import { Values } from '../outliers.ts'
@@ -48,7 +49,8 @@ export async function selectData(output: Output, plan: Plan, limits: Limits, ful
   const budgetChars = plan.hasColumns ? Math.min(fullChars, Math.max(limits.maxChars, fullChars - limits.documentMaxChars / 2)) : fullChars
   const isSearch = plan.layout === 'search'
   const buffer = new LineBuffer({ ...output, stderr: undefined }, limits, offset)
-  const locate = isSearch ? hitLocator(output.text.head, plan.hits) : entryLocator(output.text.head)
+  const head = withoutColours(output.text.head)
+  const locate = isSearch ? hitLocator(head, plan.hits) : entryLocator(head)
   const findMatch = matchFinderFor(output.pattern ?? plan.pattern)
   const counts = new PathCounts(output.lastQuotableLine)
   const matches = new Values<number, string>()
@@ -94,11 +96,11 @@ export async function selectData(output: Output, plan: Plan, limits: Limits, ful
   await buffer.readAll({ budgetChars, endLines: BEGINNING_LINES, focus: (text) => findMatch(text, OPENING_CHARS)?.start ?? -1, read, skim, rank })
   const totalLines = buffer.lastNumber - offset
   const { lines } = buffer
-  const newPage = (chars: number, respell = withPath, note = ''): Page => new Page(buffer, chars, { respell: (row, line) => respell(row, line, lines), gapNote: () => note })
+  const newPage = (chars: number, respell = withPath, note = ''): Page => new Page(buffer, chars, { respell: (row, line) => respell(row, line, lines), gapNote: (first) => (lines.slice(first - offset - 1, first - offset + NEAR_LINES).some((line) => isHeader(line, undefined)) ? note : '') })
   for (const respell of !buffer.isComplete ? [] : plan.hasColumns ? [withPath, nameAlone] : [withPath]) {
     const whole = newPage(fullChars, respell, 'the same column names')
     // A table under each folder's heading repeats the names of its columns.
-    const told = plan.hasColumns ? lines.filter((line, at) => locatedOf(line) || at < HEADER_LINES || (line.reading.text !== '' && !isHeader(line, lines[at + 1]))) : lines
+    const told = plan.hasColumns ? lines.filter((line, at) => locatedOf(line) || at < HEADER_LINES || at >= lines.length - ENDING_LINES || (line.reading.text !== '' && !isHeader(line, lines[at + 1]))) : lines
     const notes = respell === nameAlone ? [ownRow('every entry is named, without its other columns; d marks a folder')] : []
     if (whole.pack.take([...notes, ...told.map((line) => whole.row(line, BEGINNING))])) return { rows: whole.rows(), totalLines }
   }

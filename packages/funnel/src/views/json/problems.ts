@@ -3,9 +3,9 @@ import { FAILURE_WORD } from '../../text/clean.ts'
 /** The words of a log, and those that only data has for a state. */
 const TROUBLE = new RegExp(`(?:${FAILURE_WORD.source})|\\b(?:errored|fail(?:ing)?|critical|crash(?:ed)?|timed out|denied|rejected|unhealthy|traceback|warn(?:ing)?)\\b`, 'i')
 /** Under a key such as `error`: no error, or a number with a fraction, which is a measure. */
-const NOTHING = /^(?:null|false|0|-?\d+[.e].*|""|"(?:none|null|false|no|ok|off|ignore|n\/a|-|0)"|\[\s*\])$/i
+const NOTHING = /^(?:null|false|0|-?\d+[.e].*|""|"(?:none|null|false|no|ok|off|ignore|n\/a|-|0[.0]*(?: \w+)?|无|\\u65e0)"|\[(?:\s|null,?)*\])$/i
 /** An object under such a key may be a setting or a set of counters. Only one with a message, a code or a count reports something. */
-const TELLS_OF_ERROR = /"(?:message|msg|reason|code|type|name|detail)"\s*:\s*(?:"[^"]|[1-9])|"(?:count|total)"\s*:\s*[1-9]/
+const TELLS_OF_ERROR = /"(?:message|msg|reason|code|detail)"\s*:\s*(?:"[^"]|[1-9])|"(?:type|name)"\s*:\s*"[^"]*(?:[Ee]rror|[Ee]xception)|"(?:count|total)"\s*:\s*[1-9]/
 /** What a key may have around its word of failure, as `isError` and `failure_reason` do. */
 const AROUND_WORD = /^is |(?: (?:message|msg|code|count|reason))?s?$/g
 const MAX_STATE_CHARS = 40
@@ -14,8 +14,9 @@ const MAX_KNOWN_KEYS = 4096
 
 type Test = (value: string) => boolean
 
-const namesTrouble: Test = (value) => value.length <= MAX_STATE_CHARS && (TROUBLE.test(wordsOf(value)) || /^"timeout"$/i.test(value)) && !/^"no /i.test(value)
-const opensWithTrouble: Test = (value) => TROUBLE.test(wordsOf(/^"([^\s:：]+)[:： ]/.exec(value)?.[1] ?? ''))
+const namesTrouble: Test = (value) => value.length <= MAX_STATE_CHARS && (TROUBLE.test(wordsOf(value)) || /^"timeout"$/i.test(value)) && !/^"not?[ _-]/i.test(value)
+/** Without a colon, a noun may only be the subject, as in "Error handling improved". */
+const opensWithTrouble: Test = (value) => !/^"(?:error|exception|failure|warning)s? [a-z]/i.test(value) && TROUBLE.test(wordsOf(/^"([^\s:：]+)[:： ]/.exec(value)?.[1] ?? ''))
 
 /** Members by which an object says that something went wrong, beside those whose key is a word of failure. */
 const PROBLEMS: readonly [key: RegExp, isProblem: Test][] = [

@@ -55,8 +55,9 @@ function readLongRecord(latest: Line[]): Line | undefined {
   // With `2>&1`, 5.1 wraps the first line of a program's stderr as an error, even if the program succeeds.
   const isWrapper = latest.at(-1)!.body.includes('NativeCommandError')
   for (const line of told.slice(end)) become(line, isWrapper ? BOILERPLATE : RECORD_LOCATION)
-  if (isWrapper) first.reading.body = first.body.replace(SOURCE, '').trim()
-  else for (const line of told.slice(start + 1, end)) become(line, MORE_MESSAGE)
+  // In place of a command's name, the whole script may stand before the message.
+  if (isWrapper || SOURCE.exec(first.body)?.[0].slice(0, -3).includes(' ')) first.reading.body = first.body.replace(SOURCE, '').trim()
+  if (!isWrapper) for (const line of told.slice(start + 1, end)) become(line, MORE_MESSAGE)
   return become(first, isWrapper ? readLine(first.body).rule : MESSAGE_FIRST)
 }
 

@@ -63,7 +63,7 @@ export function offerStandouts(buffer: LineBuffer, failed: boolean, isData: bool
   const above = { words: 0, numbers: 0 }
   for (const { member, surprise, group, pattern, isWord } of standouts.toSorted((a, b) => b.surprise - a.surprise)) {
     const [first] = held(member)
-    if (!first || (pattern.isRoutine && (surprise < ROUTINE_SURPRISE || (first.role === 'pass' && !isNearlyConstant(pattern))))) continue
+    if (!first || (pattern.isRoutine && (surprise < ROUTINE_SURPRISE || (first.role === 'pass' && !first.isLogged && !isNearlyConstant(pattern))))) continue
     const sort = isWord ? 'words' : 'numbers'
     if ((first.why === STANDS_OUT && !group) || (!isWord && above.numbers >= MAX_ODD_NUMBERS)) continue
     const priority = (best - LOSSES[sort] * doublings(above[sort]++)) * (0.2 + surprise / (surprise + 3)) + Math.min(0, tellingOf(buffer, first)) / 2

@@ -1,4 +1,5 @@
 import { NAMELESS_HEADING } from '../../lines/report-rules.ts'
+import { NEXT_EXCEPTION } from '../../lines/routine-rules.ts'
 import type { Rule, Role } from '../../lines/types.ts'
 import { opensErrorRecord, RECORD_LOCATION } from '../records/error-records.ts'
 import { neighbours } from '../records/heads.ts'
@@ -97,7 +98,11 @@ export function secondHeading({ rule, lines }: Block): Line | undefined {
 export function messageLine(block: Block): Line {
   const { rule, lines } = block
   if (rule.role !== 'test' && !rule.flat) return lines[0]!
-  const stated = lines.find(({ report }) => report?.role === 'error' && !report.flat)
+  // An exception that was handled is not the failure, and neither is source code that names one.
+  const last = lines.slice(Math.max(0, lines.findLastIndex(({ body }) => NEXT_EXCEPTION.test(body))))
+  const traceback = last.find(({ body }) => body.startsWith('Traceback ('))
+  const isStated = ({ report, reading }: Line): boolean => report?.role === 'error' && !report.flat && reading.indent <= (traceback?.reading.indent ?? Infinity)
+  const stated = last.find(({ body }) => body.startsWith('E  ')) ?? last.find(isStated)
   return stated ?? lines.find((line, at) => at > 0 && rule.role === 'test' && isWording(line) && line !== secondHeading(block)) ?? lines[0]!
 }
 

@@ -54,6 +54,8 @@ function countDiagnostics(sort: FailureSort, named: Failure[], totals: number[])
 
 /** Each way in which the runner names tests gives a list. The right one is as long as its total, or, without a total, the only one. */
 function countTests(named: Failure[], lines: readonly string[]): Counted | undefined {
+  // A test that fails, and then fails to clean up, is in the runner's total twice.
+  if (named.some(({ name }) => name.includes(' at teardown of '))) return undefined
   const totals = totalsIn(lines.filter((line) => !OF_FILES.test(line)), FAILED_TESTS)
   const byForm = named[0]!.forms.map((_, level) => [...groupBy(named, ({ forms }) => forms[level]).values()])
   const lists = byForm.flat().flatMap((list) => [list, unique(list), halfOf(list)])

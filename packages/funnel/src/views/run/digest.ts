@@ -73,7 +73,9 @@ function rowsOf({ sort, failures }: Counted, chars: number): NoteRow[] {
   const others = causes.slice(ownRows)
   const codes = listed(others.every(([first]) => first!.code) ? others.map((alike) => [`${alike.length}× ${alike[0]!.code}`, alike[0]!]) : [], left / 2)
   rows.push(...causes.slice(0, ownRows).map((alike) => causeRow(alike, folder, (left - codes.text.length) / ownRows)))
-  if (others.length > 0 && (codes.text || ownRows > 0)) rows.push(row(codes.text || `${others.flat().length} more with other messages`, codes.quoted))
+  const untold = failures.length - (codes.text ? causes : causes.slice(0, ownRows)).flat().length
+  if (codes.text) rows.push(row(codes.text, codes.quoted))
+  if (untold > 0 && rows.length > 1) rows.push(row(`${untold} more with other messages`, []))
   return rows
 }
 

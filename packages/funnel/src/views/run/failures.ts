@@ -34,14 +34,22 @@ const CAUSE_WORDS = 6
 const MAX_SUITE_LINES = 8
 const MAX_FUNCTION_LINES = 200
 
-const PATH_END = String.raw`\w\.[A-Za-z]\w{0,6}`
-/** A path may hold blanks only where something marks its start. Elsewhere, what may be the end of such a path is not taken for one. */
+/** A part of a file's name: a character, or a bracketed word as in `app/(shop)/[id].ts`. */
+const NAME = String.raw`(?:[\p{L}\p{N}_@.+~$%\-]|\([\w.\-]{1,40}\)(?=[\w./\\\-])|\[{1,2}[\w.\-]{1,40}\]{1,2}(?=[./\\]))`
+const PATH = String.raw`(?:${NAME}|[/\\]){1,200}\.[A-Za-z]\w{0,6}`
+/** A path may hold blanks only after its first slash, and where something marks its start. */
+const PATH_WITH_BLANKS = String.raw`(?:[A-Z]:)?${NAME}{0,80}[/\\](?:${NAME}|[ /\\]){1,200}\.[A-Za-z]\w{0,6}`
+const BEFORE_PATH = String.raw`(?<=^(?:--> |❯ |[Aa]t |In |\[\w+\] )?|[("]|, |file:\/\/|: (?=\/|[A-Z]:\\))`
+/** What follows a slash or any word but these may be only the end of a path, and is not taken for one. */
+const BEFORE_PLAIN_PATH = String.raw`(?<=^|[ "'\x60(\[<=:])(?<![/\\]\S{0,60}[ (\[]|(?<![\p{L}\d])(?!(?:at|in|from|on|file|[A-Z]+) )[\p{L}\d]{1,40} )`
 const LOCATION = new RegExp(
-  String.raw`(?:(?<=^(?:--> |[Aa]t |In |\[\w+\] )?|[("]|, |file:\/\/|: (?=\/|[A-Z]:\\))((?:[A-Z]:)?(?:[\w@.-]*[/\\][\w@ ./\\-]{0,200})${PATH_END})|(?<![\w@./\\-]|[/\\][\w-]{1,40} )((?:[A-Z]:)?[\w@./\\-]{0,200}${PATH_END}))` +
-    String.raw`(?::\[?|\((?=\d+(?:,\d+\)|\) ?:))|", line |,? line )(\d+)(?:[:,](\d+))?`,
+  String.raw`(?:${BEFORE_PATH}(${PATH_WITH_BLANKS})|${BEFORE_PLAIN_PATH}((?:[A-Z]:)?${PATH}))(?::\[?|\((?=\d+(?:,\d+\)|\) ?:))|", line |,? line )(\d+)(?:[:,](\d+))?`,
+  'u',
 )
 /** A line that is nothing but a path, as above a linter's rows, or a test's name that begins with its file. */
-const LEADING_PATH = new RegExp(String.raw`^(?:[A-Z]:)?(?:[\w@.-]*[/\\][\w@ ./\\-]{0,200}${PATH_END}(?=$|::| > )|[\w.-]{0,99}${PATH_END}(?=::| > ))`)
+const LEADING_PATH = new RegExp(String.raw`^(?:${PATH_WITH_BLANKS}(?=$|::| > )|(?:${NAME}+ )*${PATH}(?=::)|${PATH}(?= > ))`, 'u')
+/** A crash ends a run before it has tried every test. */
+const CRASH = /^(?:Bail out!|panic: |fatal error: |Fatal Python error)|Segmentation fault/
 const TEST_FILE = /test|spec/i
 /** `TS2322`, `[-Wunused]`, `[arg-type]`, or ESLint's last column. */
 const CODE = /(?<=^|[ [])[A-Z]{1,4}\d{3,5}(?=[\]: ])|(?<= \()[A-Z]{1,4}\d{3,5}(?=\)$)|(?<= \[)[-\w][\w=+,./-]{2,60}(?=\]$)|(?<= {2})@?[a-z][\w/-]{2,80}$|(?<= \()[a-z]+(?:-[a-z]+)+(?=\)$)/
@@ -96,14 +104,20 @@ export class Failures {
       const block = blockAt.get(line)
       this.#reached = ordinal
       this.#isInClosingList = report!.opens === 'failures' || (this.#isInClosingList && role !== 'summary' && role !== 'command')
-      this.stoppedEarly ||= EARLY_STOP.test(body) || body.startsWith('Bail out!')
+      this.stoppedEarly ||= EARLY_STOP.test(body) || CRASH.test(body)
       const failure = block && (block.rule.role === 'test' ? describeTest(lines, block, this.#isInClosingList) : describeDiagnostic(lines, block))
       for (let times = 0; times <= Math.min(line.copies, MAX_FAILURES); times++) {
         if (failure) this.all.push({ ...failure })
         else if (role === 'summary' || role === 'tally' || role === 'exit' || role === 'warning') this.totals.push(detach(body))
       }
       const scope = role === 'summary' && captureOf(report!, body).captured
-      if (scope) for (; this.#scoped < this.all.length; this.#scoped++) this.all[this.#scoped]!.scope += detach(` ${scope}`)
+      if (!scope) continue
+      for (const each of this.all.slice(this.#scoped)) {
+        // A file that is named without its folder is its package's.
+        const file = each.file === '' || /[/\\]/.test(each.file) ? each.file : detach(`${scope}/${each.file}`)
+        Object.assign(each, { file, scope: detach(`${each.scope} ${scope}`), numbers: [...each.numbers, line.number] })
+      }
+      this.#scoped = this.all.length
     }
   }
 }
@@ -119,7 +133,7 @@ function describeTest(lines: readonly Line[], block: Block, isInClosingList: boo
   const name = [captured ?? first.body, ...rest.map(({ body }) => body)].join(' ').replace(/:$/, '')
   const [frame, told] = [ownFrame(block), messageLine({ ...block, lines: block.lines.filter((line) => !rest.includes(line)) })]
   // A line that only names a failed test may have the message after a dash.
-  const message = told === first ? (/^ - (.*)/.exec(first.body.split(name)[1] ?? '')?.[1] ?? '') : told.body.replace(/^(?:E|→|\S+:\d+:) +/, '')
+  const message = told === first ? (/^ - (.*)/.exec(first.body.split(name)[1] ?? '')?.[1] ?? '') : told.body.replace(/^(?:E|→|error:|\S+:\d+:) +/, '')
   const mark = first.body.slice(0, Math.max(0, first.body.indexOf(captured ?? ''))).replace(/[\d\s_]+/g, '')
   const form = `${regex?.source} ${isInClosingList}`
   const suites = headsOf(first).filter(({ role }) => role !== 'summary' && role !== 'tally' && !isInClosingList)
@@ -129,7 +143,7 @@ function describeTest(lines: readonly Line[], block: Block, isInClosingList: boo
     scope: [first.reading.stream, ...suites.map(({ body }) => body.replace(/ \([\d.]+ ?m?s\)$/, ''))].join(' ').trim(),
     file: LEADING_PATH.exec(name)?.[0] ?? '',
     ...(LEADING_PATH.test(name) ? undefined : locationIn(frame)),
-    forms: [`${regex?.source}`, form, `${form} ${mark}`, `${form} ${mark} ${block.detailed}`],
+    forms: [`${regex?.source}`, form, `${form} ${mark}`, `${form} ${mark} ${block.detailed}`, `${form} ${first.reading.indent > 0}`],
     numbers: [first, ...rest, heading, frame, told].flatMap((line) => line?.number ?? []),
   })
 }
@@ -144,7 +158,8 @@ function describeDiagnostic(lines: readonly Line[], block: Block): Failure | und
   const inFunction = first.body.includes(': ') && /\.[ch]/.test(first.body) ? functionAbove(lines, first) : undefined
   return detached({
     sort: rule.role === 'hint' ? 'message' : (rule.role as FailureSort), name: '', isNameSure: true, code, forms: [''],
-    scope: `${first.reading.stream} ${inFunction?.body ?? ''}`,
+    // All that stands before the line's number tells two files apart, even where their paths cannot be read.
+    scope: `${first.reading.stream} ${inFunction?.body ?? ''} ${/^.*?\.\w+(?=[:(]\[?\d)/.exec(where?.body ?? '') ?? ''}`,
     message: told.map(({ body }) => body.replace(BEFORE_MESSAGE, '')).join(' ').replace(code && CODE, '').replace(AROUND_CODE, '').replace(/ {2,}/g, ' '),
     ...(locationIn(where) ?? { file: LEADING_PATH.exec(where?.body ?? '')?.[0] ?? '', line, column }),
     numbers: [first, where, ...told].flatMap((each) => each?.number ?? []),

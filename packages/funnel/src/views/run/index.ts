@@ -37,6 +37,7 @@ export async function selectRun(output: Output, plan: Plan, limits: Limits, budg
   const failures = new Failures()
   const run: RunState = { buffer, failures, plan, limits, budgetChars }
   const isFlooded = (): boolean => buffer.counts.error + buffer.counts.test > FLOOD_LINES
+  const isCounted = ({ sort }: Pick<Failure, 'sort'>): boolean => !buffer.saysPassed || sort === 'warning' || sort === 'message'
   await buffer.readAll({
     budgetChars,
     endLines: goesByPosition(plan) ? DATA_END_LINES : Math.max(limits.keepHead, limits.keepTail),
@@ -44,7 +45,7 @@ export async function selectRun(output: Output, plan: Plan, limits: Limits, budg
     // Past a flood of failures, the gaps count the rest, and the view keeps those that it has.
     rank: () => void (isFlooded() || rank(run)),
   })
-  const { bulks, ids } = rank(run, () => (isFlooded() ? undefined : identify(failures)))
+  const { bulks, ids } = rank(run, () => (isFlooded() || buffer.saysPassed ? undefined : identify(failures)))
 
   // The room of a command with several parts is for the other parts, and not for more repeats of a failure.
   const partChars = buffer.lines.reduce((chars, { why, reading }) => chars + (why === SHORT_PART ? reading.text.length + 1 : 0), 0)
@@ -54,8 +55,8 @@ export async function selectRun(output: Output, plan: Plan, limits: Limits, budg
   let page = fill(run, bulks, notes)
   // Beside a failure of another tool, warnings are only counted by the gaps.
   const skipsWarnings = plan.failed && buffer.counts.error + buffer.counts.test > 0 && !failures.all.some(({ sort }) => sort === 'error')
-  const counted = isFlooded() ? [] : countFailures(failures).counted.filter(({ sort }) => !(skipsWarnings && sort === 'warning'))
-  const uncounted = isFlooded() ? [] : failures.all.filter(({ sort }) => sort !== 'warning' && !counted.some((each) => each.sort === sort))
+  const counted = isFlooded() ? [] : countFailures(failures).counted.filter(isCounted).filter(({ sort }) => !(skipsWarnings && sort === 'warning'))
+  const uncounted = isFlooded() ? [] : failures.all.filter(isCounted).filter(({ sort }) => sort !== 'warning' && !counted.some((each) => each.sort === sort))
   const hidesMany = (some: readonly Failure[]): boolean => some.filter(({ numbers }) => !page.pack.has(numbers[0]!)).length >= MIN_HIDDEN
   if ([uncounted, ...counted.map((each) => each.failures)].some(hidesMany)) page = fill(run, bulks, [...notes, ...digestOf(counted, uncounted, run.budgetChars * DIGEST_SHARE)])
   return { rows: page.rows(), totalLines: buffer.lastNumber - offset, failures: ids && [...ids.keys()] }

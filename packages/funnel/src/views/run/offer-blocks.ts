@@ -2,7 +2,7 @@ import type { Role } from '../../lines/types.ts'
 import { type Block, isDefinite, isStrong, isTied, messageLines, parentLine, secondHeading } from './blocks.ts'
 import { ownFrame } from './failures.ts'
 import type { Line } from '../records/line.ts'
-import { MIN_ALIKE } from '../outliers.ts'
+import { MIN_ALIKE, MIN_SURPRISE } from '../outliers.ts'
 import { Patterns } from '../patterns.ts'
 import { shapeOf } from '../words.ts'
 import { opensErrorRecord } from '../records/error-records.ts'
@@ -56,16 +56,19 @@ export function offerBlocks(lines: readonly Line[], reports: readonly Line[], sc
   }
 }
 
-/** Where many tests' reports are nearly the same, a line that few of them have is a cause of its own, and the rest need not show again. */
+/** Where many tests' reports are nearly the same, a line or a compared value that few of them have is a cause of its own, and the rest need not show again. */
 function offerOddLines(reports: readonly ScoredBlock[]): void {
   if (reports.length < MIN_ALIKE) return
   const patterns = new Patterns()
   const told = reports.slice(0, MAX_COMPARED_REPORTS).flatMap(({ block: { lines } }) => lines.slice(1).map((line) => ({ line, first: lines[0]!, pattern: patterns.add(line.body, line.ordinal, false) })))
   const odd = told.filter(({ pattern, line }) => pattern && pattern.all.count <= MAX_ODD_COPIES && line.role !== 'quote' && line.role !== 'library')
-  if (odd.length > MAX_ODD_SHARE * told.length) return
-  const best = Math.max(...reports.map(({ body }) => body))
-  for (const [at, { line, first }] of odd.entries()) for (const each of [first, line]) each.offer(best - BODY_LOSSES.tied * at - 1, 'stands out among the reports')
-  for (const report of reports.slice(FULL_REPORTS)) if (!report.block.lines[0]!.isNew) report.body = Math.min(report.body, best - BODY_LOSSES.sameReport)
+  const compared = new Set(told.flatMap(({ line, pattern }) => (line.role === 'detail' && pattern) || []))
+  const oddValues = new Set([...compared].flatMap((pattern) => pattern.standouts().flatMap(({ member, surprise, group }) => (group && surprise >= MIN_SURPRISE ? member : []))))
+  const areAlike = odd.length <= MAX_ODD_SHARE * told.length
+  const best = Math.max(...reports.slice(0, MAX_COMPARED_REPORTS).map(({ body }) => body))
+  const shown = [...told.filter(({ line }) => oddValues.has(line.ordinal)), ...(areAlike ? odd : [])]
+  for (const [at, { line, first }] of shown.entries()) for (const each of [first, line]) each.offer(best - BODY_LOSSES.tied * at - 1, 'stands out among the reports')
+  for (const report of areAlike ? reports.slice(FULL_REPORTS) : []) if (!report.block.lines[0]!.isNew) report.body = Math.min(report.body, best - BODY_LOSSES.sameReport)
 }
 
 /** Where one stream names the failures and the other reports them, no number of names may crowd out the first report. */

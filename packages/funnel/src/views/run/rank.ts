@@ -1,4 +1,5 @@
 // Gives every line of a run its priority: failures by their blocks, the rest by the output's own patterns, and the ends of the run.
+import { LOGGED_ERROR } from '../../lines/report-rules.ts'
 import { goesByPosition, type Plan } from '../plan.ts'
 import { LATEST_KEPT, type LineBuffer } from '../records/buffer.ts'
 import { opensErrorRecord } from '../records/error-records.ts'
@@ -49,6 +50,8 @@ export function rank(run: RunState, identify?: () => Ids): { bulks: Bulk[]; ids:
   else if (!failed) muteTestNames(lines)
   const reports = lines.filter(({ report }) => report)
   const exits = failedExits(reports)
+  buffer.saysPassed = identify !== undefined && !failed && saysPassed(reports)
+  if (buffer.saysPassed) for (const line of reports) if (isStrong(line.report)) line.report = LOGGED_ERROR
   const blocks = findBlocks(lines, reports)
   failures.note(lines, reports, blocks, identify ? lines.length : lines.length - LATEST_KEPT)
   const ids = identify?.()
@@ -73,6 +76,11 @@ export function rank(run: RunState, identify?: () => Ids): { bulks: Bulk[]; ids:
   if (keep.hasOwn) offerOwnMatches(lines, run.budgetChars)
   // A sum must count every line of its pattern.
   return { bulks: buffer.hasSkipped ? [] : bulks, ids }
+}
+
+/** Whether the output ends on a count without failures, and has no other. Its errors are then only what its tests printed. */
+function saysPassed(reports: readonly Line[]): boolean {
+  return reports.findLast(({ role, report }) => role === 'tally' || isStrong(report))?.role === 'tally' && !reports.some(({ role }) => role === 'summary' || role === 'exit')
 }
 
 /** In a diff, only what changed is news, and code that says `error` reports nothing. */
