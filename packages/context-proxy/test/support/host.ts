@@ -1,5 +1,5 @@
 // The host's own session, query, subprocess and tool services in this process, without its agent loop.
-import { mkdirSync, realpathSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
@@ -64,7 +64,9 @@ export class InProcessHost {
 
   /** Writes a file in funnel's layout. */
   spill(content: string | Buffer, workspace: string = this.workspace, folder: string = this.spillFolder): string {
-    const file = join(workspaceSpillFolder(folder, workspace), sessionFolderName('any'), newSpillFileName('bash', 1, crypto.randomUUID()))
+    const file = join(workspaceSpillFolder(folder, workspace), sessionFolderName('any'), newSpillFileName('bash', 1, 'call'))
+    // With one call id, a name has only 16 random bits.
+    if (existsSync(file)) return this.spill(content, workspace, folder)
     mkdirSync(dirname(file), { recursive: true })
     writeFileSync(file, content)
     return file
