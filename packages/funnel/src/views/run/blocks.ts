@@ -122,7 +122,7 @@ function isWording({ role, report, body }: Line): boolean {
 /** Some tools name a check on one line, and say below it that it failed. */
 export function labelOf({ rule, lines }: Block): Line | undefined {
   const { head, index, body } = lines[0]!
-  return rule.role === 'test' && /^FAIL/.test(body) && head?.index === index - 1 && !head.role ? head : undefined
+  return rule.role === 'test' && body.startsWith('FAIL') && head?.index === index - 1 && !head.role ? head : undefined
 }
 
 /** The line above a diagnostic that names its file: one that it is indented under, or one that heads the source that it points at. */
