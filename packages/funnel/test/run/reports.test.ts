@@ -67,3 +67,8 @@ test('JSON that does not parse shows its odd item', async () => {
   const items = JSON.stringify(numbered(900, (id) => ({ id, state: id === 600 ? 'stuck' : 'ok' })), null, 1).replace(/\n]$/, ',\n]')
   expect((await curated(items, { command: 'cat items.json' })).text).toContain('"stuck"')
 })
+
+test('an error that names no location comes with the step above it', async () => {
+  const shown = await view([...numbered(400, (n) => `checking for ${name(n)}.h... ${n % 3 ? 'yes' : 'no'}`), 'checking for acl.h... no', 'configure: error: support not detected'])
+  expect(shown).toContain('checking for acl.h... no\nconfigure: error')
+})

@@ -77,3 +77,9 @@ test.each([
   const { text } = await curated(JSON.stringify(numbered(900, (id) => ({ id, ...fields }))), { command: 'curl localhost/items' })
   expect(text).toMatch(/array, 900 items$/m)
 })
+
+test('marks in the output of a command that passed are not counted as failed tests', async () => {
+  const shown = await view(numbered(900, (n) => `${n % 9 ? '+' : '✗'} feature ${word(n * 7919)}`), { failed: false })
+  expect(shown).toContain('✗ feature')
+  expect(shown).not.toMatch(/failed.test/)
+})

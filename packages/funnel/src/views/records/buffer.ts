@@ -58,8 +58,8 @@ export class LineBuffer {
   isComplete = true
   /** Some lines were left out of the patterns, so their counts may fall short. */
   hasSkipped = false
-  /** The run's own summary says that nothing failed. */
-  saysPassed = false
+  /** Nothing confirms that a test failed, so no line is counted as naming one. */
+  hasNoFailedTest = false
   readonly wrapping: ReturnType<typeof wrappingOf>
   readonly #maxLineChars: number
   readonly #heads = new Heads()

@@ -137,9 +137,9 @@ export class Page {
   }
 
   #gaps(above: Line | undefined, below: Line | undefined, first: number, last: number): GapRow[] {
-    const { counts, output, saysPassed } = this.#buffer
+    const { counts, output, hasNoFailedTest } = this.#buffer
     const isCopies = above?.body && above.number + above.copies === last && above.number === first - 1
-    const note = isCopies ? `${counted(above.copies, 'repeat')} of the line above` : (this.#options.gapNote?.(first) ?? hiddenReports(above, below?.counts ?? counts, saysPassed))
+    const note = isCopies ? `${counted(above.copies, 'repeat')} of the line above` : (this.#options.gapNote?.(first) ?? hiddenReports(above, below?.counts ?? counts, hasNoFailedTest))
     if (note) return [{ type: 'gap', first, last, note }]
     const gaps: GapRow[] = []
     let next = first
@@ -156,9 +156,9 @@ export class Page {
 }
 
 /** Counts the most serious kind of line between `above` and the line that has the counts `after`. */
-function hiddenReports(above: Line | undefined, after: RoleCounts, saysPassed: boolean): string | undefined {
+function hiddenReports(above: Line | undefined, after: RoleCounts, hasNoFailedTest: boolean): string | undefined {
   const hidden = (role: keyof RoleCounts): number => after[role] - (above?.counts[role] ?? 0) - Number(above?.report?.role === role)
-  if (hidden('test') > 0 && !saysPassed) return counted(hidden('test'), 'failed-test line')
+  if (hidden('test') > 0 && !hasNoFailedTest) return counted(hidden('test'), 'failed-test line')
   // The errors under a failed test's name are its own report, and no news.
   if (above?.report?.role === 'test' && hidden('error') <= 2) return undefined
   if (hidden('error') > 0) return counted(hidden('error'), 'error line')

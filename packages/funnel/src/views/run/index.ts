@@ -37,7 +37,7 @@ export async function selectRun(output: Output, plan: Plan, limits: Limits, budg
   const failures = new Failures()
   const run: RunState = { buffer, failures, plan, limits, budgetChars }
   const isFlooded = (): boolean => buffer.counts.error + buffer.counts.test > FLOOD_LINES
-  const isCounted = ({ sort }: Pick<Failure, 'sort'>): boolean => !buffer.saysPassed || sort === 'warning' || sort === 'message'
+  const isCounted = ({ sort }: Pick<Failure, 'sort'>): boolean => !buffer.hasNoFailedTest || sort !== 'test'
   await buffer.readAll({
     budgetChars,
     endLines: goesByPosition(plan) ? DATA_END_LINES : Math.max(limits.keepHead, limits.keepTail),
@@ -45,7 +45,7 @@ export async function selectRun(output: Output, plan: Plan, limits: Limits, budg
     // Past a flood of failures, the gaps count the rest, and the view keeps those that it has.
     rank: () => void (isFlooded() || rank(run)),
   })
-  const { bulks, ids } = rank(run, () => (isFlooded() || buffer.saysPassed ? undefined : identify(failures)))
+  const { bulks, ids } = rank(run, () => (isFlooded() || !failures.all.every(isCounted) ? undefined : identify(failures)))
 
   // The room of a command with several parts is for the other parts, and not for more repeats of a failure.
   const partChars = buffer.lines.reduce((chars, { why, reading }) => chars + (why === SHORT_PART ? reading.text.length + 1 : 0), 0)

@@ -135,6 +135,8 @@ function offerLeadIn(lines: readonly Line[], { block, body, isFirst }: ScoredBlo
       line.offer((priority -= BODY_LOSSES.record), why)
       continue
     }
+    // An error that names no location is about the step above it.
+    if (isFirst && line.role === 'step' && block.rule.role === 'error' && !block.rule.diagnostic) line.offer(priority - BODY_LOSSES.record, why)
     if (priority <= 0 || line.isRoutine || line.inBlock || NO_LEAD_IN.has(line.role)) return
     const isOwn = isTied(block.lines[0]!, line) && line.role !== 'library' && line.role !== 'runtime'
     priority -= isOwn ? 3 * BODY_LOSSES.tied * bulk(line) ** 2 : BODY_LOSSES.leadIn

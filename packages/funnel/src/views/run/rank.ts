@@ -50,8 +50,7 @@ export function rank(run: RunState, identify?: () => Ids): { bulks: Bulk[]; ids:
   else if (!failed) muteTestNames(lines)
   const reports = lines.filter(({ report }) => report)
   const exits = failedExits(reports)
-  buffer.saysPassed = identify !== undefined && !failed && saysPassed(reports)
-  if (buffer.saysPassed) for (const line of reports) if (isStrong(line.report)) line.report = LOGGED_ERROR
+  if (identify && !failed) muteUnconfirmed(buffer, reports)
   const blocks = findBlocks(lines, reports)
   failures.note(lines, reports, blocks, identify ? lines.length : lines.length - LATEST_KEPT)
   const ids = identify?.()
@@ -78,9 +77,15 @@ export function rank(run: RunState, identify?: () => Ids): { bulks: Bulk[]; ids:
   return { bulks: buffer.hasSkipped ? [] : bulks, ids }
 }
 
-/** Whether the output ends on a count without failures, and has no other. Its errors are then only what its tests printed. */
-function saysPassed(reports: readonly Line[]): boolean {
-  return reports.findLast(({ role, report }) => role === 'tally' || isStrong(report))?.role === 'tally' && !reports.some(({ role }) => role === 'summary' || role === 'exit')
+/**
+ * Where neither the exit status nor a summary tells of a failure, no test has failed, whatever a line looks like.
+ * If the output also ends on a count of passes, its errors are only what its tests printed.
+ */
+function muteUnconfirmed(buffer: LineBuffer, reports: readonly Line[]): void {
+  buffer.hasNoFailedTest = !reports.some(({ role }) => role === 'summary' || role === 'exit')
+  if (!buffer.hasNoFailedTest) return
+  const hasPassed = reports.findLast(({ role, report }) => role === 'tally' || isStrong(report))?.role === 'tally'
+  for (const line of reports) if (line.role === 'test' || (hasPassed && line.role === 'error')) line.report = LOGGED_ERROR
 }
 
 /** In a diff, only what changed is news, and code that says `error` reports nothing. */
