@@ -72,7 +72,7 @@ const COMMENT_OR_BODY = /^(?:\s|#|--|@|"""|<)/
 const PATH = /^(?!\d+\/\d)(?:(?:[A-Za-z]:)?[^\s:]*[/\\][^:]*:?|[^\s:]+\.[A-Za-z]\w{0,7})$|^[-dl](?:[-rwxsStT]{9}|[-a][-r][-h][-s][-l]? {2})/
 const LABELLED_PATH = /^((?:[^\s/]{1,20} ){0,3})[\w@./\\-]+\.[A-Za-z]\w{0,7}$/
 const HEADING = /^#{1,6} \S|^(?:={4,}|-{4,}|~{4,})$/
-const OPTION = /^\s*--?[A-Za-z][\w-]*(?:[ ,=[]|$)/
+const OPTION = /^(?![-rwxsS]{10})\s*--?[A-Za-z][\w-]*(?:[ ,=[]|$)/
 const SENTENCE = /^[A-Za-z*>-].*(?: [a-z]+){5}|[\u4e00-\u9fff]{4}[，。]/
 const LIST_ITEM = /^(?: *(?:[-*]|\d+\.) \S|```|#{1,6} )/
 const COLUMNS = /\S {2,}\S.* {2}\S/

@@ -9,7 +9,7 @@ import type { Line } from './line.ts'
 /** A failure need not use any word of failure, so a lone line in a failed run ranks high. */
 const PRIORITIES = { lone: 11.5, summary: 9, rare: 7, rareAfterFailure: 3.5 }
 /** What a line gains for words that no line above it in rank has, for where it stands, and for what it says. */
-const GAINS = { newWords: 2, shortStretch: 0.5, opening: 1.5, trouble: 2, outcome: 0.7, capitals: 0.5, figure: 0.5 }
+const GAINS = { newWords: 2, shortStretch: 0.5, opening: 1.5, opensRows: 2, trouble: 2, outcome: 0.7, capitals: 0.5, figure: 0.5 }
 /**
  * What it loses for each line further into its stretch, for a pattern that has shown, for holding no word,
  * for each line that it stands under, and for each doubling of its length.
@@ -64,7 +64,7 @@ export function offerRare(buffer: LineBuffer, rare: readonly Line[], failed: boo
     if (depth > MAX_DEPTH && !buffer.keep.hasDefault(line.body)) return []
     const byPlace = (stretch.length <= SHORT_STRETCH_LINES ? GAINS.shortStretch : 0) - (line.isLogged ? 0 : doublings(depth) / 8 + distanceFromEnd(buffer, line) / 5)
     const opening = failed || line.isLogged ? 0 : GAINS.opening * Math.max(0, 1 - line.ordinal / OPENING_LINES)
-    return { line, priority: (failed ? PRIORITIES.rareAfterFailure : PRIORITIES.rare) + byPlace + opening + tellingOf(buffer, line) }
+    return { line, priority: (failed ? PRIORITIES.rareAfterFailure : PRIORITIES.rare) + byPlace + opening + (opensRows(buffer.lines, line) ? GAINS.opensRows : 0) + tellingOf(buffer, line) }
   }))
   const told = new Map<Pattern | number, number>()
   const openings = new Map<number | undefined, number>()
@@ -100,6 +100,11 @@ function offerSections(buffer: LineBuffer, rare: readonly Line[], summaryLines: 
     heading.offer(priority, 'heading of a section')
     for (const [at, line] of section.slice(0, again < 0 ? Infinity : again).entries()) line.offer(priority - LOSSES.inSection * (at + 1) + Math.min(0, tellingOf(buffer, line)), 'opens a section', true)
   }
+}
+
+/** Whether a short line that ends in a count or a colon has rows below it, as `Unused files (17)` does. */
+function opensRows(lines: readonly Line[], { body, index, pattern }: Line): boolean {
+  return body.length < USUAL_CHARS / 2 && /(?:\(\d+\)|:)$/.test(body) && lines.slice(index + 1, index + 1 + FIRST_LINES).some((row) => row.isRepeat && row.pattern !== pattern)
 }
 
 /** Whether the figures in some column of these rows keep falling. */
