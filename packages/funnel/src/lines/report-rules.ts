@@ -2,7 +2,7 @@ import { newRule, type Rule } from './types.ts'
 
 // A count of failures stands apart from prose, unlike that in a test called "reports 3 errors".
 const BEFORE_COUNT = /(?<=^\W{0,60}|^(?:Tests|Test Files|Errors) +|\b(?:[Ff]ound|with|was|were) |[,;:|(.] {0,9})/
-const COUNT = /[1-9]\d{0,6} (?:(?:test|spec|example|check|suite)s? )?(?:fail(?:ed|ing|ures?)|errors?|problems?|offenses?|FAILED|ERRORs?)/
+const COUNT = /[1-9]\d{0,6} (?:(?:test|spec|example|check|suite)s? )?(?:fail(?:ed|ing|ures?)|errors?|problems?|offenses?|violations?|FAILED|ERRORs?)/
 const AFTER_COUNT = /(?=$|[,.;:)]| (?:[|(=\d]|in |and |out of|gener|found|detected))/
 
 /** A run that says this has not tried everything, so it cannot be compared with another. */

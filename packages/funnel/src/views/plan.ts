@@ -48,5 +48,5 @@ export function sizesOf(plan: Plan, limits: Limits, kind: Plan['kind'] = plan.ki
   // What a run that passed printed beside its routine is what it was run for.
   if (kind === 'log') return { thresholdChars, capChars: (plan.failed && !plan.asksForReport && !plan.hasParts ? 1 : 2) * limits.maxChars }
   if (plan.hasColumns) return { thresholdChars, capChars: thresholdChars }
-  return { thresholdChars, capChars: Math.max(limits.maxChars, Math.floor(Math.min(thresholdChars, plan.isUniform ? limits.documentMaxChars : Infinity) / 2)) }
+  return { thresholdChars, capChars: Math.max(limits.maxChars, Math.floor(Math.min(thresholdChars, plan.isUniform || plan.isPrinted ? limits.documentMaxChars : Infinity) / 2)) }
 }

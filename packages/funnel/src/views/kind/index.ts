@@ -3,7 +3,7 @@ import type { HitHints } from '../data/hits.ts'
 import type { Output, Text } from '../types.ts'
 import { type FileSort, sortOfFiles } from './names.ts'
 import { openingOf, type Sample, sampleOf } from './sample.ts'
-import { hasFigures, isAligned, isCounts, isDiff, isListing, isListOfNames, isProperties, isProse, isRepetitive, isSearch, isSource, isTable, isTree, isUniform, isUsage, isWritten, opensAsDiff, runSigns } from './signs.ts'
+import { hasFigures, isAligned, isCounts, isDiff, isListing, isListOfNames, isProperties, isProse, isRepetitive, isSearch, isSettings, isSource, isTable, isTree, isUniform, isUsage, isWritten, opensAsDiff, runSigns } from './signs.ts'
 
 /** How a text is built, which decides its view. `lines` is any text whose lines stand by themselves: a run, a table, a program's prints. */
 export type Layout = 'lines' | 'source' | 'diff' | 'search' | 'listing' | 'text'
@@ -21,6 +21,8 @@ export interface Classification {
   asksForReport?: boolean
   /** It is a diff that makes the same few changes over and over, so its view goes by patterns. */
   isUniform?: boolean
+  /** It is source code that a program printed. Nobody edits that, so its view is no larger than that of data. */
+  isPrinted?: boolean
   /** It passes whole as far as data does, but past that it is viewed as a run. */
   mayBeLog?: boolean
   /** It is a table whose columns blanks line up. */
@@ -134,7 +136,9 @@ function byContent(hints: Hints): Classification {
   const isQuiet = share < STRAY_LOG_LINES
   const runsProgram = purposes.includes('other')
   // What a program prints in the same few lines over and over is a report, even if it has braces.
-  if (isQuiet && isSource(sample, mark || isExpectedLog ? MOSTLY_CODE : SOME_CODE) && !(runsProgram && !isRead && repeatsItself())) return as('source', 'source code')
+  const isPrinted = runsProgram && !isRead
+  if (isQuiet && isPrinted && !isExpectedLog && isSettings(sample)) return asRows('a list of settings')
+  if (isQuiet && isSource(sample, mark || isExpectedLog ? MOSTLY_CODE : SOME_CODE) && !(isPrinted && repeatsItself())) return { ...as('source', 'source code'), isPrinted }
   if (isQuiet && !isExpectedLog && isProse(sample, isRead)) return as('text', 'prose', isRead ? 'source' : 'data')
   if (isPicked || ((!mark || isQuiet) && (purposes.at(-1) === 'search' || purposes.at(-1) === 'bounded'))) return asRows('lines that the command picked')
   if (mark) return as('lines', mark)

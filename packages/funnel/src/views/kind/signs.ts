@@ -152,6 +152,11 @@ export function isProperties(sample: Sample): boolean {
   return shareOf(sample, /^\w+ +:(?: |$)/) >= 0.3
 }
 
+/** As `sysctl -a` prints them. */
+export function isSettings(sample: Sample): boolean {
+  return shareOf(sample, /^[\w./-]+ =(?: |$)/) >= 0.9
+}
+
 export function isTree(sample: Sample): boolean {
   return shareOf(sample, /^[│| \u00a0]*[├└|`+\\][─-]/) >= 0.8
 }
