@@ -152,7 +152,7 @@ export const REPORT_RULES: readonly Rule[] = [
     [/undefined reference|Undefined symbols|No rule to make/, "cart.c:(.text+0x1a): undefined reference to `total'"],
   ] },
   { name: 'message at a line and column', role: 'hint', isGeneral: true, bias: 3, diagnostic: true, cases: [
-    [/^[^\s:]{1,200}\.\w{0,5}[A-Za-z](?::\d{1,6}:\d{1,4}(?::?[ \t]|:$)|\(\d{1,6},\d{1,4}\): )(?!note:|in | +required from)/, 'cart.py:12:80: E501 line too long'],
+    [/^[^\s:]{1,200}\.\w{0,5}[A-Za-z](?::\d{1,6}:\d{1,4}(?::?[ \t]|:$)|:\d{1,6} (?=error |warning )|\(\d{1,6},\d{1,4}\): )(?!note:|in | +required from)/, 'cart.py:12:80: E501 line too long'],
     [/^\^-*\^? SC\d{4}/, '^--^ SC2086 (info): Double quote this.'],
   ] },
   { name: 'marker, diff or compared value', role: 'detail', isGeneral: true, cases: [

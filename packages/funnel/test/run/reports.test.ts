@@ -72,3 +72,14 @@ test('an error that names no location comes with the step above it', async () =>
   const shown = await view([...numbered(400, (n) => `checking for ${name(n)}.h... ${n % 3 ? 'yes' : 'no'}`), 'checking for acl.h... no', 'configure: error: support not detected'])
   expect(shown).toContain('checking for acl.h... no\nconfigure: error')
 })
+
+test('the line that heads a list shows, among lines that all differ', async () => {
+  const list = (title, count, from) => [`${title} (${count})`, ...numbered(count, (n) => `${name(from + n)}  src/${name(from + n + 1)}.ts:${n}`)]
+  const shown = await view([...list('Unused files', 170, 0), ...list('Unused exports', 141, 500), ...list('Unused types', 200, 900)])
+  for (const title of ['files (170)', 'exports (141)', 'types (200)']) expect(shown).toContain(`Unused ${title}`)
+})
+
+test("a program's list of settings passes whole as data does", async () => {
+  const settings = numbered(400, (n) => `net.${name(n)}.limit = ${n}\n`).join('')
+  expect(await curated(settings, { command: 'sysctl -a' })).toMatchObject({ kind: 'data' })
+})

@@ -83,3 +83,8 @@ test('marks in the output of a command that passed are not counted as failed tes
   expect(shown).toContain('✗ feature')
   expect(shown).not.toMatch(/failed.test/)
 })
+
+test.each(['error MD025 more than one title', 'MD025 more than one title'])('messages without a column, such as "%s", are counted too, or there is no count', async (message) => {
+  const shown = await view(numbered(300, (n) => (n % 5 ? `README.md:${n}:81 error MD013 the line is too long` : `README.md:${n} ${message}`)))
+  expect(shown.match(/^» \d+ messages/m)?.[0]).toBe(message.startsWith('error') ? '» 300 messages' : undefined)
+})

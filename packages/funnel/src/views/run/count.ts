@@ -41,14 +41,14 @@ function totalsIn(lines: readonly string[], count: RegExp): number[] {
   return all === 2 * last.total ? [all, last.total] : [all]
 }
 
-export function countFailures({ all, totals, areTooMany }: Failures): { counted: Counted[]; isComplete: boolean } {
+export function countFailures({ all, totals, areTooMany, hasOtherMessages }: Failures): { counted: Counted[]; isComplete: boolean } {
   const bySort = areTooMany ? [] : [...groupBy(all, ({ sort }) => sort)]
-  const counts = bySort.map(([sort, named]) => (sort === 'test' ? countTests(named, totals) : countDiagnostics(sort, named, totalsIn(totals, TOTALS[sort]))))
+  const counts = bySort.map(([sort, named]) => (sort === 'test' ? countTests(named, totals) : countDiagnostics(sort, named, totalsIn(totals, TOTALS[sort]), sort === 'message' && hasOtherMessages)))
   return { counted: counts.filter((each) => each !== undefined), isComplete: !areTooMany && bySort.every(([sort], at) => counts[at] || sort === 'warning') }
 }
 
-function countDiagnostics(sort: FailureSort, named: Failure[], totals: number[]): Counted | undefined {
-  const failures = totals.length === 0 ? halfOf(named) : [unique(named), named].find(({ length }) => totals.includes(length))
+function countDiagnostics(sort: FailureSort, named: Failure[], totals: number[], needsTotal: boolean): Counted | undefined {
+  const failures = totals.length === 0 && !needsTotal ? halfOf(named) : [unique(named), named].find(({ length }) => totals.includes(length))
   return failures && { sort, failures }
 }
 

@@ -85,6 +85,8 @@ export class Failures {
   /** The lines in which the tool counts for itself. */
   readonly totals: string[] = []
   stoppedEarly = false
+  /** Some lines open with a location but are no diagnostics that the table knows, so a count of messages might fall short. */
+  hasOtherMessages = false
   #isInClosingList = false
   /** How many of `all` belong to a package that has been named. */
   #scoped = 0
@@ -105,6 +107,7 @@ export class Failures {
       this.#reached = ordinal
       this.#isInClosingList = report!.opens === 'failures' || (this.#isInClosingList && role !== 'summary' && role !== 'command')
       this.stoppedEarly ||= EARLY_STOP.test(body) || CRASH.test(body)
+      this.hasOtherMessages ||= block?.rule.role === 'hint' && !block.rule.diagnostic && /^\S+\.\w+:\d+:? /.test(body)
       const failure = block && (block.rule.role === 'test' ? describeTest(lines, block, this.#isInClosingList) : describeDiagnostic(lines, block))
       for (let times = 0; times <= Math.min(line.copies, MAX_FAILURES); times++) {
         if (failure) this.all.push({ ...failure })
