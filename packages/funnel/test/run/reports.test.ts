@@ -79,7 +79,7 @@ test('the line that heads a list shows, among lines that all differ', async () =
   for (const title of ['files (170)', 'exports (141)', 'types (200)']) expect(shown).toContain(`Unused ${title}`)
 })
 
-test("a program's list of settings passes whole as data does", async () => {
-  const settings = numbered(400, (n) => `net.${name(n)}.limit = ${n}\n`).join('')
+test("a program's list of settings is data, and no source code", async () => {
+  const settings = numbered(900, (n) => `net.${name(n)}.limit = ${n}\n`).join('')
   expect(await curated(settings, { command: 'sysctl -a' })).toMatchObject({ kind: 'data' })
 })
