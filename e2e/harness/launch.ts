@@ -30,9 +30,9 @@ interface Kept {
   homes: Set<string | undefined>
 }
 
-const MAX_IDLE = 3
+const MAX_IDLE = 4
 /** A process never frees the plugins of its earlier launches. */
-const MAX_LAUNCHES = 25
+const MAX_LAUNCHES = 60
 const idle: Kept[] = []
 
 export async function launchAlone(host: Host, { args, cwd, env }: Launch, { timeoutMs, wrapper = [], onSpawn }: ProcessOptions): Promise<Ending> {
