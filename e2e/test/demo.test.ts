@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { host, REPO, scratchFolder } from '../harness/index.ts'
+import { host, OLDEST_HOST, REPO, scratchFolder } from '../harness/index.ts'
 
 function demo(...args) {
   const folder = scratchFolder('demo')
@@ -18,7 +18,7 @@ test('the demo shows both failures of its suite, and cites a line that the view 
   expect(view).not.toContain(text.trim())
 })
 
-// This does not depend on the host, so it runs on one.
-test.runIf(host.since('0.2.0'))("the demo takes the user's own command", () => {
+// This does not depend on the host, so it runs only on the demo's default.
+test.runIf(host.name === OLDEST_HOST)("the demo takes the user's own command", () => {
   expect(demo('echo a short answer')).toMatch(/sent 15 characters ──\na short answer\n[^]*passed whole/)
 })

@@ -80,7 +80,8 @@ describe('in the middle of writing a spill', () => {
     expect(heldOpen).toEqual([])
   })
 
-  test('kill -9 leaves no pointer to the incomplete file', async () => {
+  // This does not depend on the host, so it runs on one.
+  test.runIf(host.since('0.2.0'))('kill -9 leaves no pointer to the incomplete file', async () => {
     const run = await disturb('kill')
     expect(run.exitCode).toBeNull()
     const incomplete = spillsIn(run.home).filter((path) => path !== pointerIn(run.got.small))

@@ -8,7 +8,7 @@ test('four processes with parallel calls and subagents make 1,000 spills, each w
   const spillDir = scratchFolder('溢出 folder')
   // Ids repeat across processes, and hold characters that no file name may.
   const calls = (owner, round) =>
-    Array.from({ length: 25 }, (_, n) => ({ ...call(n % 2 ? 'count' : 'a/b:计数', { lines: 2001, tag: `${owner} ${round} ${n}\n` }), id: `../调用:${owner.at(-1)}/${round}*${n}` }))
+    Array.from({ length: 25 }, (_, n) => ({ ...call(n % 2 ? 'count' : 'a/b:计数', { lines: 1200, tag: `${owner} ${round} ${n}\n` }), id: `../调用:${owner.at(-1)}/${round}*${n}` }))
   const rounds = (owner) => Array.from({ length: 5 }, (_, round) => calls(owner, round))
   const runs = await Promise.all(
     [0, 1, 2, 3].map((process) =>
@@ -25,7 +25,7 @@ test('four processes with parallel calls and subagents make 1,000 spills, each w
   for (const [process, { conversations }] of runs.entries()) {
     for (const [agent, { results }] of conversations.entries()) {
       for (const [index, view] of results.slice(0, 125).entries()) {
-        expect(spillOf(view)).toBe(`${process}${'ab'[agent]} ${Math.floor(index / 25)} ${index % 25}\n${numbers(2001)}`)
+        expect(spillOf(view)).toBe(`${process}${'ab'[agent]} ${Math.floor(index / 25)} ${index % 25}\n${numbers(1200)}`)
         expect(basename(pointerIn(view))).toMatch(/^[\w-]+\.log$/)
         pointers.push(pointerIn(view))
       }

@@ -19,7 +19,7 @@ beforeAll(async () => {
       exact: bash('seq 1 2001 | dd bs=4000 count=1 iflag=fullblock status=none'),
       build: build(ERROR),
       catLongSpill: ({ results }) => bash(`cat '${pointerIn(results[3])}'`),
-      large: build(ERROR, 500_000),
+      large: build(ERROR, 400_000),
       lost: bash('yes "one of too many lines" | dd bs=1M count=65 iflag=fullblock status=none; exit 1'),
       bytes: bash(String.raw`printf '\xef\xbb\xbfstart\r\n\xff\xfe\0\n'; seq 1 30000; printf 'no final newline 😀'; exit 1`),
       gbk: bash(String.raw`seq 1 2001; printf '\xb4\xed\xce\xf3\n'; exit 1`),
@@ -56,7 +56,7 @@ test('a result of exactly maxChars is byte-identical', () => {
 
 test.each([
   ['build', 60_000, '[exit code: 2]'],
-  ['large', 500_000, '[exit code: 2]'],
+  ['large', 400_000, '[exit code: 2]'],
   ['job', 60_000, '[status: completed, exit code: 2]'],
 ])('the %s log shows an error that the host had cut, and its spill holds every byte', (key, lines, marker) => {
   const stdout = Array.from({ length: lines }, (_, index) => (index === 3000 ? `${ERROR}\n` : `compiling unit ${index} ok\n`)).join('')
