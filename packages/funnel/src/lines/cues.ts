@@ -5,10 +5,12 @@
 const GROUPS = ['', ' \t', ...'etaoinsrlcdmpuhf', 'gb', 'wy', 'vkjqxz', '0123456789', ':', '-', '=_)', '+|!^~>', '[', '#$*@', '.', '/']
 const OTHER_ASCII = 30
 const NOT_ASCII = 31
-const GROUP_OF = Uint8Array.from({ length: 128 }, (_, code) => {
+const ASCII_GROUPS = Uint8Array.from({ length: 128 }, (_, code) => {
   const group = GROUPS.findIndex((characters) => characters.includes(String.fromCharCode(code).toLowerCase()))
   return group < 0 ? OTHER_ASCII : group
 })
+const GROUP_OF = new Uint8Array(2 ** 16).fill(NOT_ASCII)
+GROUP_OF.set(ASCII_GROUPS)
 /** Roughly how common each group is in logs. The letters are listed from the commonest. */
 const SHARES = [0.004, 0.1, ...Array.from({ length: 19 }, (_, rank) => 0.07 * 0.92 ** rank), 0.12, 0.02, 0.03, 0.03, 0.004, 0.008, 0.004, 0.04, 0.03, 0.03, 0.002]
 const CUE_CHARS = 4
@@ -30,7 +32,7 @@ const slots = new Map<string, Slot>()
 function slotFor(atom: string): Slot {
   if (!slots.has(atom)) {
     const regex = new RegExp(atom, 'i')
-    const groups = new Set(GROUP_OF.filter((_, code) => regex.test(String.fromCharCode(code))))
+    const groups = new Set(ASCII_GROUPS.filter((_, code) => regex.test(String.fromCharCode(code))))
     if (/^\.|^\[\^|\\[sSWD]|[^\0-\x7f]/.test(atom)) groups.add(NOT_ASCII)
     slots.set(atom, slotOf([...groups]))
   }
@@ -118,13 +120,13 @@ export class CueIndex {
     const setOfCue = this.#setOfCue
     const isCue = this.#isCue
     const sets = this.#sets
+    const groupOf = GROUP_OF
     const candidates = this.#candidates
     const words = this.#words
     for (let word = 0; word < words; word++) candidates[word] = 0
     const { length } = text
     for (let at = 0, key = 0; at < length + CUE_CHARS - 1; at++) {
-      const code = at < length ? text.charCodeAt(at) : -1
-      key = ((key << 5) & CUE_MASK) | (code < 0 ? 0 : code < 128 ? GROUP_OF[code]! : NOT_ASCII)
+      key = ((key << 5) & CUE_MASK) | (at < length ? groupOf[text.charCodeAt(at)]! : 0)
       if ((isCue[key >> 5]! & (1 << key)) === 0) continue
       for (let word = 0, set = setOfCue[key]! * words; word < words; word++) candidates[word]! |= sets[set + word]!
     }

@@ -5,7 +5,8 @@ import type { LineRow, Row } from '../views/types.ts'
 export const RETURN_MARK = pictureOf('\r')
 export const FAILURE_WORD = /error\b|fatal|exception\b|panic|fail(?:ed|ure)\b|错误|失败|异常/i
 
-const CONTROL = /[\0-\x08\x0b-\x1f\x7f\ufeff]|\^\[\[/
+/** A caret may begin a colour code that is spelt out. */
+const CONTROL = /[\0-\x08\x0b-\x1f\x7f\ufeff^]/
 /** Escape sequences, a bell at the end, a change of character set, and a byte order mark at the start. */
 const INVISIBLE = new RegExp(`${ESCAPE_SEQUENCE.source}|${SPELT_COLOUR.source}|[\x0e\x0f]|\x07$|^\ufeff`, 'g')
 /** How a manual page prints bold and underlined letters. */

@@ -48,7 +48,7 @@ export async function selectRun(output: Output, plan: Plan, limits: Limits, budg
   const { bulks, ids } = rank(run, () => (isFlooded() || !failures.all.every(isCounted) ? undefined : identify(failures)))
 
   // The room of a command with several parts is for the other parts, and not for more repeats of a failure.
-  const partChars = buffer.lines.reduce((chars, { why, reading }) => chars + (why === SHORT_PART ? reading.text.length + 1 : 0), 0)
+  const partChars = (plan.hasParts ? buffer.lines : []).reduce((chars, { why, reading }) => chars + (why === SHORT_PART ? reading.text.length + 1 : 0), 0)
   if (plan.kind === 'log' && plan.failed && plan.hasParts && !plan.asksForReport && budgetChars > limits.maxChars) run.budgetChars -= Math.max(0, limits.maxChars - (partChars > limits.maxChars * FREE_PARTS_SHARE ? partChars : 0))
   const notes = ids?.size && isComparable(output.previousFailures, ids) ? rerunRows(ids, output.previousFailures) : []
   if (buffer.wrapping.hasCiStamps) notes.push(ownRow(UNSTAMPED))
@@ -85,15 +85,15 @@ function fill(run: RunState, bulks: readonly Bulk[], notes: readonly NoteRow[], 
 function fillRun(page: Page, run: RunState, unseen: readonly Line[], bulks: readonly Bulk[]): void {
   const { buffer, plan: { failed }, limits, budgetChars } = run
   const isTold = (line: Line): boolean => line.body !== '' && !line.alwaysFolds && !isEmptyLabel(buffer.lines, line) && !buffer.isSeen(line)
+  let room = 2 * budgetChars
+  const mayFit = buffer.isComplete && unseen.every((line) => !isTold(line) || (room -= line.body.length) >= 0)
+  const fits = mayFit && page.takeAll(buffer.lines.filter((line) => line.priority > 0 || isTold(line)), 'all but routine lines fit')
+  if (!fits && !page.takeByPriority(bulks)) return
   const told = unseen.filter(isTold)
-  const offered = buffer.lines.filter(({ priority }) => priority > 0)
-  if (!buffer.isComplete || !page.takeAll(told.concat(offered.filter((line) => !isTold(line))), 'all but routine lines fit')) {
-    if (!page.takeByPriority(bulks)) return
-    unfold(page, told, budgetChars)
-  }
+  if (!fits) unfold(page, told, budgetChars)
   // A view with news in it needs no routine head and tail, unless the user said how much of them to keep.
   const extraEnds = [limits.keepHead - FIELDS.keepHead.default, limits.keepTail - FIELDS.keepTail.default]
-  const hasNews = extraEnds.every((lines) => lines === 0) && (offered.some(isNews) || bulks.length > 2)
+  const hasNews = extraEnds.every((lines) => lines === 0) && (buffer.lines.some(isNews) || bulks.length > 2)
   const wanted = new Set(hasNews ? told.filter((line) => !line.isRepeat) : unseen.filter(({ role }) => role !== 'noise' && role !== 'boilerplate'))
   const keepFree = failed || extraEnds.some((lines) => lines > 0) ? 0 : budgetChars - quietBudget(limits, budgetChars)
   page.takeEach(endsOf(run).filter((line) => wanted.has(line)), 'head or tail', keepFree, FIRST_WIDTH)
