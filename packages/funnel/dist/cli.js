@@ -13,36 +13,40 @@ import {
   table,
   totalBytes,
   workspaceFolders
-} from "./chunk-DOUZODAA.js";
+} from "./chunk-NHVE5WWF.js";
 import {
   adviceFor,
+  isUtf8,
   shorten
-} from "./chunk-V4K6W6SV.js";
+} from "./chunk-72MPEIXM.js";
 import {
+  DIALECTS,
   dshHomeFromEnvironment,
-  isReachable,
   isRealFolder,
   newSpillFileName,
   parseSpillFileName,
   sessionFolderName,
-  spillFoldersFor
-} from "./chunk-7HQXBUUM.js";
+  spellingsOf,
+  spillFoldersFor,
+  workspaceSpillFolder
+} from "./chunk-NJQPKKXI.js";
 import {
   MAX_WHOLE_CHARS,
   fileText,
   renderRow,
   spillContent,
   textOf
-} from "./chunk-2HKCVMT4.js";
+} from "./chunk-5RVKTLN7.js";
 import {
   counted,
+  dialectOf,
   yielder
-} from "./chunk-FFLR3SWU.js";
+} from "./chunk-EQBWO2QZ.js";
 
 // packages/funnel/package.json
 var package_default = {
   name: "dsh-funnel",
-  version: "0.2.0",
+  version: "0.3.0",
   description: "DeepSeek Harness plugin that shortens long tool output, keeps what explains a failure, and saves the whole text",
   keywords: ["dsh", "dsh-plugin", "deepseek-harness", "context"],
   type: "module",
@@ -104,8 +108,9 @@ async function findSpills(flags, [workspace = ".", ...more]) {
   if (!existsSync(workspace) || !statSync(workspace).isDirectory()) throw new UsageError(`${workspace} is not a folder`);
   const { spillDir } = configFrom({}, [], { spillDir: flags["spill-dir"] });
   const folders = spillFoldersFor(spillDir, dshHomeFromEnvironment(), realpathSync(workspace));
-  const { base, root, own, old } = folders;
-  const current = flags["all-workspaces"] ? await workspaceFolders(folders) : await isReachable(base, own) ? [own] : [];
+  const { root, own, old } = folders;
+  const ownFolders = spellingsOf(realpathSync(workspace)).map((spelling) => workspaceSpillFolder(root, spelling));
+  const current = (await workspaceFolders(folders)).filter((folder) => flags["all-workspaces"] || ownFolders.includes(folder));
   const oldFolder = old !== own && await isRealFolder(old) ? old : void 0;
   const yieldIfBusy = yielder();
   const { sessions, lapsedLeases } = await survey(oldFolder ? [...current, oldFolder] : current, { yieldIfBusy });
@@ -122,17 +127,17 @@ function describeSpills(sessions) {
 var HELP = `Usage: dsh-funnel clean [OPTIONS] [WORKSPACE]
 
 Removes the spills of WORKSPACE, or of the current folder, that are past
-retention, also those that 0.1.0 left in WORKSPACE/.dsh-funnel. Those of a
-session that a running DSH has open always stay.
+retention, also those that 0.1.0 left in WORKSPACE/.dsh-funnel. The size limit
+spares sessions that were used in the last day, and the age limit those that
+a running DSH has open.
 
-  --all                 remove them however new they are
+  --all                 remove all but those of open sessions
   --dry-run             only say what would be removed
 ${PLACE_HELP}
   --spill-max-days N    its spillMaxDays (30)
   --spill-max-bytes N   its spillMaxBytes (1073741824)`;
 var clean = { summary: "remove the spills that are past retention, or all of them", help: HELP, run };
 var RETENTION_KEYS = ["spillMaxDays", "spillMaxBytes"];
-var KEEP_NOTHING = { spillMaxBytes: 0, spillMaxDays: -Infinity };
 async function run(args) {
   const { values, positionals } = parseArgs({
     args,
@@ -141,12 +146,12 @@ async function run(args) {
   });
   const config = configFrom(values, RETENTION_KEYS);
   const { sessions, lapsedLeases } = await findSpills(values, positionals);
-  const dropped = pastRetention(sessions, values.all ? KEEP_NOTHING : config);
+  const dropped = values.all ? sessions.filter(({ isOpen }) => !isOpen) : pastRetention(sessions, config);
   const gone = new Set(dropped);
   const kept = sessions.filter((session) => !gone.has(session));
   if (!values["dry-run"]) await removeSpills(dropped, lapsedLeases);
   console.log(`${values["dry-run"] ? "Would free" : "Freed"} ${describeSpills(dropped)}.`);
-  if (kept.length > 0) console.log(`Kept ${describeSpills(kept)}, ${values.all ? "which a running DSH has open" : "within retention or in use"}.`);
+  if (kept.length > 0) console.log(`Kept ${describeSpills(kept)}, ${values.all ? "which a running DSH has open" : "within retention"}.`);
 }
 
 // packages/funnel/src/cli/stats.ts
@@ -165,11 +170,11 @@ async function run2(args) {
   const found = oldestFirst.toReversed();
   const files = found.flatMap((session) => session.files);
   const tools = byTool(files);
-  const sessions = found.map(({ name, lastUsedMs, inUse, ...session }) => ({
+  const sessions = found.map(({ name, lastUsedMs, isOpen, ...session }) => ({
     session: name,
     ...usageOf(session.files),
     lastUsed: new Date(lastUsedMs).toISOString(),
-    inUse
+    inUse: isOpen
   }));
   if (values.json) return console.log(JSON.stringify({ folder, oldFolder, ...usageOf(files), tools, sessions }, void 0, 2));
   console.log(`${folder}${oldFolder ? ` and ${oldFolder}` : ""}: ${describeSpills(found)}`);
@@ -282,6 +287,8 @@ the DSH home.
 What the host would know:
   --exit-code N            the exit status of the command that printed the text
   --command TEXT           that command
+  --dialect bash|pwsh      its shell, and the one that the notice advises; by default
+                           pwsh on Windows, or where the command is written for it
 
 The plugin's config keys:
   --max-chars N            the threshold and the cap for a log (4000)
@@ -296,7 +303,8 @@ The plugin's config keys:
 
   --explain                say which kind was chosen, and why each line was kept
 
-Example: npm test 2>&1 | dsh-funnel view --exit-code 1`;
+Example: npm test 2>&1 | dsh-funnel view --exit-code 1
+In PowerShell: npm test 2>&1 | dsh-funnel view --exit-code 1 --dialect pwsh`;
 var NUMBER_KEYS = ["maxChars", "documentMaxChars", "sourceMaxChars", "keepHead", "keepTail", "maxLineChars"];
 function parseViewOptions(args) {
   const { values, positionals } = parseArgs3({
@@ -309,6 +317,7 @@ function parseViewOptions(args) {
       "no-spill": { type: "boolean" },
       "exit-code": { type: "string" },
       command: { type: "string" },
+      dialect: { type: "string" },
       explain: { type: "boolean" }
     }
   });
@@ -318,21 +327,30 @@ function parseViewOptions(args) {
     config: configFrom(values, NUMBER_KEYS, { keepPatterns: values["keep-patterns"], spillDir: values["spill-dir"], spill: !values["no-spill"] }),
     file: positionals[0] === "-" ? void 0 : positionals[0],
     command: values.command,
+    dialect: dialectFrom(values),
     failed: exitCode === void 0 ? void 0 : exitCode !== 0,
     explain: values.explain ?? false
   };
 }
+function dialectFrom({ dialect, command = "" }) {
+  if (dialect === void 0) return process.platform === "win32" ? "pwsh" : dialectOf(command);
+  const known = DIALECTS.find((each) => each === dialect.toLowerCase().replace("powershell", "pwsh"));
+  if (!known) throw new UsageError(`--dialect takes ${DIALECTS.join(" or ")}, not '${dialect}'`);
+  return known;
+}
 
 // packages/funnel/src/cli/view.ts
 var view = { summary: "print what a model would see of a file or of standard input", help: VIEW_HELP, run: run3 };
+var NOT_UTF8 = "dsh-funnel: some of the text is not UTF-8, and cannot be read. Windows PowerShell's > writes UTF-16; use Set-Content -Encoding utf8.";
 var SpillError = class extends Error {
 };
 async function run3(args) {
   const options = parseViewOptions(args);
-  const { config, file, command, failed } = options;
+  const { config, file, command, dialect, failed } = options;
   const limits = settingsFor(config);
   const text = await readInput(file);
-  const output = { text, command, failed, path: command === void 0 && !failed ? file : void 0 };
+  const output = { text, command, dialect, failed, path: command === void 0 && !failed ? file : void 0 };
+  if (text.length > limits.maxChars && !isUtf8(output)) console.error(NOT_UTF8);
   const framed = { output, resultChars: text.length, closing: "\n" };
   const target = config.spill ? spillTarget(config, output) : { locations: [{ at: "nowhere" }] };
   try {
@@ -350,10 +368,10 @@ function print(pieces) {
   return pipeline(pieces, process.stdout, { end: false });
 }
 function spillTarget(config, output) {
-  const store = new SpillStore(spillFoldersFor(config.spillDir, dshHomeFromEnvironment(), process.cwd()), config);
+  const store = new SpillStore(spillFoldersFor(config.spillDir, dshHomeFromEnvironment(), process.cwd()));
   const session = sessionFolderName(`cli-${(/* @__PURE__ */ new Date()).toISOString().slice(0, 10)}`);
   const name = newSpillFileName("view", output.text.length, session);
-  const planned = { at: "spill", path: store.pathFor(session, name), advice: adviceFor((tool) => tool === "bash", output, "own folder") };
+  const planned = { at: "spill", path: store.pathFor(session, name), advice: adviceFor((tool) => tool === output.dialect, output, "own folder") };
   return {
     locations: [planned],
     async save(content) {

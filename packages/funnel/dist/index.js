@@ -5,20 +5,27 @@ import {
   SpillStore,
   formatBytes,
   formatCount,
+  formatTokens,
   settingsFor,
   table
-} from "./chunk-DOUZODAA.js";
+} from "./chunk-NHVE5WWF.js";
 import {
+  assistantMessageOf,
   dispatchOf,
   followJobs,
+  isRecap,
   lengthOf,
   listenersOf,
+  outputOf,
   parseCallArguments,
+  plainTextOf,
+  serviceLookup,
   subjectOfCall,
+  surfaceChangeOf,
   textIn,
   toolCallOf,
   toolResultOf
-} from "./chunk-5U3BUFAG.js";
+} from "./chunk-ZUDACCHQ.js";
 import {
   SPILL_FOLDER,
   array,
@@ -30,31 +37,34 @@ import {
   fileReadBy,
   hostSessionFolderName,
   isRangedRead,
+  isRangedReadback,
   isReadback,
+  isThinlyNumbered,
+  jobStartedBy,
   noticeOf,
   number,
   object,
   openingNotice,
-  optional,
+  parseNotice,
   parseSpillFileName,
+  partial,
   removeFile,
   sessionFolderName,
   spillFoldersFor,
   spillLayoutOf,
   string,
-  toolInName
-} from "./chunk-7HQXBUUM.js";
+  toolInName,
+  tuple,
+  withAllNumbers
+} from "./chunk-NJQPKKXI.js";
 import {
   FIELDS,
+  OWN_ROW_MARK,
   counted,
   forEachYielding,
+  parseGap,
   yielder
-} from "./chunk-FFLR3SWU.js";
-
-// packages/shared/src/dsh/services.ts
-function serviceLookup(ctx) {
-  return (name2) => ctx.get(name2) ?? void 0;
-}
+} from "./chunk-EQBWO2QZ.js";
 
 // packages/shared/src/dsh/history.ts
 async function readEvents(ctx, sessionId, signal) {
@@ -75,6 +85,41 @@ function isFork({ seedLength = 0, isSeeded = seedLength > 0 }) {
   return isSeeded;
 }
 
+// packages/shared/src/config/status.ts
+var STATUS_KEY = "status";
+var WHY_UNUSED = {
+  belowMaxChars: "{key} is below maxChars, so {detail} is used instead.",
+  aboveLimit: "{key} is more than DSH sends in one result, so {detail} is used instead.",
+  notAFolder: "{key} cannot be used, because {detail} is not a folder. Output goes to DSH\u2019s temporary store instead."
+};
+function describeUnused({ key, why, detail }) {
+  return WHY_UNUSED[why].replace(/\{(?:key|detail)\}/g, (name2) => name2 === "{key}" ? key : detail);
+}
+function unusedNumber(key, value, { timesMaxChars, usedUpTo = Infinity }, maxChars = 0) {
+  if (typeof value !== "number") return [];
+  if (timesMaxChars && value < maxChars) return [{ key, why: "belowMaxChars", detail: maxChars.toLocaleString("en-US") }];
+  return value > usedUpTo ? [{ key, why: "aboveLimit", detail: usedUpTo.toLocaleString("en-US") }] : [];
+}
+
+// packages/shared/src/dsh/config-status.ts
+function reportConfig(ctx, given, ownStatus) {
+  const loaded = ctx;
+  const service = serviceLookup(ctx);
+  const value = Reflect.get(given, STATUS_KEY);
+  if (value) value.get = () => ({ file: service("settings")?.documentPath, refused: refusedKeys(value.schema, loaded.fiber.entry?.options.config), ...ownStatus() });
+  function warn() {
+    for (const unused of ownStatus().unused) ctx.logger.warn("%s: %s", loaded.fiber.name, describeUnused(unused));
+  }
+  warn();
+  loaded.on("loader/volatile-update", warn);
+}
+function refusedKeys(schema, written) {
+  return (schema.safeParse(written, { reportInput: true }).error?.issues ?? []).flatMap((issue) => {
+    if (issue.code === "unrecognized_keys") return issue.keys.map((key) => ({ key: [...issue.path, key].join(".") }));
+    return "__jsExpr" in Object(issue.input) ? [] : [{ key: issue.path.join(".") || "config", reason: issue.message }];
+  });
+}
+
 // packages/shared/src/dsh/live-config.ts
 var WRITE = /* @__PURE__ */ Symbol.for("cosmokit.volatile.write");
 function volatileValue(first) {
@@ -88,13 +133,17 @@ function configForHost(schema, fields) {
   const eachField = (make) => Object.fromEntries(Object.keys(fields).map((key) => [key, make(key)]));
   function validate(given) {
     const { data, error } = schema.safeParse(given);
-    return error ? { issues: error.issues } : { value: { ...data, ...eachField((key) => volatileValue(data[key])) } };
+    const status = { schema, get: () => void 0, [WRITE]: () => {
+    } };
+    return error ? { issues: error.issues } : { value: { ...data, ...eachField((key) => volatileValue(data[key])), [STATUS_KEY]: status } };
   }
-  const dict = eachField((key) => schemaNode({ type: "isSwitch" in fields[key] ? "boolean" : "number", meta: { volatile: true } }));
+  const volatile = (type) => schemaNode({ type, meta: { volatile: true } });
+  const dict = { ...eachField((key) => volatile("isSwitch" in fields[key] ? "boolean" : "number")), [STATUS_KEY]: volatile("any") };
   return { ...schemaNode({ type: "object", meta: { default: {} }, dict }), "~standard": { version: 1, vendor: "schemastery", validate } };
 }
 function liveConfig(given, fields) {
   const config = { ...given };
+  Reflect.deleteProperty(config, STATUS_KEY);
   for (const key of Object.keys(fields)) {
     const value = Reflect.get(given, key);
     if (value?.get) Object.defineProperty(config, key, { enumerable: true, get: value.get });
@@ -104,114 +153,289 @@ function liveConfig(given, fields) {
 
 // packages/shared/src/dsh/projections.ts
 function registerProjection(projections, projection) {
-  if ("stateOf" in projections) projections.register(projection);
+  const forOldestHost = { init: (header = { id: "" }) => projection.init(header), schema: { parse: () => null }, view: () => null };
+  projections.register({ ...projection, ...forOldestHost });
 }
 
 // packages/funnel/src/savings/count.ts
-import { basename, dirname, isAbsolute, resolve, sep } from "node:path";
+import { isAbsolute, resolve, sep } from "node:path";
 
-// packages/funnel/src/savings/ledger.ts
-var LEDGER_KEY = "dsh-funnel/ledger";
-var CHARS_PER_TOKEN = 4;
-var PAGE_ENTRIES = 128;
-function withEntry(ledger, entry) {
-  const last = ledger.at(-1);
-  return last && last.length < PAGE_ENTRIES ? ledger.with(ledger.length - 1, [...last, entry]) : [...ledger, [entry]];
+// packages/shared/src/dsh/requests.ts
+function requestPartsOf({ type, data }) {
+  const { header, message } = data ?? {};
+  if (type === "request/header") return { tools: header?.tools ?? [], systemPrompt: header?.system };
+  return type === "system/message" ? { systemPrompt: (message?.content ?? []).map(({ text }) => text).join("\n") } : void 0;
 }
-function isShortened(entry) {
-  return entry.stockChars !== void 0;
+function billedInputTokensOf({ data }) {
+  const { inputTokens = 0, cacheReadTokens = 0, cacheWriteTokens = 0 } = data.usage ?? {};
+  return inputTokens + cacheReadTokens + cacheWriteTokens;
 }
-function savedBy({ stockChars = 0, sentChars }) {
-  return stockChars - sentChars;
+function turnStartedBy({ type, data }) {
+  return type === "turn/start" ? data.turn : void 0;
 }
-function totalsOf(entries) {
-  const totals = { results: 0, stockChars: 0, sentChars: 0, readBacks: 0, readBackChars: 0, savedChars: 0 };
-  for (const entry of entries) {
-    totals.savedChars += savedBy(entry);
-    if (isShortened(entry)) {
-      totals.results += 1;
-      totals.stockChars += entry.stockChars;
-      totals.sentChars += entry.sentChars;
-    } else {
-      totals.readBacks += 1;
-      totals.readBackChars += entry.sentChars;
-    }
+
+// packages/funnel/src/savings/pages.ts
+var PAGE_ITEMS = 128;
+function withItem(pages, item) {
+  const last = pages.at(-1);
+  return last && last.length < PAGE_ITEMS ? pages.with(pages.length - 1, [...last, item]) : [...pages, [item]];
+}
+
+// packages/funnel/src/savings/tokens.ts
+var KINDS = { lower: /[a-z]/, upper: /[A-Z]/, digit: /\d/, blank: /[ \t]/, lineBreak: /[\r\n]/, sign: /[\0-\x7f]/, other: /[^]/ };
+var kindOf = (character) => Object.values(KINDS).findIndex((kind) => kind.test(character));
+var [DIGIT, BREAK, SIGN, NOT_ASCII] = [kindOf("0"), kindOf("\n"), kindOf("="), kindOf("\u4E2D")];
+var ASCII_KINDS = Uint8Array.from({ length: 128 }, (_, code) => kindOf(String.fromCharCode(code)));
+var COSTS = [
+  [0.1, 0.85, 0.05, 0.23, 1.31, 0.82, 1.08],
+  [0, 0.22, 0.63, 0.35, 1.69, 0.86, 0.99],
+  [1.8, 1.11, 0.6, 0.23, 0.74, 0.94, 0.96],
+  [0.36, 0.4, 2.05, 0.03, 1.47, 1.25, 0.93],
+  [1.49, 0.96, 1.55, 0.07, 0.91, 0.61, 1.02],
+  [0.71, 0.88, 1.43, 0, 0.48, 0.26, 0.89],
+  [1, 1, 0.98, 0.24, 0.83, 0.9, 0.6]
+];
+var REPEATED_SIGN_COST = 0.17;
+var DIGITS_IN_TOKEN = 3;
+function estimateTokens(text) {
+  let [tokens, digits, kindBefore] = [0, 0, BREAK];
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    const kind = code < 128 ? ASCII_KINDS[code] : NOT_ASCII;
+    digits = kind === DIGIT ? digits + 1 : 0;
+    if (kind >= SIGN && code === text.charCodeAt(at - 1)) tokens += REPEATED_SIGN_COST;
+    else if (kind !== DIGIT || digits % DIGITS_IN_TOKEN === 1) tokens += COSTS[kindBefore][kind];
+    kindBefore = kind;
   }
-  return totals;
+  return Math.round(tokens);
 }
-function tokensIn(chars) {
-  return Math.round(chars / CHARS_PER_TOKEN);
+
+// packages/funnel/src/savings/context.ts
+var EMPTY_CONTEXT = { messages: [], messageTokens: 0, tools: { all: 0, ours: 0 }, systemPrompt: { all: 0, ours: 0 } };
+var OUR_TOOL = /^context_(?:query|slice|grep)$/;
+var OUR_DECLARATIONS = /^(?: {2}\/\*\*.*\n)? {2}context_(?:query|slice|grep): .*\n(?: {3}.*\n)* {2}\}.*/gm;
+function followContext(context, event) {
+  const parts = requestPartsOf(event);
+  const next = parts ? withParts(context, parts) : context;
+  const change = surfaceChangeOf(event);
+  if (!change) return { context: next, removed: [] };
+  const message = { seq: event.seq, tokens: estimateTokens(messageTextOf(event)) };
+  const messageTokens = next.messageTokens + message.tokens;
+  if (change === "append") return { context: { ...next, messages: withItem(next.messages, message), messageTokens }, removed: [] };
+  const messages = next.messages.flat();
+  const [first, last] = [change.firstSeq, change.lastSeq].map((wanted) => messages.findIndex(({ seq }) => seq === wanted));
+  const removed = messages.splice(first, first < 0 ? 0 : last - first + 1, message);
+  return {
+    context: { ...next, messages: [messages], messageTokens: removed.reduce((rest, { tokens }) => rest - tokens, messageTokens) },
+    removed: removed.map(({ seq }) => seq)
+  };
+}
+function requestSizeOf({ messageTokens, tools, systemPrompt }) {
+  return { all: messageTokens + tools.all + systemPrompt.all, ours: tools.ours + systemPrompt.ours };
+}
+function withParts(context, { tools, systemPrompt }) {
+  const sizeOf = (all, ours) => ({ all: estimateTokens(all), ours: estimateTokens(ours.join("\n")) });
+  return {
+    ...context,
+    ...tools && { tools: sizeOf(JSON.stringify(tools), tools.filter(({ name: name2 }) => OUR_TOOL.test(name2)).map((tool) => JSON.stringify(tool))) },
+    ...systemPrompt !== void 0 && { systemPrompt: sizeOf(systemPrompt, systemPrompt.match(OUR_DECLARATIONS) ?? []) }
+  };
+}
+function messageTextOf(event) {
+  const said = assistantMessageOf(event);
+  return said ? said.reasoning + said.text : toolResultOf(event)?.text ?? plainTextOf(event);
+}
+
+// packages/funnel/src/savings/shortening.ts
+import { basename, dirname } from "node:path";
+var USUAL_CHARS_PER_TOKEN = 3.4;
+var USUAL_WEIGHT_CHARS = 50;
+function oldSpillsOf(sessionIds) {
+  return { folders: sessionIds.flatMap((id) => [`${SPILL_FOLDER}/${sessionFolderName(id)}`, hostSessionFolderName(id)]), counted: [] };
+}
+function shorteningOf(result, call, oldSpills) {
+  const notice = noticeOf(result);
+  if (!notice) {
+    const stock = call.tool === "read" && isThinlyNumbered(result) ? withAllNumbers(result) : void 0;
+    return stock === void 0 ? void 0 : { stockChars: stock.length, stockTokens: estimateTokens(stock) };
+  }
+  const believed = believe(notice, call, oldSpills);
+  if (!believed) return void 0;
+  const { stockChars, filePath, ...rest } = believed;
+  const rows = notice.totalLines === void 0 ? [] : withAllNumbers(result).split("\n");
+  const quoted = rows.slice(rows.findIndex(parseNotice) + 1).filter((row) => !row.startsWith(OWN_ROW_MARK) && !parseGap(row));
+  const sample = quoted.join("\n");
+  const tokensPerChar = (estimateTokens(sample) + USUAL_WEIGHT_CHARS / USUAL_CHARS_PER_TOKEN) / (sample.length + USUAL_WEIGHT_CHARS);
+  const stockLines = Math.round(stockChars * quoted.length / Math.max(1, sample.length));
+  const gaps = rows.flatMap((row) => parseGap(row) ?? []).filter(({ first }) => first <= stockLines);
+  const file = filePath === void 0 ? void 0 : { path: filePath, hidden: gaps.map(({ first, last }) => [first, Math.min(last, stockLines)]) };
+  return { ...rest, file, stockChars, stockTokens: Math.round(stockChars * tokensPerChar), isPartial: notice.isPartial };
+}
+function believe({ spillPath, filePath, stockChars, check }, call, oldSpills) {
+  if (spillPath !== void 0) return believeSpill(spillPath, call, oldSpills);
+  if (stockChars === void 0) return void 0;
+  if (filePath !== void 0 && call.readsFile) return { stockChars, filePath };
+  return check === callCheck(call.callId) ? { stockChars } : void 0;
+}
+function believeSpill(spillPath, { callId, tool }, { folders, counted: counted3 }) {
+  const name2 = parseSpillFileName(spillPath);
+  if (name2?.tool !== toolInName(tool)) return void 0;
+  const { stockChars } = name2;
+  if (name2.wasMadeFor(callId)) return { stockChars, spillPath, oldSpills: oldSpillsOf([]) };
+  const folder = dirname(spillPath).replaceAll("\\", "/");
+  const isOld = folders.some((end) => folder.endsWith(`/${end}`)) && !counted3.includes(basename(spillPath));
+  return isOld ? { stockChars, spillPath, oldSpills: { folders, counted: [...counted3, basename(spillPath)] } } : void 0;
 }
 
 // packages/funnel/src/savings/count.ts
 var MAX_SUBJECT_CHARS = 1e3;
+var MAX_JOBS = 100;
 var MAX_LABEL_CHARS = 160;
 var DEEP_FOLDER = /(?<![^\s'"=])(?:\/[^\s/'"]+){3,}\//g;
-function emptyCount({ id, cwd = "", parentSession }) {
-  const oldSpillFolders = (parentSession ? [id, parentSession] : [id]).flatMap((each) => [`${SPILL_FOLDER}/${sessionFolderName(each)}`, hostSessionFolderName(each)]);
-  return { ledger: [], workspace: cwd, running: [], shortenedFiles: [], oldSpillFolders, oldSpills: [] };
+function emptyCount(header) {
+  const { id, cwd = "", parentSession, createdAt = 0 } = header;
+  return {
+    ledger: { entries: [], requests: 0, sentTokens: 0, schemaTokens: 0 },
+    context: EMPTY_CONTEXT,
+    workspace: cwd,
+    forkedAt: isFork(header) ? createdAt : 0,
+    turn: 0,
+    running: [],
+    jobs: [],
+    fileViews: [],
+    oldSpills: oldSpillsOf(parentSession ? [id, parentSession] : [id])
+  };
 }
-function countEvent(count, event) {
+function countEvent(before, event) {
+  const count = withContextAfter(event.type === "assistant/message" ? countRequest(before, event) : before, event);
+  const turn = turnStartedBy(event);
+  if (turn !== void 0) return { ...count, turn };
+  if (isRecap(event)) return countRecap(count, event);
   const call = toolCallOf(event);
   if (call) return { ...count, running: [...count.running, openCall(count, call)] };
   const result = toolResultOf(event);
-  if (result) return result.relogged ? count : countResult(count, result, event.seq);
+  if (result) return result.relogged ? count : countResult(count, result, event);
   const dispatch = dispatchOf(event);
   if (!dispatch || !readsBack(count, dispatch.name, parseCallArguments(dispatch.arguments))) return count;
   return { ...count, running: count.running.map((each) => each.callId === dispatch.rootCallId ? { ...each, readsBack: true } : each) };
 }
+function countRequest(count, answer) {
+  if (answer.time < count.forkedAt) return count;
+  const { ledger } = count;
+  const { all, ours } = requestSizeOf(count.context);
+  const billed = billedInputTokensOf(answer);
+  return { ...count, ledger: { ...ledger, requests: ledger.requests + 1, sentTokens: ledger.sentTokens + (billed > all / 2 ? billed : all), schemaTokens: ledger.schemaTokens + ours } };
+}
+function withContextAfter(count, event) {
+  const { context, removed } = followContext(count.context, event);
+  if (removed.length === 0) return context === count.context ? count : { ...count, context };
+  const { ledger, fileViews } = count;
+  const gone = new Set(removed);
+  const entries = ledger.entries.map((page) => page.map((entry) => gone.has(entry.seq) ? { ...entry, leftAt: ledger.requests } : entry));
+  return { ...count, context, ledger: { ...ledger, entries }, fileViews: fileViews.filter(({ seq }) => !gone.has(seq)) };
+}
 function openCall(count, { callId, name: name2, arguments: json }) {
   const args = parseCallArguments(json);
-  return { callId, tool: name2, subject: subjectOfCall(args).slice(0, MAX_SUBJECT_CHARS), readsBack: readsBack(count, name2, args), readsFile: name2 !== "grep" && fileReadBy(name2, args) !== void 0 };
+  const readsFile = name2 !== "grep" && fileReadBy(name2, args) !== void 0;
+  const subject = count.jobs.findLast(({ id }) => id === args.job_id)?.subject ?? subjectOfCall(args).slice(0, MAX_SUBJECT_CHARS);
+  return { callId, tool: name2, subject, readsBack: readsBack(count, name2, args), readsFile };
 }
-function readsBack({ workspace, shortenedFiles }, name2, args) {
-  return isReadback(name2, args) || isRangedRead(name2, args) && shortenedFiles.includes(resolve(workspace, fileReadBy(name2, args) ?? ""));
+function readsBack({ workspace, fileViews }, name2, args) {
+  if (isReadback(name2, args)) return true;
+  const path = isRangedRead(name2, args) && resolve(workspace, fileReadBy(name2, args) ?? "");
+  const view = fileViews.find((each) => each.path === path);
+  if (!view) return false;
+  const [start = args.offset, end] = Array.isArray(args.view_range) ? args.view_range : [];
+  const first = Number(start) || 1;
+  const last = Number(end) > 0 ? Number(end) : args.limit ? first + Number(args.limit) - 1 : Math.max(first, view.hidden.at(-1)?.[1] ?? 0);
+  const hidden = view.hidden.reduce((lines, [from, to]) => lines + Math.max(0, Math.min(to, last) - Math.max(from, first) + 1), 0);
+  return 2 * hidden > last - first + 1;
 }
-function countResult(count, { callId, text, turn }, seq) {
-  const call = count.running.find((each) => each.callId === callId);
-  if (!call) return count;
-  const running = count.running.filter((each) => each !== call);
-  const notice = call.readsBack ? void 0 : noticeOf(text);
-  const shortening = notice && shorteningIn(notice, call, count);
-  if (!call.readsBack && !shortening) return { ...count, running };
-  const entry = { seq, turn, tool: call.tool, subject: labelOf(call.subject, count.workspace), sentChars: text.length };
-  if (shortening) entry.stockChars = shortening.stockChars;
-  if (shortening?.path && isAbsolute(shortening.path)) entry.path = shortening.path;
-  if (notice?.isPartial) entry.isPartial = true;
-  return { ...count, ...shortening?.learnt, running, ledger: withEntry(count.ledger, entry) };
+function countResult(before, { callId, text, turn }, { seq, time }) {
+  const call = before.running.find((each) => each.callId === callId);
+  if (!call) return before;
+  const id = jobStartedBy(text);
+  const jobs = id ? [...before.jobs, { id, subject: call.subject }].slice(-MAX_JOBS) : before.jobs;
+  const count = { ...before, jobs, running: before.running.filter((each) => each !== call) };
+  const shortening = call.readsBack ? void 0 : shorteningOf(text, call, count.oldSpills);
+  if (!call.readsBack && !shortening) return count;
+  const { stockChars, stockTokens = 0, spillPath, isPartial, file, oldSpills = count.oldSpills } = shortening ?? {};
+  const view = file && { ...file, path: resolve(count.workspace, file.path), seq };
+  return {
+    ...withEntry(count, {
+      seq,
+      turn,
+      tool: call.tool,
+      subject: labelOf(call.subject, count.workspace),
+      sentChars: text.length,
+      tokensSaved: stockTokens - estimateTokens(text),
+      ...stockChars !== void 0 && { stockChars },
+      ...spillPath !== void 0 && isAbsolute(spillPath) && { path: spillPath },
+      ...view && { path: view.path, readAt: time },
+      ...isPartial && { isPartial }
+    }),
+    oldSpills,
+    fileViews: view ? [...count.fileViews.filter(({ path }) => path !== view.path), view] : count.fileViews
+  };
 }
-function shorteningIn({ spillPath, filePath, stockChars, check }, call, count) {
-  if (spillPath !== void 0) return spilledIn(spillPath, call, count);
-  if (stockChars === void 0) return void 0;
-  if (filePath === void 0 || !call.readsFile) return check === callCheck(call.callId) ? { stockChars } : void 0;
-  const path = resolve(count.workspace, filePath);
-  return { stockChars, path, learnt: count.shortenedFiles.includes(path) ? {} : { shortenedFiles: [...count.shortenedFiles, path] } };
+function countRecap(count, event) {
+  const text = plainTextOf(event);
+  return withEntry(count, { seq: event.seq, turn: count.turn, tool: "recapAfterCompaction", subject: "", sentChars: text.length, tokensSaved: -estimateTokens(text) });
 }
-function spilledIn(path, { callId, tool }, { oldSpillFolders, oldSpills }) {
-  const name2 = parseSpillFileName(path);
-  if (name2?.tool !== toolInName(tool)) return void 0;
-  if (name2.wasMadeFor(callId)) return { stockChars: name2.stockChars, path, learnt: { oldSpillFolders: [], oldSpills: [] } };
-  const folder = dirname(path).replaceAll("\\", "/");
-  const isOld = oldSpillFolders.some((end) => folder.endsWith(`/${end}`)) && !oldSpills.includes(basename(path));
-  return isOld ? { stockChars: name2.stockChars, path, learnt: { oldSpills: [...oldSpills, basename(path)] } } : void 0;
+function withEntry(count, entry) {
+  const { ledger } = count;
+  return { ...count, ledger: { ...ledger, entries: withItem(ledger.entries, { ...entry, enteredAt: ledger.requests }) } };
 }
 function labelOf(subject, workspace) {
   const line = (workspace ? subject.replaceAll(workspace + sep, "") : subject).replace(DEEP_FOLDER, "\u2026/").replace(/\s+/g, " ").trim();
   return (line.length > MAX_LABEL_CHARS ? `${line.slice(0, MAX_LABEL_CHARS)}\u2026` : line).toWellFormed();
 }
 
+// packages/funnel/src/savings/ledger.ts
+var LEDGER_KEY = "dsh-funnel/ledger";
+function isShortened(entry) {
+  return entry.stockChars !== void 0;
+}
+function requestsWith({ enteredAt, leftAt }, requests) {
+  return (leftAt ?? requests) - enteredAt;
+}
+function savedBy(entry, requests) {
+  return entry.tokensSaved * requestsWith(entry, requests);
+}
+function sumsOf(entries, requests) {
+  const sum = (of) => entries.reduce((total, entry) => total + of(entry), 0);
+  return { count: entries.length, stockChars: sum(({ stockChars = 0 }) => stockChars), sentChars: sum(({ sentChars }) => sentChars), tokens: sum((entry) => savedBy(entry, requests)) };
+}
+function totalsOf({ entries, requests, sentTokens, schemaTokens }) {
+  const all = entries.flat();
+  const shortened = sumsOf(all.filter(isShortened), requests);
+  const readBacks = sumsOf(all.filter((entry) => !isShortened(entry)), requests);
+  const savedTokens = shortened.tokens + readBacks.tokens - schemaTokens;
+  const stockTokens = sentTokens + savedTokens;
+  return { shortened, readBacks, savedTokens, stockTokens, percent: (100 * Math.abs(savedTokens) / Math.max(1, stockTokens)).toFixed(1) };
+}
+
 // packages/funnel/src/savings/projection.ts
 function savingsProjection() {
   const [text, number2, flag] = [string(), number(), boolean()];
-  const ofShortened = { stockChars: optional(number2), path: optional(text), isPartial: optional(flag) };
-  const entry = object({ seq: number2, turn: number2, tool: text, subject: text, sentChars: number2, ...ofShortened });
-  const ledger = array(array(entry));
-  const running = array(object({ callId: text, tool: text, subject: text, readsBack: flag, readsFile: flag }));
-  const texts = array(text);
+  const mayLack = partial(object({ stockChars: number2, leftAt: number2, path: text, readAt: number2, isPartial: flag })).shape;
+  const entry = object({ seq: number2, turn: number2, tool: text, subject: text, sentChars: number2, tokensSaved: number2, enteredAt: number2, ...mayLack });
+  const ledger = object({ entries: array(array(entry)), requests: number2, sentTokens: number2, schemaTokens: number2 });
+  const part = object({ all: number2, ours: number2 });
   return {
     key: LEDGER_KEY,
-    stateVersion: 1,
-    stateSchema: object({ ledger, workspace: text, running, shortenedFiles: texts, oldSpillFolders: texts, oldSpills: texts }),
+    stateVersion: 2,
+    stateSchema: object({
+      ledger,
+      context: object({ messages: array(array(object({ seq: number2, tokens: number2 }))), messageTokens: number2, tools: part, systemPrompt: part }),
+      workspace: text,
+      forkedAt: number2,
+      turn: number2,
+      running: array(object({ callId: text, tool: text, subject: text, readsBack: flag, readsFile: flag })),
+      jobs: array(object({ id: text, subject: text })),
+      fileViews: array(object({ path: text, seq: number2, hidden: array(tuple([number2, number2])) })),
+      oldSpills: object({ folders: array(text), counted: array(text) })
+    }),
     init: emptyCount,
     apply: countEvent,
     wire: { viewSchema: ledger, view: (count) => count.ledger }
@@ -219,49 +443,49 @@ function savingsProjection() {
 }
 
 // packages/funnel/src/savings/report.ts
-var BAR_CELLS = 16;
-function report(entries, spillFolderBytes) {
-  const { results, savedChars, readBacks, readBackChars } = totalsOf(entries);
-  const amount = `${formatCount(Math.abs(savedChars))} characters (about ${formatCount(tokensIn(Math.abs(savedChars)))} tokens)`;
+function report(ledger, spillFolderBytes) {
+  const { entries, requests, schemaTokens } = ledger;
+  const { readBacks, savedTokens, stockTokens, percent } = totalsOf(ledger);
+  const shortened = entries.flat().filter(isShortened);
+  const tools = [...new Set(shortened.map(({ tool }) => tool))].map((tool) => ({ tool, ...sumsOf(shortened.filter((entry) => entry.tool === tool), requests) })).toSorted((a, b) => b.tokens - a.tokens);
+  const rows = [
+    ["", "results", "stock chars", "sent chars", "tokens saved"],
+    ...tools.map(({ tool, count, stockChars, sentChars, tokens }) => [tool, ...[count, stockChars, sentChars].map(formatCount), formatTokens(tokens)]),
+    ["read-backs", formatCount(readBacks.count), "", formatCount(readBacks.sentChars), formatTokens(readBacks.tokens)],
+    ["tool schemas", "", "", "", formatTokens(-schemaTokens)]
+  ];
+  const [amount, stock] = [formatTokens(Math.abs(savedTokens)), formatTokens(stockTokens)];
+  const outcome = savedTokens < 0 ? `${amount} more tokens sent, ${percent}% over` : `${amount} tokens not sent, ${percent}% of`;
   return [
-    `${counted(results, "result")} shortened, ${amount} ${savedChars < 0 ? "more than" : "saved against"} stock DSH`,
+    `${counted(shortened.length, "result")} shortened: about ${outcome} the ${stock} that this conversation would have sent`,
     "",
-    ...results > 0 ? [...tableByTool(entries.filter(isShortened)), ""] : [],
-    `Read back: ${formatCount(readBackChars)} characters in ${counted(readBacks, "call")}, subtracted from the total`,
-    `Spill folder: ${formatBytes(spillFolderBytes)}`,
-    `Each result counts once. Tokens are estimated at ${CHARS_PER_TOKEN} characters.`
+    ...table(rows),
+    "",
+    `Tokens are estimated over ${counted(requests, "request")}. A result counts in each one that carried it.`,
+    `Spill folder: ${formatBytes(spillFolderBytes)}`
   ].join("\n");
 }
-function tableByTool(shortened) {
-  const tools = [...new Set(shortened.map(({ tool }) => tool))].map((tool) => ({ tool, ...totalsOf(shortened.filter((entry) => entry.tool === tool)) })).toSorted((a, b) => b.savedChars - a.savedChars);
-  const most = Math.max(1, tools[0].savedChars);
-  const rows = tools.map(({ tool, results, stockChars, sentChars, savedChars }) => [
-    tool,
-    "\u2588".repeat(Math.ceil(BAR_CELLS * Math.max(0, savedChars) / most)),
-    ...[results, stockChars, sentChars, savedChars, tokensIn(savedChars)].map(formatCount)
-  ]);
-  return table([["tool", "", "results", "stock", "sent", "saved", "tokens"], ...rows], 2);
-}
 
-// packages/funnel/src/host/command.ts
+// packages/funnel/src/host/slash-command.ts
 var counted2 = /* @__PURE__ */ new WeakMap();
-function showSavings(ctx, folderBytes) {
+function showSavings(ctx, folderBytes, status) {
   ctx.inject(["commands"], (scope) => {
     const services = serviceLookup(scope);
-    services("commands").register(funnelCommand(ctx, folderBytes));
+    services("commands").register(funnelCommand(ctx, folderBytes, status));
   });
   ctx.inject(["sessionProjections", "clientModules"], (scope) => {
     const service = serviceLookup(scope);
     registerProjection(service("sessionProjections"), savingsProjection());
   });
 }
-function funnelCommand(ctx, folderBytes) {
+function funnelCommand(ctx, folderBytes, status) {
   return {
     name: "funnel",
     description: "Show what dsh-funnel has saved in this session",
     async handler({ agent: { session } }) {
       const [{ ledger }, bytes] = await Promise.all([countSession(ctx, session), folderBytes(session)]);
-      return { kind: "success", text: report(ledger.flat(), bytes) };
+      const warnings = status().unused.map(describeUnused);
+      return { kind: "success", text: [report(ledger, bytes), ...warnings].join("\n") };
     }
   };
 }
@@ -272,6 +496,38 @@ async function countSession(ctx, session) {
   await forEachYielding(events, yielder(), (event) => void (count = countEvent(count, event)));
   counted2.set(session, { count, events: (known?.events ?? 0) + events.length });
   return count;
+}
+
+// packages/funnel/src/host/config-status.ts
+import { existsSync, statSync } from "node:fs";
+import { dirname as dirname2 } from "node:path";
+
+// packages/funnel/src/host/services.ts
+function workspaceOf(services, session) {
+  const policy = services("sandboxPolicy")?.resolve({ session });
+  return { path: session.header.cwd ?? policy?.workspaceRoot ?? process.cwd(), writable: policy?.mode !== "read-only" };
+}
+
+// packages/funnel/src/host/config-status.ts
+var THRESHOLDS = ["documentMaxChars", "sourceMaxChars"];
+function configStatus(config, services) {
+  const home = services("dshHomePath")?.() ?? dshHomeFromEnvironment();
+  const workspaces = (services("sessions")?.list() ?? []).map((session) => workspaceOf(services, session).path);
+  const rootIn = (workspace) => spillFoldersFor(config.spillDir, home, workspace).root;
+  const isRelative = rootIn(home) !== rootIn(dirname2(home));
+  const roots = isRelative ? new Set(workspaces.map(rootIn)) : [rootIn(home)];
+  const blocked = [...roots].flatMap((root) => fileInTheWayOf(root) ?? []).map((detail) => ({ key: "spillDir", why: "notAFolder", detail }));
+  return { spillFolder: isRelative ? config.spillDir : rootIn(home), unused: [...unusedThresholds(config), ...blocked] };
+}
+function unusedThresholds(config) {
+  const overrides = ["tools", "commands"].flatMap((kind) => Object.entries(config[kind]).map(([glob, values]) => ({ prefix: `${kind}.${glob}.`, values })));
+  return [{ prefix: "", values: config }, ...overrides].flatMap(
+    ({ prefix, values }) => THRESHOLDS.flatMap((key) => unusedNumber(prefix + key, values[key], FIELDS[key], values.maxChars ?? config.maxChars))
+  );
+}
+function fileInTheWayOf(path) {
+  if (existsSync(path)) return statSync(path).isDirectory() ? void 0 : path;
+  return dirname2(path) === path ? void 0 : fileInTheWayOf(dirname2(path));
 }
 
 // packages/funnel/src/host/hooks.ts
@@ -285,13 +541,15 @@ function canReorderHooks(ctx) {
 function reorderHooks(ctx) {
   const isOurs = (hook) => hook.ctx.fiber === ctx.fiber;
   const rank = (hook) => HOST_CAPS.has(hook.ctx.fiber.name) ? 0 : isOurs(hook) ? 1 : 2;
-  listenersOf(ctx, "tools/execute").sort((a, b) => Number(isOurs(a)) - Number(isOurs(b)));
+  const depth = (hook) => isOurs(hook) ? hook.prepend ? 0 : 2 : 1;
+  listenersOf(ctx, "tools/execute").sort((a, b) => depth(a) - depth(b));
   listenersOf(ctx, "tools/post-execute").sort((a, b) => rank(a) - rank(b));
 }
 
 // packages/funnel/src/host/policy.ts
 var VERBATIM_TOOLS = /^(?:skill|ask_user_question|\w+_plan_mode|\w+_goal|todo_\w+|subagent\w*|report|send_message|list_agents|workflow|ralph|cordis_\w+)$/;
 var REPORTING_JOBS = /subagent|workflow|ralph/;
+var MAX_RANGE_CHARS = 49e3;
 var relaying = /* @__PURE__ */ new WeakMap();
 function noteProgramCall(program, exec, result) {
   const verbatim = isVerbatim(exec, result) || isReadback(exec.name, fieldsOf(exec.arguments));
@@ -303,10 +561,11 @@ function isLeftAlone(exec, result, enabled) {
   if (isRangedRead(exec.name, args)) return true;
   return !enabled && (isVerbatim(exec, result) || relaying.get(exec.token) === true);
 }
-function isVerbatim({ name: name2, arguments: given }, { value }) {
+function isVerbatim({ name: name2, arguments: given }, { value, content }) {
   const args = fieldsOf(given);
   if (name2 === "job_output") return REPORTING_JOBS.test(String(fieldsOf(fieldsOf(value).job).kind));
-  return VERBATIM_TOOLS.test(name2) || isRangedRead(name2, args) || commandOf(name2, args) === void 0 && isReadback(name2, args);
+  if (commandOf(name2, args)) return lengthOf(content) <= MAX_RANGE_CHARS && isRangedReadback(name2, args);
+  return VERBATIM_TOOLS.test(name2) || isRangedRead(name2, args) || isReadback(name2, args);
 }
 function carriesImage({ value }) {
   const blocks = fieldsOf(value).content;
@@ -335,22 +594,34 @@ var Hooks = class {
       const result = await next();
       return await this.#tasks.run(this.#executed(exec, result)) ?? result;
     });
-    ctx.on("tools/post-execute", async (exec, result, next) => {
-      const decision = await next();
-      if (exec.parent) noteProgramCall(exec.parent, exec, result);
-      return decision.kind === "accept" && await this.#tasks.run(this.#decided(exec, result, decision)) || decision;
+    ctx.on("tools/execute", (exec, next) => next().then((result) => longResults.get(exec)?.backToHost(result) ?? result), { prepend: true });
+    const postExecute = this.#postExecute.bind(this);
+    ctx.on("tools/post-execute", function(exec, result, next) {
+      return postExecute(exec, result, next, (other) => ctx.waterfall(this, "tools/post-execute", exec, other, acceptAsItIs));
     });
     ctx.on("tools/result", (exec, result) => void this.#finished(exec, result));
   }
-  /** After the tool has run: puts what the host cut into a direct call's value, where other plugins see it. */
+  /** After the tool has run: puts what the host cut into a direct call's result, where other plugins see it. */
   async #executed(exec, result) {
+    longResults.delete(exec);
     return (await this.#ifLong(exec, result, result.content))?.recover(result);
+  }
+  /** `next` asks the other plugins about the host's result. It takes no other, so `askAbout` starts the waterfall again for that. */
+  async #postExecute(exec, result, next, askAbout) {
+    const wholeFile = result.isError ? void 0 : longResults.get(exec)?.wholeFile;
+    if (result === wholeFile) return next();
+    if (wholeFile) return await this.#tasks.run(askAbout(wholeFile).then((decision2) => this.#decided(exec, wholeFile, decision2))) ?? next();
+    const decision = await next();
+    if (exec.parent) noteProgramCall(exec.parent, exec, result);
+    return await this.#tasks.run(this.#decided(exec, result, decision)) ?? decision;
   }
   /** After the other plugins have decided: shortens what they let through. */
   async #decided(exec, result, decision) {
-    if (exec.parent || result.isError) return void 0;
-    const content = "value" in decision ? this.#ctx.tools.get(exec.name, exec.agent)?.output.render(exec.arguments, decision.value) : decision.content ?? result.content;
-    return content && (await this.#ifLong(exec, result, content))?.decide(result, decision, content);
+    if (decision.kind !== "accept" || exec.parent || result.isError) return decision;
+    const content = "value" in decision ? outputOf(this.#ctx, exec)?.render(exec.arguments, decision.value) : decision.content ?? result.content;
+    const known = longResults.get(exec);
+    const long = content && (known?.wholeFile ? known : await this.#ifLong(exec, result, content));
+    return await long?.decide(result, decision, content) ?? decision;
   }
   /** On the final result: no spill stays behind unless that result points at it. */
   #finished(exec, result) {
@@ -363,26 +634,22 @@ var Hooks = class {
     const settings = settingsFor(this.#config, exec.name, commandOf(exec.name, fieldsOf(exec.arguments), result.value));
     const isLong = lengthOf(content) > settings.maxChars && content.every(({ type }) => type === "text");
     if (!isLong || isLeftAlone(exec, result, settings.enabled)) return void 0;
-    const { LongResult } = await import("./long-result-5AQ5TTJL.js");
-    const long = new LongResult(exec, settings, { ctx: this.#ctx, services: this.#services, stores: this.#stores, tasks: this.#tasks });
+    const { LongResult } = await import("./long-result-QL3ZYLAK.js");
+    const long = longResults.get(exec) ?? new LongResult(exec, settings, { ctx: this.#ctx, services: this.#services, stores: this.#stores, tasks: this.#tasks });
     longResults.set(exec, long);
     return long;
   }
 };
-
-// packages/funnel/src/host/session-stores.ts
-import { basename as basename3, dirname as dirname2 } from "node:path";
-import { setTimeout } from "node:timers/promises";
-
-// packages/funnel/src/host/services.ts
-function workspaceOf(services, session) {
-  const policy = services("sandboxPolicy")?.resolve({ session });
-  return { path: session.header.cwd ?? policy?.workspaceRoot ?? process.cwd(), writable: policy?.mode !== "read-only" };
+async function acceptAsItIs() {
+  return { kind: "accept" };
 }
 
 // packages/funnel/src/host/session-stores.ts
+import { basename as basename3, dirname as dirname3 } from "node:path";
+import { setTimeout } from "node:timers/promises";
 var SWEEP_DELAY_MS = 1e3;
 var SWEEP_GRACE_MS = 1e3;
+var LONG_TURN_MS = 6e5;
 var SessionStores = class {
   #services;
   #config;
@@ -400,12 +667,20 @@ var SessionStores = class {
   }
   /** Undefined where `spillDir` is in a workspace to which the session may not write. */
   storeFor(session) {
-    const store = this.#stores.get(session)?.store ?? new SpillStore(this.#foldersOf(session), this.#config);
+    const store = this.#stores.get(session)?.store ?? new SpillStore(this.#foldersOf(session));
     if (store.folders.inWorkspace && !workspaceOf(this.#services, session).writable) return void 0;
     if (this.#stores.has(session)) return store;
-    this.#stores.set(session, { store, held: this.#tasks.run(this.#hold(session, store)) });
+    this.#stores.set(session, { store, held: this.#tasks.run(this.#hold(session, store)), usedAtMs: 0 });
     this.sweepSoon(store);
     return store;
+  }
+  /** Hears each event of a session. Its turns are its use, and opening it in the web UI is not. */
+  noteEvent(session, { type }) {
+    const known = this.#stores.get(session);
+    if (!known || !(type === "turn/start" || type === "step/start" && Date.now() - known.usedAtMs > LONG_TURN_MS)) return;
+    known.usedAtMs = Date.now();
+    known.held = this.#tasks.run(known.held.then(() => known.store.markUsed()));
+    this.sweepSoon(known.store);
   }
   /** The size of the whole spill folder. */
   folderBytes(session) {
@@ -455,7 +730,7 @@ var SessionStores = class {
     const inherited = /* @__PURE__ */ new Set();
     await forEachYielding(await readEvents({ get: this.#services }, header.id), yielder(), (event) => {
       const path = openingNotice(toolResultOf(event)?.text ?? "")?.spillPath;
-      if (path !== void 0 && spillLayoutOf(path) === "funnel") inherited.add(basename3(dirname2(path)));
+      if (path !== void 0 && spillLayoutOf(path) === "funnel") inherited.add(basename3(dirname3(path)));
     });
     for (const folder of inherited) await store.hold(folder);
   }
@@ -492,6 +767,7 @@ function apply(ctx, given) {
   const enter = async (session) => stores.storeFor(session);
   for (const session of services("sessions")?.list() ?? []) void tasks.run(enter(session));
   ctx.on("session/created", (session) => void tasks.run(enter(session)));
+  ctx.on("session/event", (session, event) => stores.noteEvent(session, event));
   ctx.on("session/disposed", (session) => void tasks.run(stores.leave(session)));
   if (canReorderHooks(ctx)) new Hooks(ctx, config, services, stores, tasks).listen();
   else tasks.warn("this DSH gives no way to run after other plugins' guards, so results are left as they are and nothing is saved");
@@ -499,7 +775,9 @@ function apply(ctx, given) {
     const scoped = serviceLookup(scope);
     followJobs(scoped("jobs"));
   });
-  showSavings(ctx, (session) => stores.folderBytes(session));
+  const status = () => configStatus(config, services);
+  reportConfig(ctx, given, status);
+  showSavings(ctx, (session) => stores.folderBytes(session), status);
 }
 export {
   Config2 as Config,

@@ -3,8 +3,8 @@ import {
   curate,
   fileText,
   textOf
-} from "./chunk-2HKCVMT4.js";
-import "./chunk-FFLR3SWU.js";
+} from "./chunk-5RVKTLN7.js";
+import "./chunk-EQBWO2QZ.js";
 
 // packages/funnel/src/worker.ts
 import { parentPort, workerData } from "node:worker_threads";

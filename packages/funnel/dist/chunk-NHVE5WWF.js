@@ -33,16 +33,16 @@ import {
   stringifyPrimitive,
   superRefine,
   transform
-} from "./chunk-7HQXBUUM.js";
+} from "./chunk-NJQPKKXI.js";
 import {
   DEFAULT_KEEP_PATTERNS,
   FIELDS,
   forEachYielding,
   keepPatternProblem,
   loadLibrary,
-  pipelinesOf,
+  readCommand,
   yielder
-} from "./chunk-FFLR3SWU.js";
+} from "./chunk-EQBWO2QZ.js";
 
 // node_modules/.pnpm/zod@4.6.7/node_modules/zod/v4/locales/en.js
 var error = () => {
@@ -189,7 +189,6 @@ function section(shape) {
 // packages/funnel/src/config.ts
 var MAX_KEEP_PATTERNS = 100;
 var MAX_GLOB_CHARS = 200;
-var MAX_MATCHED_CHARS = 1e3;
 var keepPattern = string().check(
   superRefine((source, ctx) => {
     const problem = keepPatternProblem(source);
@@ -208,6 +207,7 @@ var viewKeys = {
   keepTail: optional(numberSchema(FIELDS.keepTail)),
   keepPatterns: optional(keepPatterns),
   maxLineChars: optional(numberSchema(FIELDS.maxLineChars)),
+  numberEvery: optional(numberSchema(FIELDS.numberEvery)),
   spill: optional(boolean())
 };
 var globKey = string().check(_minLength(1), _maxLength(MAX_GLOB_CHARS));
@@ -219,6 +219,7 @@ var Config = section({
   keepTail: numberWithDefault(FIELDS.keepTail),
   keepPatterns: pipe(optional(keepPatterns), transform((own) => own ?? [...DEFAULT_KEEP_PATTERNS])),
   maxLineChars: numberWithDefault(FIELDS.maxLineChars),
+  numberEvery: numberWithDefault(FIELDS.numberEvery),
   spill: prefault(boolean(), FIELDS.spill.default),
   spillDir: optional(pipe(string(), transform((path) => path.trim() || void 0))),
   spillMaxBytes: numberWithDefault(FIELDS.spillMaxBytes),
@@ -226,31 +227,6 @@ var Config = section({
   tools: overrides,
   commands: overrides
 });
-function settingsFor(config2, toolName, command) {
-  const layers = [config2, ...toolName === void 0 ? [] : toolOverrides(config2, toolName), ...command === void 0 ? [] : commandOverrides(config2, command)];
-  const merged = {};
-  for (const layer of layers) {
-    if (layer !== config2 && layer.maxChars !== void 0) merged.documentMaxChars = merged.sourceMaxChars = layer.maxChars;
-    Object.assign(merged, Object.fromEntries(Object.entries(layer).filter(([, value]) => value !== void 0)));
-  }
-  const { maxChars } = merged;
-  const { documentMaxChars = FIELDS.documentMaxChars.timesMaxChars * maxChars, sourceMaxChars = FIELDS.sourceMaxChars.timesMaxChars * maxChars } = merged;
-  return { ...merged, documentMaxChars: Math.max(maxChars, documentMaxChars), sourceMaxChars: Math.max(maxChars, sourceMaxChars) };
-}
-function toolOverrides({ tools }, toolName) {
-  const isExact = (key) => key.toLowerCase() === toolName.toLowerCase();
-  return Object.entries(tools).filter(([key]) => isExact(key) || matchesGlob(toolName, key)).toSorted(([a], [b]) => Number(isExact(a)) - Number(isExact(b))).map(([, override]) => override);
-}
-function commandOverrides({ commands }, command) {
-  const entries = Object.entries(commands);
-  if (entries.length === 0) return [];
-  const programs = pipelinesOf(command).flat().map(({ words }) => words.slice(words.findIndex((word) => !/^\w+=/.test(word))).join(" "));
-  return entries.filter(([glob]) => [command, ...programs].some((text) => matchesGlob(text, glob))).map(([, override]) => override);
-}
-function matchesGlob(text, glob) {
-  const plain = (given) => given.slice(0, MAX_MATCHED_CHARS).trim().replace(/\s+/g, " ").replaceAll("/", "\u2215");
-  return plain(glob) !== "" && loadLibrary("picomatch").isMatch(plain(text), plain(glob), { nocase: true, dot: true, bash: true });
-}
 
 // packages/funnel/src/spill/survey.ts
 import { constants, lstatSync } from "node:fs";
@@ -289,7 +265,7 @@ async function workspaceFolders({ base, root, own }) {
   return own === root ? [root, ...folders] : folders;
 }
 async function survey(folders, options) {
-  const inUse = /* @__PURE__ */ new Set();
+  const open2 = /* @__PURE__ */ new Set();
   const lapsedLeases = [];
   const listings = /* @__PURE__ */ new Map();
   for (const folder of folders) {
@@ -297,32 +273,32 @@ async function survey(folders, options) {
     listings.set(folder, names.filter(isSessionFolderName));
     for (const lease of names.flatMap((name) => parseLease(name) ?? [])) {
       const path = join(folder, lease.name);
-      if (lease.alive ?? Date.now() - modifiedMs(path) < FOREIGN_LEASE_MS) inUse.add(lease.session);
+      if (lease.alive ?? Date.now() - modifiedMs(path) < FOREIGN_LEASE_MS) open2.add(lease.session);
       else lapsedLeases.push(path);
     }
   }
   const found = [];
-  for (const [folder, names] of listings) found.push(await measure(folder, names.filter((name) => !options.onlyInUse || inUse.has(name)), inUse, options));
+  for (const [folder, names] of listings) found.push(await measure(folder, names, open2, options));
   return { sessions: found.flat().toSorted((a, b) => a.lastUsedMs - b.lastUsedMs), lapsedLeases };
 }
-async function measure(parent, names, inUse, { yieldIfBusy, remember }) {
-  const sizes = names.some((name) => !inUse.has(name)) ? await readSizes(parent) : /* @__PURE__ */ new Map();
+async function measure(parent, names, open2, { yieldIfBusy, remember }) {
+  const sizes = names.some((name) => !open2.has(name)) ? await readSizes(parent) : /* @__PURE__ */ new Map();
   const sessions = [];
   let measuredFiles = 0;
   try {
     for (const name of names) {
       await yieldIfBusy();
       const folder = join(parent, name);
-      const session = { name, folder, lastUsedMs: modifiedMs(folder), inUse: inUse.has(name) };
-      const known = session.inUse ? void 0 : sizes.get(sizeKey(session));
+      const session = { name, folder, lastUsedMs: modifiedMs(folder), isOpen: open2.has(name) };
+      const known = session.isOpen ? void 0 : sizes.get(sizeKey(session));
       const files = known === void 0 ? await filesOf(folder, yieldIfBusy) : [];
-      if (!session.inUse) measuredFiles += files.length;
+      if (!session.isOpen) measuredFiles += files.length;
       sessions.push({ ...session, bytes: known ?? totalBytes(files) });
     }
     sizes.clear();
     return sessions;
   } finally {
-    for (const session of sessions) if (!session.inUse) sizes.set(sizeKey(session), session.bytes);
+    for (const session of sessions) if (!session.isOpen) sizes.set(sizeKey(session), session.bytes);
     if (remember && measuredFiles >= REMEMBER_FROM_FILES) await writeSizes(parent, sizes);
   }
 }
@@ -366,10 +342,11 @@ function modifiedMs(path) {
 import { readdir as readdir2, utimes } from "node:fs/promises";
 import { dirname, join as join2 } from "node:path";
 function pastRetention(sessions, { spillMaxBytes, spillMaxDays }) {
-  const oldestMs = Date.now() - spillMaxDays * DAY_MS;
+  const now = Date.now();
   let bytes = totalBytes(sessions);
   return sessions.filter((session) => {
-    const drop = !session.inUse && (session.lastUsedMs < oldestMs || bytes > spillMaxBytes);
+    const idleDays = (now - session.lastUsedMs) / DAY_MS;
+    const drop = !session.isOpen && idleDays > spillMaxDays || bytes > spillMaxBytes && idleDays > 1;
     if (drop) bytes -= session.bytes;
     return drop;
   });
@@ -385,7 +362,9 @@ async function removeSpills(sessions, lapsedLeases, signal) {
   }
 }
 async function removeSession({ folder, lastUsedMs }, signal) {
-  for (const name of await spillNamesIn(folder)) {
+  const names = await spillNamesIn(folder);
+  if (modifiedMs(folder) !== lastUsedMs) return;
+  for (const name of names) {
     if (signal?.aborted) break;
     await removeFile(join2(folder, name));
   }
@@ -400,6 +379,9 @@ var BYTE_UNITS = ["B", "KiB", "MiB", "GiB", "TiB"];
 function formatCount(count) {
   return count.toLocaleString("en-US");
 }
+function formatTokens(tokens) {
+  return formatCount(Number(tokens.toPrecision(3)));
+}
 function formatBytes(bytes) {
   const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), BYTE_UNITS.length - 1);
   return `${(bytes / 1024 ** power).toFixed(power === 0 ? 0 : 1)} ${BYTE_UNITS[power]}`;
@@ -410,6 +392,36 @@ function table(rows, textColumns = 1) {
   return rows.map((row) => row.map(pad).join("  ").trimEnd());
 }
 
+// packages/funnel/src/settings.ts
+var MAX_MATCHED_CHARS = 1e3;
+function settingsFor(config2, toolName, call) {
+  const layers = [config2, ...toolName === void 0 ? [] : toolOverrides(config2, toolName), ...call ? commandOverrides(config2, call) : []];
+  const merged = {};
+  for (const layer of layers) {
+    if (layer !== config2 && layer.maxChars !== void 0) merged.documentMaxChars = merged.sourceMaxChars = layer.maxChars;
+    Object.assign(merged, Object.fromEntries(Object.entries(layer).filter(([, value]) => value !== void 0)));
+  }
+  const { maxChars } = merged;
+  const { documentMaxChars = FIELDS.documentMaxChars.timesMaxChars * maxChars, sourceMaxChars = FIELDS.sourceMaxChars.timesMaxChars * maxChars } = merged;
+  return { ...merged, documentMaxChars: Math.max(maxChars, documentMaxChars), sourceMaxChars: Math.max(maxChars, sourceMaxChars) };
+}
+function toolOverrides({ tools }, toolName) {
+  const isExact = (key) => key.toLowerCase() === toolName.toLowerCase();
+  return Object.entries(tools).filter(([key]) => isExact(key) || matchesGlob([toolName], key)).toSorted(([a], [b]) => Number(isExact(a)) - Number(isExact(b))).map(([, override]) => override);
+}
+function commandOverrides({ commands }, { command, dialect }) {
+  const entries = Object.entries(commands);
+  if (entries.length === 0) return [];
+  const texts = [command, ...readCommand(command, dialect).invocations];
+  return entries.filter(([glob]) => matchesGlob(texts, glob)).map(([, override]) => override);
+}
+function matchesGlob(texts, glob) {
+  const plain = (given) => given.slice(0, MAX_MATCHED_CHARS).trim().replace(/\s+/g, " ").replaceAll("/", "\u2215");
+  if (plain(glob) === "") return false;
+  const matches = loadLibrary("picomatch")(plain(glob), { nocase: true, dot: true, bash: true });
+  return texts.some((text) => matches(plain(text)));
+}
+
 // packages/funnel/src/spill/root.ts
 var SWEEP_EVERY_MS = 36e5;
 var SWEEP_EVERY_SHARE = 1 / 16;
@@ -418,9 +430,6 @@ var SpillRoot = class _SpillRoot {
   #folders;
   #swept;
   #bytesSinceSweep = 0;
-  /** What retention cannot free, because its sessions are in use. */
-  #heldBytes = 0;
-  #writingBytes = 0;
   constructor(folders) {
     this.#folders = folders;
   }
@@ -429,19 +438,8 @@ var SpillRoot = class _SpillRoot {
     roots.set(folders.root, root);
     return root;
   }
-  /** Runs `write` if its bytes fit beside those of the sessions in use, and throws if not. */
-  async spend(bytes, maxBytes, write) {
-    const fits = () => this.#heldBytes + this.#writingBytes + bytes <= maxBytes;
-    if (!fits()) this.#heldBytes = totalBytes((await this.#survey({ yieldIfBusy: yielder(), onlyInUse: true })).sessions);
-    if (!fits()) throw new Error(`the sessions in use would exceed spillMaxBytes (${maxBytes})`);
-    this.#writingBytes += bytes;
-    try {
-      return await write();
-    } finally {
-      this.#writingBytes -= bytes;
-      this.#heldBytes += bytes;
-      this.#bytesSinceSweep += bytes;
-    }
+  countSpill(bytes) {
+    this.#bytesSinceSweep += bytes;
   }
   isSweepDue({ spillMaxBytes, spillMaxDays }) {
     const swept = this.#swept;
@@ -451,19 +449,18 @@ var SpillRoot = class _SpillRoot {
   /** A sweep that `signal` stops has remembered what it measured, so the next one gets further. */
   async sweep({ spillMaxBytes, spillMaxDays }, signal) {
     const counted = this.#bytesSinceSweep;
-    const { sessions, lapsedLeases } = await this.#survey({ yieldIfBusy: yielder(signal), remember: true });
+    const { sessions, lapsedLeases } = await this.#survey(signal);
     const dropped = pastRetention(sessions, { spillMaxBytes, spillMaxDays });
     await removeSpills(dropped, lapsedLeases, signal);
     this.#swept = { atMs: Date.now(), bytes: totalBytes(sessions) - totalBytes(dropped), spillMaxBytes, spillMaxDays };
     this.#bytesSinceSweep -= counted;
-    this.#heldBytes = Math.max(this.#heldBytes, totalBytes(sessions.filter(({ inUse }) => inUse)));
   }
   /** The size of the whole folder, as it is now. */
   async bytes() {
-    return totalBytes((await this.#survey({ yieldIfBusy: yielder(), remember: true })).sessions);
+    return totalBytes((await this.#survey()).sessions);
   }
-  async #survey(options) {
-    return survey(await workspaceFolders(this.#folders), options);
+  async #survey(signal) {
+    return survey(await workspaceFolders(this.#folders), { yieldIfBusy: yielder(signal), remember: true });
   }
 };
 
@@ -474,39 +471,39 @@ import { join as join3 } from "node:path";
 var SpillStore = class {
   root;
   folders;
-  #retention;
   #holder = randomBytes(4).toString("hex");
   #leased = /* @__PURE__ */ new Set();
-  constructor(folders, retention) {
+  constructor(folders) {
     this.root = SpillRoot.of(folders);
     this.folders = folders;
-    this.#retention = retention;
   }
   pathFor(session, fileName) {
     return join3(this.folders.own, session, fileName);
   }
-  /** Writes a new, complete file, or throws and leaves none. */
+  /** Writes a new, complete file, or throws and leaves none. A full quota refuses nothing: a later sweep makes room. */
   async save(session, fileName, content, signal) {
     await this.#lease(session);
-    return this.root.spend(content.bytes, this.#retention.spillMaxBytes, async () => {
-      await ensureFolder(join3(this.folders.own, session));
-      return writeNew(this.pathFor(session, fileName), content, signal);
-    });
+    await ensureFolder(join3(this.folders.own, session));
+    const path = await writeNew(this.pathFor(session, fileName), content, signal);
+    this.root.countSpill(content.bytes);
+    return path;
   }
-  /** Shields what a session has spilled before, here or in 0.1.0's place, until it is released. */
+  /** Marks a session as open until it is released, if it has spills here or in 0.1.0's place. */
   async hold(session) {
     const { own, old } = this.folders;
     if (await isRealFolder(join3(own, session)) || await isRealFolder(join3(old, session))) await this.#lease(session);
   }
-  /** Ends this holder's leases, which starts their sessions' idle time. */
-  async release() {
+  /** Makes this moment the last use of every session that is held. */
+  async markUsed() {
     const { base, own } = this.folders;
     const now = /* @__PURE__ */ new Date();
+    for (const session of this.#leased) if (await isReachable(base, join3(own, session))) await utimes2(join3(own, session), now, now);
+  }
+  /** Ends this holder's leases. That is no use of their sessions: the web host closes them all at once when it exits. */
+  async release() {
     for (const session of this.#leased) {
       this.#leased.delete(session);
-      if (!await isReachable(base, own)) continue;
-      if (await isRealFolder(join3(own, session))) await utimes2(join3(own, session), now, now);
-      await removeIfEmpty(this.#leasePath(session));
+      if (await isReachable(this.folders.base, this.folders.own)) await removeIfEmpty(this.#leasePath(session));
     }
   }
   async #lease(session) {
@@ -537,10 +534,11 @@ export {
   pastRetention,
   removeSpills,
   Config,
-  settingsFor,
   formatCount,
+  formatTokens,
   formatBytes,
   table,
+  settingsFor,
   SpillRoot,
   SpillStore
 };

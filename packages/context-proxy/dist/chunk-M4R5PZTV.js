@@ -22,6 +22,8 @@ function parseCitation(written) {
 
 // packages/shared/src/dsh/cap.ts
 var CHARS_PER_TOKEN = 4;
+var BLOCK_TOKENS = 4;
+var CUT_RESULT_TOKENS = 4 * BLOCK_TOKENS + 1;
 function listenersOf(ctx, event) {
   return ctx.events._hooks?.[event] ?? [];
 }
@@ -29,8 +31,9 @@ function hostCapOf(ctx) {
   return listenersOf(ctx, "tools/post-execute").find((hook) => hook.ctx.fiber.name === "spill-policy")?.ctx.fiber.config;
 }
 function stockCharsOf(text, { maxInlineBytes, maxInlineTokens = Infinity } = {}) {
-  if (maxInlineBytes === void 0) return Math.min(text.length, maxInlineTokens * CHARS_PER_TOKEN);
-  return Buffer.from(text.slice(0, maxInlineBytes)).subarray(0, maxInlineBytes).toString().length;
+  if (maxInlineBytes !== void 0) return Buffer.from(text.slice(0, maxInlineBytes)).subarray(0, maxInlineBytes).toString().length;
+  const passesWhole = text.length <= (maxInlineTokens - BLOCK_TOKENS) * CHARS_PER_TOKEN;
+  return passesWhole ? text.length : Math.max(0, maxInlineTokens - CUT_RESULT_TOKENS) * CHARS_PER_TOKEN;
 }
 
 // packages/shared/src/dsh/services.ts
@@ -57,47 +60,16 @@ async function forEachYielding(items, yieldIfBusy, visit) {
   }
 }
 
-// packages/context-proxy/src/call.ts
-var RunningCalls = class {
-  #calls = /* @__PURE__ */ new Map();
-  async run(cancelled, timeoutMs, work) {
-    cancelled.throwIfAborted();
-    const controller = new AbortController();
-    const cancel = () => controller.abort(new Error("The call was cancelled."));
-    const expire = () => controller.abort(new Error(`The call timed out after ${timeoutMs} ms. Narrow it to one path or session.`));
-    const timer = setTimeout(expire, timeoutMs);
-    cancelled.addEventListener("abort", cancel);
-    try {
-      const result = work(controller.signal);
-      this.#calls.set(controller, result);
-      return await result;
-    } catch (error) {
-      throw controller.signal.aborted ? controller.signal.reason : error;
-    } finally {
-      clearTimeout(timer);
-      cancelled.removeEventListener("abort", cancel);
-      this.#calls.delete(controller);
-    }
-  }
-  /** Resolves once every call has let go of its files and processes. */
-  async stopAll() {
-    for (const controller of this.#calls.keys()) controller.abort(new Error("The context tools were reloaded. Try the call again."));
-    await Promise.allSettled(this.#calls.values());
-  }
-};
-function unlessAborted(work, signal) {
-  return new Promise((resolve, reject) => {
-    const abort = () => reject(signal.reason);
-    signal.addEventListener("abort", abort);
-    if (signal.aborted) abort();
-    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
+// packages/shared/src/dsh/context.ts
+var PRUNED_MARK = "\n\n[... tool result middle pruned ...]\n\n";
+function asEvent(message) {
+  const type = message.source?.kind === "tool" ? "tool/result" : `${message.role}/message`;
+  return { type, seq: 0, time: 0, data: type === "user/message" ? message : { message } };
 }
 
-// packages/context-proxy/src/spills/guarded.ts
-import { existsSync, lstatSync, readFileSync, writeFileSync } from "node:fs";
-
 // packages/shared/src/dsh/events.ts
+var PROXY = "dsh-context-proxy";
+var NAMED_KINDS_VERSION = 4;
 var DISPATCH = /^tool\/(?:code|ptc)-dispatch(-start)?$/;
 function dataOf(event) {
   return event.data ?? {};
@@ -111,11 +83,11 @@ function argumentsOf({ arguments: value }) {
 function blocksOf(holder) {
   return Array.isArray(holder?.content) ? holder.content : [];
 }
-function textOf(blocks) {
+function joinedText(blocks) {
   return joined(
     blocks.map((block) => {
       if (block.type === "tool-call") return joined([block.name, argumentsOf(block)]);
-      if (block.type === "tool-result") return textOf(blocksOf(block));
+      if (block.type === "tool-result") return joinedText(blocksOf(block));
       return block.type === "text" ? block.text : "";
     })
   );
@@ -131,8 +103,9 @@ function toolResultOf(event) {
   return {
     callId: message?.source?.callId ?? "",
     turn,
-    text: textOf(blocksOf(message)),
+    text: joinedText(blocksOf(message)),
     errorLabel: joined([error?.name, error?.code]),
+    isError: [message, ...blocksOf(message)].some((holder) => holder?.isError),
     relogged: typeof surfaceChangeOf(event) === "object"
   };
 }
@@ -144,7 +117,8 @@ function dispatchOf(event) {
     rootCallId: data.rootCallId ?? "",
     name: data.name ?? "",
     arguments: argumentsOf(data),
-    text: start ? void 0 : textOf(blocksOf(data))
+    text: start ? void 0 : joinedText(blocksOf(data)),
+    isError: data.isError === true
   };
 }
 function assistantMessageOf(event) {
@@ -152,22 +126,46 @@ function assistantMessageOf(event) {
   const blocks = blocksOf(dataOf(event).message);
   const calls = blocks.filter(({ type }) => type === "tool-call");
   return {
-    text: textOf(blocks),
-    prose: textOf(blocks.filter(({ type }) => type === "text")),
+    text: joinedText(blocks),
+    prose: joinedText(blocks.filter(({ type }) => type === "text")),
     reasoning: joined(blocks.map(({ type, text }) => type === "reasoning" ? text : "")),
     calls: calls.map((block) => ({ callId: block.id ?? "", name: block.name ?? "", arguments: argumentsOf(block) }))
   };
 }
 function plainTextOf(event) {
   const data = dataOf(event);
-  if (event.type === "user/message") return textOf(blocksOf(data));
+  if (event.type === "user/message") return joinedText(blocksOf(data));
   if (event.type === "todo/write") return joined((data.todos ?? []).flatMap(({ status, content }) => [status, content]));
   if (event.type !== "turn/end") return "";
   const { kind = "", error } = data.reason ?? {};
   return ["error", "aborted", "max-tokens", "interrupted"].includes(kind) ? joined([kind, error?.message]) : "";
 }
+function senderOf(event) {
+  if (event.type !== "user/message") return void 0;
+  const { kind, plugin, senderSessionId } = dataOf(event).source ?? {};
+  if (typeof surfaceChangeOf(event) === "object") return "summary";
+  if (kind === "user") return "user";
+  if (kind === "user-question-reply") return "reply";
+  if (kind === `plugin:${PROXY}` || plugin === PROXY) return "recap";
+  return senderSessionId ? "another agent" : "host";
+}
 function isFromUser(event) {
-  return event.type === "user/message" && ["user", "user-question-reply"].includes(dataOf(event).source?.kind ?? "");
+  const sender = senderOf(event);
+  return sender === "user" || sender === "reply";
+}
+function recapMessage(id, text, logVersion = 0) {
+  const source = logVersion >= NAMED_KINDS_VERSION ? { kind: `plugin:${PROXY}` } : { kind: "plugin", plugin: PROXY };
+  return { id, role: "user", content: [{ type: "text", text }], source };
+}
+function startsSubagent({ type }) {
+  return type === "subagent/descriptor";
+}
+function goalCommandOf(event) {
+  const { name, args } = event.type === "command/run" ? dataOf(event) : {};
+  return name === "goal" && args?.trim() ? `/goal ${args.trim()}` : void 0;
+}
+function newFolderOf(event) {
+  return event.type === "working-directory/change" ? dataOf(event).cwd : void 0;
 }
 function idOf(event) {
   const { message, id, subCallId, callId } = dataOf(event);
@@ -226,17 +224,19 @@ function hostFileKindOf(path) {
 
 // packages/shared/src/dsh/markers.ts
 var CLOSING_LINE = new RegExp(
-  String.raw`^(?:\[(?:exit code: |killed by signal: |timed out after |sandbox: |status: |shell exited|shell killed by |output truncated|some output was dropped|` + String.raw`stopped: |still running after |Command finished with exit code |Command timed out or OOM).*\]|` + String.raw`The persistent \w+ shell was reset; .*|The command keeps running in the background\. .*)$`
+  String.raw`^(?:\[(?:exit code: |killed by signal: |timed out after |sandbox: |status: |shell exited|shell killed by |output truncated|some output was dropped|` + String.raw`stopped: |still running after |Command finished with exit code |Command timed out or OOM|wait: |session: |lines: \d).*\]|` + String.raw`The persistent \w+ shell was reset; .*|The command keeps running in the background\. .*)$`
 );
 var FAILURE_LINE = /^\[(?:(?:exit code:|shell exited: code|Command finished with exit code) -?[1-9]|killed by|timed out|Command timed out|stopped: |shell killed|status: (?:failed|killed|\w+, exit code: -?[1-9]))/m;
-var UNFINISHED_LINE = /^\[(?:still running|status: (?:running|stopping))/m;
+var NO_STATUS_LINE = /^\[(?:still running|status: (?:running|stopping|\w+, (?:wait|session exited): )|wait: |lines: )/m;
+var OWN_END_LINE = /^\[(?:(?:exit code:|Command finished with exit code|status: completed, exit code:) (?:\d\d?|1[01]\d|12[0-3])|output truncated;.*|some output was dropped.*)\]$/;
+var TERMINAL_CUT = /^\[output truncated\]$/m;
 var MOVED_TO_JOB = /^\[still running after [^\n]{0,40}; moved to background job ([\w-]{1,64})\]/m;
 var STARTED_JOB = /^started background job ([\w-]{1,64})$/m;
 var TIMEOUT_OPENING = /^Your command timed out after \d+ seconds[^\n]{0,200}\n/;
 var LOST_BEGINNING = /^<response clipped><NOTE>The beginning [^<]{0,300}<\/NOTE>\n/;
 var CLIPPED_END = /<response clipped><NOTE>To save on context [^<]{0,300}<\/NOTE>\n?$/;
 var SEARCH_CUT = /\n\n\([^\n]*(?:could not be saved|result stored at)[^\n]*\)$/;
-var HOST_CUT_LINE = /^(?:\[output truncated; |\[some output was dropped |\[\.\.\. tool result middle pruned |\[\.\.\.\]$|\(Omitted \d+ bytes\. )/;
+var HOST_CUT_LINE = new RegExp(String.raw`^(?:\[output truncated; |\[some output was dropped |${PRUNED_MARK.trim().replace(/[[\].]/g, "\\$&")}|\[\.\.\.\]$|\(Omitted \d+ bytes\. )`);
 var NAMES_STREAMS = /^\[(?:output truncated|some output was dropped from memory); full output: (.*)\]$/gm;
 var NAMES_STORED = /^\([^\n]{0,200}? result stored at: (.+?[\\/]session-[0-9a-f]{12}[\\/][\w.~-]+)\. /gm;
 var CAP_NOTICE = /(?:^|\n\n)\(Omitted \d+ bytes\. [^\n]*/g;
@@ -272,8 +272,10 @@ function splitMarkers(text) {
   const end = closingStart(text);
   const status = text.slice(end);
   const { body, clipped } = splitClipped(text.slice(heading.length, status ? end + 1 : end));
-  const failed = timeout !== "" || FAILURE_LINE.test(status) || (UNFINISHED_LINE.test(status) ? void 0 : false);
-  return { heading, body, closing: clipped + status, failed, loss: lostBeginning ? "both" : clipped ? "end" : void 0 };
+  const failed = timeout !== "" || FAILURE_LINE.test(status) || (NO_STATUS_LINE.test(status) ? void 0 : false);
+  const finished = timeout === "" && !jobStartedBy(text) && status.split("\n").slice(1).every((line) => OWN_END_LINE.test(line));
+  const loss = lostBeginning ? "both" : clipped ? "end" : TERMINAL_CUT.test(status) ? "beginning" : void 0;
+  return { heading, body, closing: clipped + status, failed, finished, loss };
 }
 function splitClipped(text) {
   const note = CLIPPED_END.exec(text.slice(-MAX_MARKER_CHARS))?.[0];
@@ -329,8 +331,19 @@ var SPILL_FOLDER = ".dsh-funnel";
 var WORKSPACE_FOLDER = /^w[0-9a-f]{8}$/;
 var SESSION_FOLDER = /^[0-9a-f]{8}$/;
 var SPILL_FILE = /^[0-9a-f]{8}-[\w-]{1,64}\.log$/;
+var SPILL_FILE_PARTS = /([0-9a-f]{4})([0-9a-f]{4})-(\d{1,15})-([\w-]{1,64})\.log$/;
 function digest(text, digits) {
   return createHash2("sha256").update(text).digest("hex").slice(0, digits);
+}
+function spellingsOf(path) {
+  const drive = /^(?:\\\\\?\\)?[a-z]:/i.exec(path)?.[0];
+  return drive === void 0 ? [path] : [drive.toUpperCase(), drive.toLowerCase()].map((each) => each + path.slice(drive.length));
+}
+function pathKey(path) {
+  return spellingsOf(path)[0];
+}
+function isSamePath(a, b) {
+  return pathKey(a) === pathKey(b);
 }
 function workspaceFolderName(workspace) {
   return `w${digest(workspace, 8)}`;
@@ -340,7 +353,14 @@ function sessionFolderName(sessionId) {
 }
 function isSpillOfWorkspace(file, workspace, realWorkspace) {
   const folder = dirname(dirname(file));
-  return basename(folder) === workspaceFolderName(workspace) || folder === join(realWorkspace, SPILL_FOLDER);
+  return spellingsOf(workspace).map(workspaceFolderName).includes(basename(folder)) || isSamePath(folder, join(realWorkspace, SPILL_FOLDER));
+}
+function callCheck(callId) {
+  return digest(callId, 4);
+}
+function parseSpillFileName(path) {
+  const [, random = "", check, digits, tool] = SPILL_FILE_PARTS.exec(path) ?? [];
+  return tool === void 0 ? void 0 : { tool, stockChars: Number(digits), wasMadeFor: (callId) => callCheck(random + callId) === check };
 }
 function isWorkspaceFolderName(name) {
   return WORKSPACE_FOLDER.test(name);
@@ -362,14 +382,20 @@ var OPENING = "[funnel: ";
 var MAX_NOTICE_CHARS = 8192;
 var NOTICE_LINES = 4;
 var POINTER = / (Full text|Saved text|File): (.+?)(?: \(use [^()]+\))?\]$/;
+var KEPT_LINES = /^\[funnel: kept (\d{1,15}) of /;
+var TOTAL_LINES = /^\[funnel: kept \d+ of (?:the first )?(\d{1,15}) lines/;
 var STOCK_CHARS = /[ (](\d{1,15}) chars\b/;
 var CHECK = /, #([0-9a-f]{4})\)\]$/;
 function parseNotice(line) {
   if (!line.startsWith(OPENING) || !line.endsWith("]") || line.length > MAX_NOTICE_CHARS) return void 0;
   const [, label, path] = POINTER.exec(line) ?? [];
-  if (path !== void 0 && label !== "File") return { spillPath: path, ...label === "Saved text" && { isPartial: true } };
-  const digits = STOCK_CHARS.exec(line)?.[1];
-  return { filePath: path, stockChars: digits === void 0 ? void 0 : Number(digits), check: CHECK.exec(line)?.[1] };
+  const lines = { keptLines: numberIn(line, KEPT_LINES), totalLines: numberIn(line, TOTAL_LINES) };
+  if (path !== void 0 && label !== "File") return { ...lines, spillPath: path, ...label === "Saved text" && { isPartial: true } };
+  return { ...lines, filePath: path, stockChars: numberIn(line, STOCK_CHARS), check: CHECK.exec(line)?.[1] };
+}
+function numberIn(line, pattern) {
+  const digits = pattern.exec(line)?.[1];
+  return digits === void 0 ? void 0 : Number(digits);
 }
 function openingNotice(text) {
   return text.startsWith(OPENING) ? parseNotice(text.split("\n", 1)[0]) : void 0;
@@ -379,6 +405,7 @@ function noticeOf(result) {
 }
 
 // packages/shared/src/sources.ts
+var RECAP_KINDS = ["user", "answer", "task", "file", "output"];
 var OPENING2 = /\{(?:"mark":(\d{1,9}),)?"(?:citation|total)":/g;
 var OPENS_LINE = new RegExp(`^${OPENING2.source}`);
 var CITATION = /"citation":"([^"]*)/;
@@ -406,9 +433,9 @@ function parseSources(result) {
       sources.at(-1)?.lines.push(line);
       continue;
     }
-    const { total, totalIsLowerBound, next, note, citation, type, surface, call, ago, continues } = factsOn(line);
-    page = { ...page, ...definedOf({ total, totalIsLowerBound, next, note }) };
-    if (citation !== void 0) sources.push({ citation, ...definedOf({ type, surface, call, ago, continues }), lines: [] });
+    const { total, totalIsLowerBound, recap, next, note, mark: _mark, citation, ...ofSource } = factsOn(line);
+    page = { ...page, ...definedOf({ total, totalIsLowerBound, recap, next, note }) };
+    if (citation !== void 0) sources.push({ citation, ...ofSource, lines: [] });
   }
   return page && { ...page, sources: sources.map(({ lines, ...facts }) => ({ ...facts, text: lines.join("\n") })) };
 }
@@ -449,58 +476,360 @@ function pictureOf(control) {
   return control === "\x7F" ? "\u2421" : String.fromCharCode(9216 + control.charCodeAt(0));
 }
 
-// packages/context-proxy/src/spills/guarded.ts
-var MARK_SUFFIX = ".guarded";
-var originals = /* @__PURE__ */ new WeakMap();
-var withheld = /* @__PURE__ */ new Set();
-function watchGuards(ctx) {
-  const service = serviceLookup(ctx);
-  ctx.on("tools/execute", async (exec, next) => {
-    const result = await next();
-    if (!exec.name.startsWith("context_")) originals.set(exec, result);
-    return result;
-  });
-  ctx.on("tools/result", (exec, final) => {
-    const original = originals.get(exec);
-    if (!original) return;
-    const [before, after] = [textOf2(original), textOf2(final)];
-    const cap = capOn(after);
-    const ownCap = cap && !before.includes(cap.file) && isFile(cap.file) ? cap : void 0;
-    const letThrough = ownCap ? readFileSync(ownCap.file, "utf8") : after;
-    const changedAfterCap = ownCap && !ownCap.wasCutFrom(letThrough);
-    if (changedAfterCap) withhold(ownCap.file);
-    else if (letThrough.includes(before.replace(SEARCH_CUT, ""))) return;
-    for (const file of [before, letThrough].flatMap(hostFilesNamedIn)) withhold(file);
-    for (const file of streamFilesOf(service("jobs"), jobIdOf(original.value), exec.agent?.session.header.id)) withhold(file);
-  });
+// packages/context-proxy/src/call.ts
+function runCall(plugin, agent, cancelled, work) {
+  const [caller, hasTool] = [agent.session.header, (name) => plugin.agentHasTool(agent, name)];
+  return plugin.running.run(cancelled, plugin.config.timeoutMs, (signal) => work({ ...plugin, caller, hasTool, signal, yieldIfBusy: yielder(signal) }));
 }
-function isWithheld(file) {
-  return withheld.has(file) || existsSync(file + MARK_SUFFIX);
-}
-function streamFilesOf(jobs, id, owner) {
-  try {
-    return (jobs && id && owner ? wholeStreamsOf(jobs, id, owner) : void 0)?.flatMap(({ file }) => file ?? []) ?? [];
-  } catch {
-    return [];
+var RunningCalls = class {
+  #calls = /* @__PURE__ */ new Map();
+  async run(cancelled, timeoutMs, work) {
+    cancelled.throwIfAborted();
+    const controller = new AbortController();
+    const cancel = () => controller.abort(new Error("The call was cancelled."));
+    const expire = () => controller.abort(new Error(`The call timed out after ${timeoutMs} ms. Narrow it to one path or session.`));
+    const timer = setTimeout(expire, timeoutMs);
+    cancelled.addEventListener("abort", cancel);
+    try {
+      const result = work(controller.signal);
+      this.#calls.set(controller, result);
+      return await result;
+    } catch (error) {
+      throw controller.signal.aborted ? controller.signal.reason : error;
+    } finally {
+      clearTimeout(timer);
+      cancelled.removeEventListener("abort", cancel);
+      this.#calls.delete(controller);
+    }
   }
-}
-function withhold(file) {
-  if (!isFile(file) || isWithheld(file)) return;
-  try {
-    writeFileSync(file + MARK_SUFFIX, "", { flag: "wx", mode: 384 });
-  } catch {
-    withheld.add(file);
+  /** Resolves once every call has let go of its files and processes. */
+  async stopAll() {
+    for (const controller of this.#calls.keys()) controller.abort(new Error("The context tools were reloaded. Try the call again."));
+    await Promise.allSettled(this.#calls.values());
   }
+};
+function unlessAborted(work, signal) {
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(signal.reason);
+    signal.addEventListener("abort", abort);
+    if (signal.aborted) abort();
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
 }
-function isFile(path) {
-  return lstatSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+
+// packages/context-proxy/src/fields.ts
+var MAX_WINDOW = 1e5;
+var MAX_RESULT_BYTES = 5e4;
+var MAX_TIMER_MS = 2 ** 31 - 1;
+var FIELDS = {
+  maxResultChars: { min: 300, whyMin: "to leave room for a citation", usedUpTo: MAX_RESULT_BYTES },
+  readWindowDefault: { min: 0, max: MAX_WINDOW, default: 0 },
+  timeoutMs: { max: MAX_TIMER_MS, default: 3e4 },
+  recapAfterCompaction: { isSwitch: true, default: false }
+};
+
+// packages/shared/src/notes.ts
+var FACTS = {
+  noExactMatch: "No exact match.",
+  phraseInSpill: "No exact match in events, but a spill has the phrase.",
+  ranked: "Ranked by words, best first.",
+  weakerFollow: "The rest are weaker.",
+  absentWords: "No match has: {0}.",
+  outsideFilters: "The text is there, but outside these filters.",
+  onlyQuestions: "These only ask about it.",
+  oldestFirst: "Oldest first.",
+  hostMessagesLeftOut: "Messages that the host sent in the role of the user are left out.",
+  sessionsOutOfTime: "Partial: {0} of {1} sessions were searched; time ran out.",
+  sessionsUnreadable: "Partial: {0} of {1} sessions were searched; the rest could not be read.",
+  newestSessions: "Covers the {0} newest of {1} sessions.",
+  spillsOutOfTime: "Only {0} of {1} spills were searched.",
+  spillGone: "Not searched: 1 spill file that is gone (expired or deleted).",
+  spillsGone: "Not searched: {0} spill files that are gone (expired or deleted).",
+  guarded: "Where another plugin changed a result, only what it let through was searched.",
+  noSpills: "No spill files: only the conversation was searched.",
+  noRipgrep: "Spill files were not searched, and the pattern was taken literally: {0}.",
+  wholeFile: "The whole file was searched, not only those lines.",
+  invalidRegex: "Searched literally: the pattern is not a valid regex ({0}).",
+  barAsEither: "Nothing matched with \\| as a literal bar, so it was read as |.",
+  sourcesCutShort: 'A source with "more" has that many further matches on later pages.',
+  unreadJob: "A background job may have printed more.",
+  notUtf8: "Some output is not UTF-8 (GBK or UTF-16?), so only its ASCII can be read or matched: {0}.",
+  recap: "These are earlier messages that are no longer in view, word for word and oldest first. Later messages override them.",
+  recapAppended: "This recap was added after a compaction, and is not a new message from the user.",
+  recapEmpty: "No message of the user, written file or saved output is out of view.",
+  recapMessagesFollow: "{0} later messages are on the next pages.",
+  recapRestFollows: "What is left out here is on the next pages.",
+  recapIgnoredArguments: "A recap takes no text or filters."
+};
+var ADVICE = {
+  tryInstead: "Try {0}.",
+  addOrderBest: 'For events with similar words, add order "best".',
+  addOrderNewest: 'For the latest, add order "newest".',
+  addParent: 'For the session that started this one, add session "parent".',
+  askRecap: "For all that the user wrote before the compaction, call with recap true instead.",
+  addWorkspace: 'For earlier sessions, add session "workspace".',
+  searchAgain: "Search again to cover more.",
+  grepIsQuicker: "For the others, context_grep is quicker.",
+  searchTheFile: "What a shortened file read left out is only in the file, so search that: {0}.",
+  readJob: "Call job_output first: {0}.",
+  decode: "To read it, run `{0}` with its real encoding and the lines that you want.",
+  rerunAsUtf8: "Its bytes were not kept, so run the command again with its output in UTF-8.",
+  recapNextPage: "To get them, call context_query with recap true and `next` as cursor."
+};
+var SENTENCES = { ...FACTS, ...ADVICE };
+var VALUE = /\{(\d)\}/g;
+function sentence(kind, ...values) {
+  return SENTENCES[kind].replace(VALUE, (_, index) => String(values[Number(index)]));
 }
-function textOf2({ content }) {
-  return content.map((block) => block.type === "text" ? block.text : "").join("").toWellFormed();
+
+// packages/context-proxy/src/history/access.ts
+var MIN_PREFIX_CHARS = 8;
+var SHORT_ID = /^([0-9a-f]{8})(?:[0-9a-f]{8})?$/i;
+var OWN = /^(?:self|current|own|this)$/i;
+function requireSessionQuery({ service }) {
+  const sessionQuery = service("sessionQuery");
+  if (sessionQuery) return sessionQuery;
+  throw new Error("This host has no sessionQuery service, so the conversation cannot be read. Try the path of a spill instead.");
+}
+async function workspaceSessions(call) {
+  const records = await unlessAborted(requireSessionQuery(call).listSessions(call.signal), call.signal);
+  return records.map(({ header }) => header).filter((header) => mayRead(call.caller, header));
+}
+async function findSession(call, wanted) {
+  const live = (call.service("sessions")?.list() ?? []).map(({ header }) => header);
+  const found = [call.caller, ...live].find((header) => mayRead(call.caller, header) && wanted(header.id));
+  return found ?? (await workspaceSessions(call)).find(({ id }) => wanted(id));
+}
+async function namedSession(call, name) {
+  if (name === void 0 || OWN.test(name)) return call.caller;
+  const given = name.toLowerCase() === "parent" ? call.caller.parentSession : name.replace(/^session:([^:]+)(?::\d+)?$/, "$1");
+  if (given === void 0) throw new Error('This session has no parent. Leave session out, or try session "workspace".');
+  const shortId = SHORT_ID.exec(given)?.[1]?.toLowerCase();
+  const header = await findSession(call, (id) => id === given || sessionFolderName(id) === shortId || startsUuid(id, given));
+  if (!header) throw new Error('No such session in this workspace. Search with session "workspace", and use a citation from there.');
+  return header;
+}
+function mayRead(caller, other) {
+  return other.id === caller.id || caller.cwd !== void 0 && other.cwd !== void 0 && isSamePath(other.cwd, caller.cwd);
+}
+function startsUuid(id, given) {
+  const [uuid2 = "", start = ""] = [id, given].map((each) => each.replace(/^session-/, ""));
+  return start.length >= MIN_PREFIX_CHARS && /^[0-9a-f-]{36}$/.test(uuid2) && uuid2.startsWith(start);
+}
+
+// packages/context-proxy/src/history/history.ts
+var RETRIEVAL_TOOLS = /* @__PURE__ */ new Set(["context_query", "context_slice", "context_grep"]);
+var TICKS_PER_MS = 1e3;
+var History = class {
+  sessionId;
+  /** The digest that also names the session's spill folder. Ids themselves can share a long prefix. */
+  shortId;
+  entries = [];
+  nextSeq = 0;
+  lastTick = 0;
+  calls = 0;
+  /** Whether there has been a compaction since the last recap was added. */
+  awaitsRecap = false;
+  #awaitsTask = false;
+  #folder;
+  #numbering = new FormerNumbering();
+  /** How many of the latest entries, which share a time, have each type and id. */
+  #sameTime = /* @__PURE__ */ new Map();
+  #exchanges = /* @__PURE__ */ new Map();
+  /** What the model sees now, in order. A message without text has no entry, but can bound a replacement. */
+  #surface = [];
+  constructor(sessionId) {
+    this.sessionId = sessionId;
+    this.shortId = sessionFolderName(sessionId);
+  }
+  get isRenumbered() {
+    return this.#numbering.isRenumbered;
+  }
+  append(event) {
+    this.nextSeq = event.seq + 1;
+    const formerSeq = this.#numbering.seqOf(event);
+    this.#awaitsTask ||= startsSubagent(event);
+    this.#folder = newFolderOf(event) ?? this.#folder;
+    const content = this.#contentOf(event);
+    const change = surfaceChangeOf(event);
+    if (!content.text && !change) return;
+    const tick = this.lastTick = Math.max(this.lastTick + 1, event.time * TICKS_PER_MS);
+    const { seq } = event;
+    const entry = content.text ? this.#add(event, content, formerSeq) : void 0;
+    if (change === "append") this.#surface.push({ seq, entry });
+    else if (change) {
+      const first = this.#surface.findLastIndex((node) => node.seq === change.firstSeq);
+      const last = this.#surface.findLastIndex((node) => node.seq === change.lastSeq);
+      for (const node of this.#surface.splice(first, last - first + 1, { seq, entry })) {
+        if (node.entry) node.entry.shadowedAt = tick;
+      }
+    }
+  }
+  /** The index of the first entry at or after `seq`. */
+  indexOf(seq) {
+    return this.entries.findLastIndex((entry) => entry.seq < seq) + 1;
+  }
+  #add(event, content, formerSeq) {
+    const { role, exchange } = content;
+    const [type, id] = [content.type ?? event.type, idOf(event)];
+    if (role === "call" && !content.retrieval) this.calls++;
+    const entry = {
+      history: this,
+      shortId: this.shortId,
+      seq: event.seq,
+      formerSeq,
+      type,
+      time: event.time,
+      id,
+      twins: this.#twinsOf(type, event.time, id),
+      callsSoFar: exchange?.call?.callsSoFar ?? this.calls,
+      tick: this.lastTick,
+      text: content.text,
+      onSurface: surfaceChangeOf(event) !== void 0,
+      shadowedAt: void 0,
+      sender: content.sender,
+      role,
+      exchange,
+      tool: content.tool,
+      retrieval: content.retrieval,
+      isError: content.isError,
+      arguments: content.arguments,
+      label: content.label,
+      prose: content.prose,
+      requests: content.requests,
+      readable: void 0
+    };
+    this.entries.push(entry);
+    if (role === "call") exchange.call = entry;
+    else exchange?.outputs.push(entry);
+    return entry;
+  }
+  #twinsOf(type, time2, id) {
+    if (this.entries.at(-1)?.time !== time2) this.#sameTime.clear();
+    const twins = this.#sameTime.get(type + id) ?? 0;
+    this.#sameTime.set(type + id, twins + 1);
+    return twins;
+  }
+  #contentOf(event) {
+    const message = assistantMessageOf(event);
+    if (message) {
+      const requests = message.calls.map(({ callId, name, arguments: args }) => this.#open(callId, name, args));
+      return { text: message.text, prose: message.prose, requests };
+    }
+    const call = toolCallOf(event);
+    if (call) {
+      const requested = this.#exchanges.get(call.callId);
+      const exchange2 = requested && !requested.call ? requested : this.#open(call.callId, call.name, call.arguments);
+      return { ...ofTool(call.name), text: `${call.name}
+${call.arguments}`, role: "call", arguments: call.arguments, exchange: exchange2 };
+    }
+    const result = toolResultOf(event);
+    if (result) {
+      const exchange2 = (result.relogged ? this.#replacedBy(event)?.exchange : void 0) ?? this.#exchangeOf(result.callId);
+      return { ...ofTool(exchange2.tool), text: result.text, role: result.relogged ? "relog" : "result", label: result.errorLabel, isError: result.isError, exchange: exchange2 };
+    }
+    const dispatch = dispatchOf(event);
+    if (!dispatch) return this.#messageIn(event);
+    const exchange = this.#exchangeOf(dispatch.rootCallId);
+    if (RETRIEVAL_TOOLS.has(dispatch.name)) exchange.retrieved.push(dispatch.text ?? dispatch.arguments);
+    if (dispatch.text === void 0) return { text: "" };
+    const text = `${dispatch.name}
+${dispatch.arguments}
+${dispatch.text}`;
+    return { ...ofTool(dispatch.name), type: "tool/code-dispatch", text, role: "dispatch", arguments: dispatch.arguments, isError: dispatch.isError, exchange };
+  }
+  #messageIn(event) {
+    const goal = goalCommandOf(event);
+    if (goal) return { type: "user/message", text: goal, sender: "user" };
+    const sender = this.#senderOf(event);
+    if (sender === "summary" || sender === "recap") this.awaitsRecap = sender === "summary";
+    return { text: plainTextOf(event), sender, retrieval: sender === "recap" };
+  }
+  #senderOf(event) {
+    const sender = senderOf(event);
+    if (sender !== "user" || !this.#awaitsTask) return sender;
+    this.#awaitsTask = false;
+    return "parent agent";
+  }
+  #replacedBy(event) {
+    const change = surfaceChangeOf(event);
+    return typeof change === "object" ? this.#surface.findLast(({ seq }) => seq === change.firstSeq)?.entry : void 0;
+  }
+  #exchangeOf(callId) {
+    return this.#exchanges.get(callId) ?? this.#open(callId, "", "");
+  }
+  #open(callId, tool, args) {
+    const exchange = { ...ofTool(tool), arguments: args, folder: this.#folder, outputs: [], retrieved: [] };
+    this.#exchanges.set(callId, exchange);
+    return exchange;
+  }
+};
+function ofTool(tool) {
+  return { tool, retrieval: RETRIEVAL_TOOLS.has(tool) };
+}
+
+// packages/context-proxy/src/history/scope.ts
+var MAX_WORKSPACE_SESSIONS = 20;
+async function readHistory(call, header) {
+  return read(call, header, await revisionsOf(call, [header.id]), call.signal);
+}
+async function readScope(call, session, asOf) {
+  if (session?.toLowerCase() === "workspace") return readWorkspace(call, asOf);
+  const { entries, lastTick } = await readHistory(call, await namedSession(call, session));
+  return { entries: upTo(entries, asOf ?? lastTick), asOf: asOf ?? lastTick, notes: [], partial: false };
+}
+async function readWorkspace(call, pinned) {
+  const deadline = AbortSignal.timeout(Math.ceil(call.config.timeoutMs / 2));
+  const all = (await workspaceSessions(call)).filter(({ createdAt }) => createdAt * TICKS_PER_MS <= (pinned ?? Infinity));
+  const newest = all.slice(0, MAX_WORKSPACE_SESSIONS);
+  const revisions = await revisionsOf(call, newest.map(({ id }) => id));
+  const histories = [];
+  for (const header of newest) {
+    await call.yieldIfBusy();
+    if (deadline.aborted) break;
+    const history = await unlessAborted(read(call, header, revisions, deadline).catch(() => void 0), call.signal);
+    if (history) histories.push(history);
+  }
+  const asOf = pinned ?? Math.max((newest[0]?.createdAt ?? 0) * TICKS_PER_MS, ...histories.map(({ lastTick }) => lastTick));
+  const partial2 = histories.length < newest.length;
+  const notes = partial2 ? [sentence(deadline.aborted ? "sessionsOutOfTime" : "sessionsUnreadable", histories.length, newest.length)] : [];
+  if (partial2 && deadline.aborted) notes.push(sentence("searchAgain"));
+  if (all.length > newest.length) notes.push(sentence("newestSessions", newest.length, all.length));
+  let entries = [];
+  for (const history of histories.toReversed()) entries = await merge(call, entries, upTo(history.entries, asOf));
+  return { entries, asOf, notes, partial: partial2 };
+}
+function upTo(entries, tick) {
+  return entries.slice(0, entries.findLastIndex((entry) => entry.tick <= tick) + 1);
+}
+async function merge({ yieldIfBusy }, older, newer) {
+  let next = older.findLastIndex(({ tick }) => tick < (newer[0]?.tick ?? Infinity)) + 1;
+  const merged = older.slice(0, next);
+  await forEachYielding(newer, yieldIfBusy, (entry) => {
+    let inherited = false;
+    for (; next < older.length && older[next].tick <= entry.tick; next++) {
+      merged.push(older[next]);
+      inherited ||= older[next].tick === entry.tick && older[next].id === entry.id && older[next].text === entry.text;
+    }
+    if (!inherited) merged.push(entry);
+  });
+  return merged.concat(older.slice(next));
+}
+async function read(call, header, revisions, signal) {
+  requireSessionQuery(call);
+  const reading = call.histories.read(header, call.caller.id, revisions.get(header.id)).catch((error) => {
+    throw new Error(`The session could not be read (${error.message}). Try again, or another session.`, { cause: error });
+  });
+  return unlessAborted(reading, signal);
+}
+async function revisionsOf({ service, signal }, ids) {
+  const stored = ids.filter((id) => !service("sessions")?.get(id));
+  return stored.length === 0 ? /* @__PURE__ */ new Map() : readRevisions({ get: service }, stored, signal).catch(() => /* @__PURE__ */ new Map());
 }
 
 // packages/context-proxy/src/text.ts
 var ELLIPSIS = "\u2026";
+var WHOLE_MESSAGE_CHARS = 2e3;
 var UNSEEN = new RegExp(String.raw`${ESCAPE_SEQUENCE.source}|[\0\x07\x08\x0e\x0f\x1b]|${SPELT_COLOUR.source}`, "g");
 var TELLTALES = ["\x1B", "\b", "\x07", "\0", "^[["];
 function hasTelltale(text) {
@@ -539,6 +868,9 @@ function countBreaks(text, end = text.length) {
   for (let at = text.indexOf("\n"); at >= 0 && at < end; at = text.indexOf("\n", at + 1)) count++;
   return count;
 }
+function isInQuestion(text, at) {
+  return /^[^.!\n。]*[?？]/.test(text.slice(at));
+}
 function escapeRegex(text) {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
@@ -555,6 +887,20 @@ function surfaceAt(entry, tick) {
   if (!entry.onSurface) return "log-only";
   return entry.shadowedAt !== void 0 && entry.shadowedAt <= tick ? "shadowed" : "current";
 }
+function isRequest({ sender }) {
+  return sender === "user" || sender === "reply" || sender === "parent agent";
+}
+function isFirstOutput({ role, retrieval }) {
+  return (role === "result" || role === "dispatch") && !retrieval;
+}
+function argumentsOf2(entry) {
+  return entry.arguments ?? entry.exchange?.arguments ?? "";
+}
+function outputOf({ role, text, tool, arguments: args }) {
+  return role === "dispatch" ? text.slice(`${tool}
+${args}
+`.length) : text;
+}
 function searchesOf({ requests = [] }) {
   return requests.filter(({ retrieval, retrieved }) => retrieval || retrieved.length > 0);
 }
@@ -566,231 +912,6 @@ ${label}` : text);
 }
 function unescapeJson(json) {
   return json.replace(/\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt])/g, (escape) => JSON.parse(`"${escape}"`));
-}
-
-// packages/context-proxy/src/history/access.ts
-var MIN_PREFIX_CHARS = 8;
-var SHORT_ID = /^([0-9a-f]{8})(?:[0-9a-f]{8})?$/i;
-var OWN = /^(?:self|current|own|this)$/i;
-function requireSessionQuery({ service }) {
-  const sessionQuery = service("sessionQuery");
-  if (sessionQuery) return sessionQuery;
-  throw new Error("This host has no sessionQuery service, so the conversation cannot be read. Try the path of a spill instead.");
-}
-async function workspaceSessions(call) {
-  const records = await unlessAborted(requireSessionQuery(call).listSessions(call.signal), call.signal);
-  return records.map(({ header }) => header).filter((header) => mayRead(call.caller, header));
-}
-async function findSession(call, wanted) {
-  const live = (call.service("sessions")?.list() ?? []).map(({ header }) => header);
-  const found = [call.caller, ...live].find((header) => mayRead(call.caller, header) && wanted(header.id));
-  return found ?? (await workspaceSessions(call)).find(({ id }) => wanted(id));
-}
-async function namedSession(call, name) {
-  if (name === void 0 || OWN.test(name)) return call.caller;
-  const given = name.toLowerCase() === "parent" ? call.caller.parentSession : name.replace(/^session:([^:]+)(?::\d+)?$/, "$1");
-  if (given === void 0) throw new Error('This session has no parent. Leave session out, or try session "workspace".');
-  const shortId = SHORT_ID.exec(given)?.[1]?.toLowerCase();
-  const header = await findSession(call, (id) => id === given || sessionFolderName(id) === shortId || startsUuid(id, given));
-  if (!header) throw new Error('No such session in this workspace. Search with session "workspace", and use a citation from there.');
-  return header;
-}
-function mayRead(caller, other) {
-  return other.id === caller.id || caller.cwd !== void 0 && other.cwd === caller.cwd;
-}
-function startsUuid(id, given) {
-  const [uuid2 = "", start = ""] = [id, given].map((each) => each.replace(/^session-/, ""));
-  return start.length >= MIN_PREFIX_CHARS && /^[0-9a-f-]{36}$/.test(uuid2) && uuid2.startsWith(start);
-}
-
-// packages/context-proxy/src/history/history.ts
-var RETRIEVAL_TOOLS = /* @__PURE__ */ new Set(["context_query", "context_slice", "context_grep"]);
-var TICKS_PER_MS = 1e3;
-var History = class {
-  sessionId;
-  /** The digest that also names the session's spill folder. Ids themselves can share a long prefix. */
-  shortId;
-  entries = [];
-  nextSeq = 0;
-  lastTick = 0;
-  calls = 0;
-  #numbering = new FormerNumbering();
-  /** How many of the latest entries, which share a time, have each type and id. */
-  #sameTime = /* @__PURE__ */ new Map();
-  #exchanges = /* @__PURE__ */ new Map();
-  /** What the model sees now, in order. A message without text has no entry, but can bound a replacement. */
-  #surface = [];
-  constructor(sessionId) {
-    this.sessionId = sessionId;
-    this.shortId = sessionFolderName(sessionId);
-  }
-  get isRenumbered() {
-    return this.#numbering.isRenumbered;
-  }
-  append(event) {
-    this.nextSeq = event.seq + 1;
-    const formerSeq = this.#numbering.seqOf(event);
-    const content = this.#contentOf(event);
-    const change = surfaceChangeOf(event);
-    if (!content.text && !change) return;
-    const tick = this.lastTick = Math.max(this.lastTick + 1, event.time * TICKS_PER_MS);
-    const { seq } = event;
-    const entry = content.text ? this.#add(event, content, formerSeq) : void 0;
-    if (change === "append") this.#surface.push({ seq, entry });
-    else if (change) {
-      const first = this.#surface.findLastIndex((node) => node.seq === change.firstSeq);
-      const last = this.#surface.findLastIndex((node) => node.seq === change.lastSeq);
-      for (const node of this.#surface.splice(first, last - first + 1, { seq, entry })) {
-        if (node.entry) node.entry.shadowedAt = tick;
-      }
-    }
-  }
-  /** The index of the first entry at or after `seq`. */
-  indexOf(seq) {
-    return this.entries.findLastIndex((entry) => entry.seq < seq) + 1;
-  }
-  #add(event, content, formerSeq) {
-    const { role, exchange } = content;
-    const [type, id] = [content.type ?? event.type, idOf(event)];
-    if (role === "call" && !content.retrieval) this.calls++;
-    const entry = {
-      history: this,
-      shortId: this.shortId,
-      seq: event.seq,
-      formerSeq,
-      type,
-      time: event.time,
-      id,
-      twins: this.#twinsOf(type, event.time, id),
-      callsSoFar: exchange?.call?.callsSoFar ?? this.calls,
-      tick: this.lastTick,
-      text: content.text,
-      onSurface: surfaceChangeOf(event) !== void 0,
-      shadowedAt: void 0,
-      fromUser: isFromUser(event),
-      role,
-      exchange,
-      tool: content.tool,
-      retrieval: content.retrieval,
-      arguments: content.arguments,
-      label: content.label,
-      prose: content.prose,
-      requests: content.requests,
-      readable: void 0
-    };
-    this.entries.push(entry);
-    if (role === "call") exchange.call = entry;
-    else exchange?.outputs.push(entry);
-    return entry;
-  }
-  #twinsOf(type, time2, id) {
-    if (this.entries.at(-1)?.time !== time2) this.#sameTime.clear();
-    const twins = this.#sameTime.get(type + id) ?? 0;
-    this.#sameTime.set(type + id, twins + 1);
-    return twins;
-  }
-  #contentOf(event) {
-    const message = assistantMessageOf(event);
-    if (message) {
-      const requests = message.calls.map(({ callId, name, arguments: args }) => this.#open(callId, name, args));
-      return { text: message.text, prose: message.prose, requests };
-    }
-    const call = toolCallOf(event);
-    if (call) {
-      const requested = this.#exchanges.get(call.callId);
-      const exchange2 = requested && !requested.call ? requested : this.#open(call.callId, call.name, call.arguments);
-      return { ...ofTool(call.name), text: `${call.name}
-${call.arguments}`, role: "call", arguments: call.arguments, exchange: exchange2 };
-    }
-    const result = toolResultOf(event);
-    if (result) {
-      const exchange2 = (result.relogged ? this.#replacedBy(event)?.exchange : void 0) ?? this.#exchangeOf(result.callId);
-      return { ...ofTool(exchange2.tool), text: result.text, role: result.relogged ? "relog" : "result", label: result.errorLabel, exchange: exchange2 };
-    }
-    const dispatch = dispatchOf(event);
-    if (!dispatch) return { text: plainTextOf(event) };
-    const exchange = this.#exchangeOf(dispatch.rootCallId);
-    if (RETRIEVAL_TOOLS.has(dispatch.name)) exchange.retrieved.push(dispatch.text ?? dispatch.arguments);
-    if (dispatch.text === void 0) return { text: "" };
-    const text = `${dispatch.name}
-${dispatch.arguments}
-${dispatch.text}`;
-    return { ...ofTool(dispatch.name), type: "tool/code-dispatch", text, role: "dispatch", arguments: dispatch.arguments, exchange };
-  }
-  #replacedBy(event) {
-    const change = surfaceChangeOf(event);
-    return typeof change === "object" ? this.#surface.findLast(({ seq }) => seq === change.firstSeq)?.entry : void 0;
-  }
-  #exchangeOf(callId) {
-    return this.#exchanges.get(callId) ?? this.#open(callId, "", "");
-  }
-  #open(callId, tool, args) {
-    const exchange = { ...ofTool(tool), arguments: args, outputs: [], retrieved: [] };
-    this.#exchanges.set(callId, exchange);
-    return exchange;
-  }
-};
-function ofTool(tool) {
-  return { tool, retrieval: RETRIEVAL_TOOLS.has(tool) };
-}
-
-// packages/context-proxy/src/history/scope.ts
-var MAX_WORKSPACE_SESSIONS = 20;
-async function readHistory(call, header) {
-  return read(call, header, await revisionsOf(call, [header.id]), call.signal);
-}
-async function readScope(call, session, asOf) {
-  if (session?.toLowerCase() === "workspace") return readWorkspace(call, asOf);
-  const { entries, lastTick } = await readHistory(call, await namedSession(call, session));
-  return { entries: upTo(entries, asOf ?? lastTick), asOf: asOf ?? lastTick, notes: [], partial: false };
-}
-async function readWorkspace(call, pinned) {
-  const deadline = AbortSignal.timeout(Math.ceil(call.config.timeoutMs / 2));
-  const all = (await workspaceSessions(call)).filter(({ createdAt }) => createdAt * TICKS_PER_MS <= (pinned ?? Infinity));
-  const newest = all.slice(0, MAX_WORKSPACE_SESSIONS);
-  const revisions = await revisionsOf(call, newest.map(({ id }) => id));
-  const histories = [];
-  for (const header of newest) {
-    await call.yieldIfBusy();
-    if (deadline.aborted) break;
-    const history = await unlessAborted(read(call, header, revisions, deadline).catch(() => void 0), call.signal);
-    if (history) histories.push(history);
-  }
-  const asOf = pinned ?? Math.max((newest[0]?.createdAt ?? 0) * TICKS_PER_MS, ...histories.map(({ lastTick }) => lastTick));
-  const partial2 = histories.length < newest.length;
-  const cause = deadline.aborted ? "time ran out. Search again to cover more" : "the rest could not be read";
-  const notes = partial2 ? [`Partial: ${histories.length} of ${newest.length} sessions were searched; ${cause}.`] : [];
-  if (all.length > newest.length) notes.push(`Covers the ${newest.length} newest of ${all.length} sessions.`);
-  let entries = [];
-  for (const history of histories.toReversed()) entries = await merge(call, entries, upTo(history.entries, asOf));
-  return { entries, asOf, notes, partial: partial2 };
-}
-function upTo(entries, tick) {
-  return entries.slice(0, entries.findLastIndex((entry) => entry.tick <= tick) + 1);
-}
-async function merge({ yieldIfBusy }, older, newer) {
-  let next = older.findLastIndex(({ tick }) => tick < (newer[0]?.tick ?? Infinity)) + 1;
-  const merged = older.slice(0, next);
-  await forEachYielding(newer, yieldIfBusy, (entry) => {
-    let inherited = false;
-    for (; next < older.length && older[next].tick <= entry.tick; next++) {
-      merged.push(older[next]);
-      inherited ||= older[next].tick === entry.tick && older[next].id === entry.id && older[next].text === entry.text;
-    }
-    if (!inherited) merged.push(entry);
-  });
-  return merged.concat(older.slice(next));
-}
-async function read(call, header, revisions, signal) {
-  requireSessionQuery(call);
-  const reading = call.histories.read(header, call.caller.id, revisions.get(header.id)).catch((error) => {
-    throw new Error(`The session could not be read (${error.message}). Try again, or another session.`, { cause: error });
-  });
-  return unlessAborted(reading, signal);
-}
-async function revisionsOf({ service, signal }, ids) {
-  const stored = ids.filter((id) => !service("sessions")?.get(id));
-  return stored.length === 0 ? /* @__PURE__ */ new Map() : readRevisions({ get: service }, stored, signal).catch(() => /* @__PURE__ */ new Map());
 }
 
 // packages/context-proxy/src/history/citations.ts
@@ -859,6 +980,31 @@ function parseCallArguments(json) {
 function subjectOfCall(args) {
   const values = [...TELLING_ARGUMENTS.map((name) => args[name]), ...Object.values(args)];
   return values.find((value) => typeof value === "string" && value.trim() !== "") ?? "";
+}
+
+// packages/shared/src/dsh/shells.ts
+var SHELL_TOOLS = { bash: ["bash", "ops_bash"], pwsh: ["pwsh"] };
+var withWord = (words) => new RegExp(`(?:^|[^a-z])(?:${words})(?![a-z])`, "i");
+var BASH = withWord("(?:git)?bash|z?sh|wsl|ops_run");
+var PWSH = withWord("pwsh|powershell");
+var ANY_SHELL = withWord("shell|ssh|terminal|(?:run|exec|execute|start)[_-]?(?:command|cmd|process)");
+var TERMINAL_JOB = "pty-send";
+function isHostShell(tool) {
+  return tool === "bash" || tool === "pwsh" || tool === "job_output";
+}
+function runsCommands(tool) {
+  return tool.endsWith("job_output") || dialectOf(tool) !== void 0 || ANY_SHELL.test(tool);
+}
+function shellCallOf(tool, args, value) {
+  if (!runsCommands(tool)) return void 0;
+  const command = args.command ?? args.cmd ?? (tool === "terminal_send" ? args.text : void 0);
+  if (typeof command === "string") return { command, dialect: dialectOf(tool) };
+  const { kind, label } = value?.job ?? {};
+  if (typeof label !== "string") return void 0;
+  return { command: kind === TERMINAL_JOB ? label.replace(/^\S+: /, "") : label, dialect: dialectOf(String(kind)) };
+}
+function dialectOf(name) {
+  return PWSH.test(name) ? "pwsh" : BASH.test(name) ? "bash" : void 0;
 }
 
 // node_modules/.pnpm/zod@4.6.7/node_modules/zod/v4/core/util.js
@@ -2547,7 +2693,7 @@ function describeEntry(entry, asOf) {
 }
 function originOf({ caller }, entry) {
   const isOutput = entry.tool && entry.role !== "call";
-  return { ...isOutput && { call: describeCall(entry.tool, entry.arguments ?? entry.exchange.arguments) }, ago: ageOf(entry, caller.id) };
+  return { ...isOutput && { call: describeCall(entry) }, ago: ageOf(entry, caller.id) };
 }
 function resultOf({ role, exchange }) {
   return role === "call" ? exchange?.outputs.find((output) => output.role === "result") : void 0;
@@ -2556,9 +2702,13 @@ function resultStartOf(entry, maxChars) {
   const result = resultOf(entry);
   return result ? { result: { citation: citationOf(result), text: excerpt(readableText(result), 0, maxChars) } } : {};
 }
-function describeCall(tool, json) {
-  const subject = subjectOfCall(parseCallArguments(json));
-  return subject ? `${tool}: ${excerpt(stripEscapes(subject).trim().replace(/\s+/g, " "), 0, CALL_CHARS)}` : tool;
+function describeCall(entry, maxChars = CALL_CHARS) {
+  const args = parseCallArguments(argumentsOf2(entry));
+  const subject = shellCallOf(entry.tool, args)?.command ?? subjectOfCall(args);
+  return subject ? `${entry.tool}: ${excerpt(stripEscapes(subject).trim().replace(/\s+/g, " "), 0, maxChars)}` : entry.tool;
+}
+function surfaceForModel(surface) {
+  return surface === "log-only" ? void 0 : surface;
 }
 function ageOf({ history, callsSoFar, time: time2 }, callerId) {
   const elapsedMs = Date.now() - time2;
@@ -2567,6 +2717,57 @@ function ageOf({ history, callsSoFar, time: time2 }, callerId) {
   if (history.sessionId !== callerId) return `${elapsed ?? "under 1 min"}, in another session`;
   const calls = history.calls - callsSoFar;
   return [`${calls} ${calls === 1 ? "call" : "calls"}`, elapsed].filter(Boolean).join(", ");
+}
+
+// packages/context-proxy/src/spills/guarded.ts
+import { existsSync, lstatSync, readFileSync, writeFileSync } from "node:fs";
+var MARK_SUFFIX = ".guarded";
+var originals = /* @__PURE__ */ new WeakMap();
+var withheld = /* @__PURE__ */ new Set();
+function watchGuards(ctx) {
+  const service = serviceLookup(ctx);
+  ctx.on("tools/execute", async (exec, next) => {
+    const result = await next();
+    if (!exec.name.startsWith("context_")) originals.set(exec, result);
+    return result;
+  });
+  ctx.on("tools/result", (exec, final) => {
+    const original = originals.get(exec);
+    if (!original) return;
+    const [before, after] = [resultText(original), resultText(final)];
+    const cap = capOn(after);
+    const ownCap = cap && !before.includes(cap.file) && isFile(cap.file) ? cap : void 0;
+    const letThrough = ownCap ? readFileSync(ownCap.file, "utf8") : after;
+    const changedAfterCap = ownCap && !ownCap.wasCutFrom(letThrough);
+    if (changedAfterCap) withhold(ownCap.file);
+    else if (letThrough.includes(before.replace(SEARCH_CUT, ""))) return;
+    for (const file of [before, letThrough].flatMap(hostFilesNamedIn)) withhold(file);
+    for (const file of streamFilesOf(service("jobs"), jobIdOf(original.value), exec.agent?.session.header.id)) withhold(file);
+  });
+}
+function isWithheld(file) {
+  return withheld.has(pathKey(file)) || existsSync(file + MARK_SUFFIX);
+}
+function streamFilesOf(jobs, id, owner) {
+  try {
+    return (jobs && id && owner ? wholeStreamsOf(jobs, id, owner) : void 0)?.flatMap(({ file }) => file ?? []) ?? [];
+  } catch {
+    return [];
+  }
+}
+function withhold(file) {
+  if (!isFile(file) || isWithheld(file)) return;
+  try {
+    writeFileSync(file + MARK_SUFFIX, "", { flag: "wx", mode: 384 });
+  } catch {
+    withheld.add(pathKey(file));
+  }
+}
+function isFile(path) {
+  return lstatSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+}
+function resultText({ content }) {
+  return content.map((block) => block.type === "text" ? block.text : "").join("").toWellFormed();
 }
 
 // packages/context-proxy/src/paging/draft.ts
@@ -3380,6 +3581,9 @@ export {
   parseCitation,
   hostCapOf,
   stockCharsOf,
+  asEvent,
+  isFromUser,
+  recapMessage,
   serviceLookup,
   readEvents,
   hostSessionFolderName,
@@ -3389,10 +3593,14 @@ export {
   jobMovedTo,
   jobStartedBy,
   splitMarkers,
+  pathKey,
+  isSamePath,
   isSpillOfWorkspace,
+  parseSpillFileName,
   spillLayoutOf,
   parseNotice,
   noticeOf,
+  RECAP_KINDS,
   lineNumberPrefix,
   parseSources,
   parseNumberedLines,
@@ -3403,6 +3611,7 @@ export {
   pictureOf,
   yielder,
   forEachYielding,
+  runCall,
   RunningCalls,
   config,
   getEnumValues,
@@ -3439,11 +3648,17 @@ export {
   pipe,
   describe2 as describe,
   meta2 as meta,
+  MAX_WINDOW,
+  MAX_RESULT_BYTES,
+  MAX_TIMER_MS,
+  FIELDS,
   History,
-  watchGuards,
-  isWithheld,
-  streamFilesOf,
+  sentence,
+  findSession,
+  readHistory,
+  readScope,
   ELLIPSIS,
+  WHOLE_MESSAGE_CHARS,
   TELLTALES,
   hasTelltale,
   stripEscapes,
@@ -3455,28 +3670,40 @@ export {
   firstBytes,
   lastBytes,
   countBreaks,
+  isInQuestion,
   escapeRegex,
   phrase,
-  findSession,
   SURFACES,
   TEXT_TYPES,
   surfaceAt,
+  isRequest,
+  isFirstOutput,
+  argumentsOf2 as argumentsOf,
+  outputOf,
   searchesOf,
   readableText,
   unescapeJson,
-  readScope,
+  Drafted,
+  draftOf,
+  withMargins,
+  asMargin,
+  textForGuards,
+  textForModel,
+  parseCallArguments,
+  subjectOfCall,
   citationOf,
   findCited,
+  SHELL_TOOLS,
+  isHostShell,
   originShape,
   resultStartShape,
   describeEntry,
   originOf,
   resultOf,
   resultStartOf,
-  Drafted,
-  draftOf,
-  withMargins,
-  asMargin,
-  textForGuards,
-  textForModel
+  describeCall,
+  surfaceForModel,
+  watchGuards,
+  isWithheld,
+  streamFilesOf
 };

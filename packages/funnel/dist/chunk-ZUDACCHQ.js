@@ -2,6 +2,8 @@
 
 // packages/shared/src/dsh/cap.ts
 var CHARS_PER_TOKEN = 4;
+var BLOCK_TOKENS = 4;
+var CUT_RESULT_TOKENS = 4 * BLOCK_TOKENS + 1;
 function listenersOf(ctx, event) {
   return ctx.events._hooks?.[event] ?? [];
 }
@@ -9,8 +11,14 @@ function hostCapOf(ctx) {
   return listenersOf(ctx, "tools/post-execute").find((hook) => hook.ctx.fiber.name === "spill-policy")?.ctx.fiber.config;
 }
 function stockCharsOf(text, { maxInlineBytes, maxInlineTokens = Infinity } = {}) {
-  if (maxInlineBytes === void 0) return Math.min(text.length, maxInlineTokens * CHARS_PER_TOKEN);
-  return Buffer.from(text.slice(0, maxInlineBytes)).subarray(0, maxInlineBytes).toString().length;
+  if (maxInlineBytes !== void 0) return Buffer.from(text.slice(0, maxInlineBytes)).subarray(0, maxInlineBytes).toString().length;
+  const passesWhole = text.length <= (maxInlineTokens - BLOCK_TOKENS) * CHARS_PER_TOKEN;
+  return passesWhole ? text.length : Math.max(0, maxInlineTokens - CUT_RESULT_TOKENS) * CHARS_PER_TOKEN;
+}
+
+// packages/shared/src/dsh/services.ts
+function serviceLookup(ctx) {
+  return (name) => ctx.get(name) ?? void 0;
 }
 
 // packages/shared/src/dsh/jobs.ts
@@ -52,8 +60,12 @@ ${text}`).join("");
 function lengthOf(content) {
   return content.reduce((sum, block) => sum + (block.type === "text" ? block.text.length : 0), 0);
 }
+function outputOf(ctx, { name, agent }) {
+  return ctx.get("tools")?.get(name, agent)?.output;
+}
 
 // packages/shared/src/dsh/events.ts
+var PROXY = "dsh-context-proxy";
 var DISPATCH = /^tool\/(?:code|ptc)-dispatch(-start)?$/;
 function dataOf(event) {
   return event.data ?? {};
@@ -67,11 +79,11 @@ function argumentsOf({ arguments: value }) {
 function blocksOf(holder) {
   return Array.isArray(holder?.content) ? holder.content : [];
 }
-function textOf(blocks) {
+function joinedText(blocks) {
   return joined(
     blocks.map((block) => {
       if (block.type === "tool-call") return joined([block.name, argumentsOf(block)]);
-      if (block.type === "tool-result") return textOf(blocksOf(block));
+      if (block.type === "tool-result") return joinedText(blocksOf(block));
       return block.type === "text" ? block.text : "";
     })
   );
@@ -87,8 +99,9 @@ function toolResultOf(event) {
   return {
     callId: message?.source?.callId ?? "",
     turn,
-    text: textOf(blocksOf(message)),
+    text: joinedText(blocksOf(message)),
     errorLabel: joined([error?.name, error?.code]),
+    isError: [message, ...blocksOf(message)].some((holder) => holder?.isError),
     relogged: typeof surfaceChangeOf(event) === "object"
   };
 }
@@ -100,7 +113,8 @@ function dispatchOf(event) {
     rootCallId: data.rootCallId ?? "",
     name: data.name ?? "",
     arguments: argumentsOf(data),
-    text: start ? void 0 : textOf(blocksOf(data))
+    text: start ? void 0 : joinedText(blocksOf(data)),
+    isError: data.isError === true
   };
 }
 function assistantMessageOf(event) {
@@ -108,22 +122,35 @@ function assistantMessageOf(event) {
   const blocks = blocksOf(dataOf(event).message);
   const calls = blocks.filter(({ type }) => type === "tool-call");
   return {
-    text: textOf(blocks),
-    prose: textOf(blocks.filter(({ type }) => type === "text")),
+    text: joinedText(blocks),
+    prose: joinedText(blocks.filter(({ type }) => type === "text")),
     reasoning: joined(blocks.map(({ type, text }) => type === "reasoning" ? text : "")),
     calls: calls.map((block) => ({ callId: block.id ?? "", name: block.name ?? "", arguments: argumentsOf(block) }))
   };
 }
 function plainTextOf(event) {
   const data = dataOf(event);
-  if (event.type === "user/message") return textOf(blocksOf(data));
+  if (event.type === "user/message") return joinedText(blocksOf(data));
   if (event.type === "todo/write") return joined((data.todos ?? []).flatMap(({ status, content }) => [status, content]));
   if (event.type !== "turn/end") return "";
   const { kind = "", error } = data.reason ?? {};
   return ["error", "aborted", "max-tokens", "interrupted"].includes(kind) ? joined([kind, error?.message]) : "";
 }
+function senderOf(event) {
+  if (event.type !== "user/message") return void 0;
+  const { kind, plugin, senderSessionId } = dataOf(event).source ?? {};
+  if (typeof surfaceChangeOf(event) === "object") return "summary";
+  if (kind === "user") return "user";
+  if (kind === "user-question-reply") return "reply";
+  if (kind === `plugin:${PROXY}` || plugin === PROXY) return "recap";
+  return senderSessionId ? "another agent" : "host";
+}
 function isFromUser(event) {
-  return event.type === "user/message" && ["user", "user-question-reply"].includes(dataOf(event).source?.kind ?? "");
+  const sender = senderOf(event);
+  return sender === "user" || sender === "reply";
+}
+function isRecap(event) {
+  return senderOf(event) === "recap";
 }
 function surfaceChangeOf({ surfaceOp }) {
   if (!surfaceOp) return void 0;
@@ -146,6 +173,7 @@ function subjectOfCall(args) {
 }
 
 export {
+  CHARS_PER_TOKEN,
   listenersOf,
   hostCapOf,
   stockCharsOf,
@@ -155,11 +183,15 @@ export {
   assistantMessageOf,
   plainTextOf,
   isFromUser,
+  isRecap,
+  surfaceChangeOf,
+  serviceLookup,
   jobIdOf,
   followJobs,
   wholeStreamsOf,
   parseCallArguments,
   subjectOfCall,
   textIn,
-  lengthOf
+  lengthOf,
+  outputOf
 };

@@ -7,8 +7,9 @@ var Cursor = class {
   tag;
   /** Undefined on a first page. */
   position;
-  constructor(request, given) {
-    this.tag = digest(JSON.stringify(request));
+  constructor(tool, args) {
+    const given = args.cursor;
+    this.tag = digest(JSON.stringify([tool, { ...args, cursor: void 0, limit: void 0 }]));
     if (given === void 0) return;
     if (tagOf(given) !== this.tag) throw new Error("The cursor does not belong to these arguments. Repeat the earlier call, adding its `next`.");
     this.position = given.split(".").slice(1, -1).map((digits) => parseInt(digits, 36));

@@ -5,7 +5,7 @@ import {
   firstBytes,
   lastBytes,
   withMargins
-} from "./chunk-RQT5D225.js";
+} from "./chunk-M4R5PZTV.js";
 
 // packages/context-proxy/src/search/guards.ts
 var OWN_ROW = "\0";
@@ -14,6 +14,10 @@ var PLACEHOLDER = /"text":"\[passage (\d+)\]"/g;
 var Passages = class {
   /** By the object whose `text` it is. */
   #lines = /* @__PURE__ */ new WeakMap();
+  #reworded;
+  constructor(reworded) {
+    this.#reworded = reworded;
+  }
   /** `facts`, with a part of `whole` as their text. */
   quote(facts, whole, { start, end }, marginBytes) {
     const [prefix, shown, suffix] = [start > 0 ? ELLIPSIS : "", whole.slice(start, end), end < whole.length ? ELLIPSIS : ""];
@@ -31,7 +35,7 @@ var Passages = class {
       if (!lines) return value;
       const placeholder = `[passage ${sections.length}]`;
       sections.push([{ prefix: OWN_ROW, text: placeholder }, ...lines, { prefix: OWN_ROW, text: "[end of passage]" }]);
-      return { ...value, text: placeholder };
+      return { ...value, ...this.#reworded(value), text: placeholder };
     });
     return new Drafted(answer, [{ text: json }, ...sections.flat()]);
   }
