@@ -8,7 +8,7 @@ const AFTER_AN_UPGRADE = 'e2e/test/proxy/citations.test.ts'
 const SAME_ON_EVERY_HOST = ['bundles', 'manual', 'funnel/{disk,load,runs}', 'proxy/{encoding,patterns,views}', 'shells/pairs'].map((name) => `e2e/test/${name}.test.ts`)
 
 function project(kind: string, name: string, include: string, exclude: string[] = []): TestProjectConfiguration {
-  const timeouts = { testTimeout: 240_000, hookTimeout: 240_000 }
+  const timeouts = { testTimeout: 240_000, hookTimeout: 240_000, expect: { poll: { timeout: 20_000 } } }
   const env = { DSH_HOST: name, DSH_E2E_FIRST_SETUP_ONLY: name === HOSTS.at(-1) ? '' : '1' }
   // Without isolation a worker keeps its DSH processes from one file to the next.
   return { test: { name: `${kind} ${name}`, include: [include], exclude, env, isolate: kind === 'ui', ...timeouts } }

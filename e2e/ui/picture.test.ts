@@ -79,6 +79,7 @@ describe('a session on the sample project', () => {
 
     await row.locator('.fnl-open').press('Enter')
     await check('viewer', '[role=dialog], [role=dialog] .dcx-text', async () => {
+      await page.locator('[role=dialog] input:focus').waitFor()
       await page.keyboard.type('invoice 400')
       await expect.poll(() => isOnScreen(page.locator('[aria-current] mark'))).toBe(true)
     })
