@@ -18,7 +18,7 @@ import {
   adviceFor,
   isUtf8,
   shorten
-} from "./chunk-72MPEIXM.js";
+} from "./chunk-QE74XZUE.js";
 import {
   DIALECTS,
   dshHomeFromEnvironment,
@@ -36,7 +36,7 @@ import {
   renderRow,
   spillContent,
   textOf
-} from "./chunk-5RVKTLN7.js";
+} from "./chunk-DZHRU3BY.js";
 import {
   counted,
   dialectOf,

@@ -3,7 +3,7 @@ import {
   curate,
   fileText,
   textOf
-} from "./chunk-5RVKTLN7.js";
+} from "./chunk-DZHRU3BY.js";
 import "./chunk-EQBWO2QZ.js";
 
 // packages/funnel/src/worker.ts

@@ -83,3 +83,9 @@ test("a program's list of settings is data, and no source code", async () => {
   const settings = numbered(900, (n) => `net.${name(n)}.limit = ${n}\n`).join('')
   expect(await curated(settings, { command: 'sysctl -a' })).toMatchObject({ kind: 'data' })
 })
+
+test("a failed build's log is a run, even if it prints a long document", async () => {
+  const readme = numbered(900, (n) => (n % 30 ? `- The ${name(n)} library is made for those who need it` : `## ${name(n)}`))
+  const log = ['Build started', ...readme, 'Done. Your build exited with 1.'].join('\n')
+  expect(await curated(log, { command: 'cat build-output; exit 1', failed: true })).toMatchObject({ kind: 'log' })
+})

@@ -139,7 +139,7 @@ function byContent(hints: Hints): Classification {
   const isPrinted = runsProgram && !isRead
   if (isQuiet && isPrinted && !isExpectedLog && isSettings(sample)) return asRows('a list of settings')
   if (isQuiet && isSource(sample, mark || isExpectedLog ? MOSTLY_CODE : SOME_CODE) && !(isPrinted && repeatsItself())) return { ...as('source', 'source code'), isPrinted }
-  if (isQuiet && !isExpectedLog && isProse(sample, isRead)) return as('text', 'prose', isRead ? 'source' : 'data')
+  if (isQuiet && !isExpectedLog && !(failed && mark) && isProse(sample, isRead)) return as('text', 'prose', isRead ? 'source' : 'data')
   if (isPicked || ((!mark || isQuiet) && (purposes.at(-1) === 'search' || purposes.at(-1) === 'bounded'))) return asRows('lines that the command picked')
   if (mark) return as('lines', mark)
   if (isQuiet && isUsage(sample)) return as('text', 'a list of options')

@@ -12,7 +12,7 @@ import {
   renderRows,
   spillContent,
   textOf
-} from "./chunk-5RVKTLN7.js";
+} from "./chunk-DZHRU3BY.js";
 import {
   CLIP_MARK
 } from "./chunk-EQBWO2QZ.js";

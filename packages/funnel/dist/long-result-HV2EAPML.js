@@ -6,7 +6,7 @@ import {
   unwrapEditor,
   unwrapPlain,
   unwrapRead
-} from "./chunk-72MPEIXM.js";
+} from "./chunk-QE74XZUE.js";
 import {
   CHARS_PER_TOKEN,
   assistantMessageOf,
@@ -69,7 +69,7 @@ import {
   readWhole,
   stderrSeparator,
   textOf
-} from "./chunk-5RVKTLN7.js";
+} from "./chunk-DZHRU3BY.js";
 import {
   CLIP_MARK,
   counted,
