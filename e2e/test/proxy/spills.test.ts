@@ -104,3 +104,16 @@ test("the host's own spill is searched and read in its spill store", async () =>
   expect(seen.found).toMatchObject({ total: 2, matches: [{}, { citation: expect.stringMatching(/session-\w{12}.*:1350$/) }] })
   expect(seen.line.items[0].text).toBe('compiling unit 9350 ok')
 })
+
+// The oldest host joins the two ends of a result that it cuts without a mark, so the model sees a line that was never printed.
+test("what the host's cap left of a line is no match, and a phrase across two lines that it kept is one", async () => {
+  const rows = Array.from({ length: 60 }, (_, index) => `row ${index} ${(index < 30 ? 'x' : 'y').repeat(950)} end ${index}`)
+  const { seen } = await play({ plugins: ['context-proxy'], workspace: scratchFolder('rows', { 'rows.txt': `${rows.join('\n')}\n` }) }, function* () {
+    const view = yield* text(bash('cat rows.txt'))
+    const totals = []
+    for (const pattern of ['^row \\d+ \\w+ end', 'xxxyyy', '^y+ end \\d+$', 'end 3 row 4']) totals.push((yield* ask('grep', { pattern, limit: 1 })).total)
+    return { view, totals }
+  })
+  expect(seen.view).toContain('(Omitted ')
+  expect(seen.totals).toEqual([60, 0, 0, 1])
+})

@@ -90,7 +90,9 @@ function* hitsIn(source: GrepSource, forms: Spellings, rows: MatchingLines, phra
       if (!found || coveredTo > end) found = { text: text.slice(start, lineEnd < 0 ? undefined : lineEnd), at: literal.index - start }
     }
     while (literal && literal.index <= end) literal = literals.next().value
-    if (found) {
+    // ripgrep finds the whole lines in the spill. Here, the host's cap may have cut one short or joined two.
+    const isLeftToSpill = source.isCutFromSpill && rows.has(index + 1)
+    if (found && !isLeftToSpill) {
       const [before, after] = [around(index - context, index), around(index + 1, index + 1 + context)]
       yield { source, line: index + 1, text: found.text.replace(/\r$/, ''), at: found.at ?? 0, before, after }
     }

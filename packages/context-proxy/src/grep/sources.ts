@@ -1,5 +1,6 @@
 // What one call of context_grep searches, and in which order.
-import { forEachYielding, groupBy, parseCitation, type SpillOwner } from '@dsh-context/shared'
+import { basename } from 'node:path'
+import { capOn, forEachYielding, groupBy, parseCitation, type SpillOwner } from '@dsh-context/shared'
 import { sentence } from '@dsh-context/shared/notes'
 import type { ProxyCall } from '../call.ts'
 import type { HistoryEntry, Exchange } from '../history/entry.ts'
@@ -22,6 +23,8 @@ export interface GrepSource {
   /** The event itself, or the one that points at the spill. */
   origin?: HistoryEntry
   spill?: Spill
+  /** The event is what the host's cap left of a text, and that text is searched too. */
+  isCutFromSpill?: boolean
 }
 
 export type SearchTarget = Scope & { sources: GrepSource[] }
@@ -62,12 +65,18 @@ async function listSources({ yieldIfBusy }: ProxyCall, { entries, asOf }: Scope,
     const { tick, shortId } = group[0]!
     const members = group.toReversed().flatMap((origin, index) => {
       const stage = STAGES[origin.role ?? 'call'] * RANKS_PER_STAGE
-      return [undefined, ...(spillsOf.get(origin) ?? [])].map((pointed, nth): GrepSource => {
+      const saved = spillsOf.get(origin) ?? []
+      return [undefined, ...saved].map((pointed, nth): GrepSource => {
         const rank = stage + RANKS[pointed?.owner ?? 'event']
-        return { position: [asOf - tick, parseInt(shortId, 16), rank, index, nth], rank, origin, spill: pointed?.spill }
+        return { position: [asOf - tick, parseInt(shortId, 16), rank, index, nth], rank, origin, spill: pointed?.spill, isCutFromSpill: !pointed && hasWholeOf(origin, saved) }
       })
     })
     sources.push(...members.toSorted((a, b) => a.rank - b.rank))
   })
   return sources
+}
+
+function hasWholeOf({ text }: HistoryEntry, saved: PointedSpill[]): boolean {
+  const whole = saved.length > 0 ? capOn(text)?.file : undefined
+  return whole !== undefined && saved.some(({ spill }) => basename(spill.file) === basename(whole))
 }

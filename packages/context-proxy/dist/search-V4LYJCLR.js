@@ -2,7 +2,7 @@
 import {
   groupBy,
   pageOfMatches
-} from "./chunk-SDTMVNTJ.js";
+} from "./chunk-I2ZOVVQ5.js";
 import {
   compare
 } from "./chunk-NEF7WO5N.js";
@@ -15,13 +15,13 @@ import {
   mayRepeat,
   parentHint,
   spellings
-} from "./chunk-ANYIMICS.js";
+} from "./chunk-CEMQX5TB.js";
 import {
   chunksOf,
   isGarbled,
   notesOnEncoding,
   readHead
-} from "./chunk-DBF6GI3G.js";
+} from "./chunk-YX5JL4CV.js";
 import {
   DEFAULT_RESULT_CHARS,
   PageLimits,
@@ -31,7 +31,7 @@ import {
   pointersOf,
   requireSpill,
   searchableSpills
-} from "./chunk-6NBZJY7M.js";
+} from "./chunk-D35VXJS4.js";
 import {
   CI_STAMP,
   CLIP_MARK,
@@ -41,6 +41,7 @@ import {
   OWN_ROW_MARK,
   TELLTALES,
   asMargin,
+  capOn,
   citationOf,
   citeLines,
   countBreaks,
@@ -65,7 +66,7 @@ import {
   splitMarkers,
   stripEscapes,
   unescapeJson
-} from "./chunk-M4R5PZTV.js";
+} from "./chunk-P33Z65WG.js";
 
 // packages/context-proxy/src/grep/hits.ts
 var LINE_CHARS = 500;
@@ -415,7 +416,8 @@ function* hitsIn(source, forms, rows, phrase2, context) {
       if (!found || coveredTo > end) found = { text: text.slice(start, lineEnd < 0 ? void 0 : lineEnd), at: literal.index - start };
     }
     while (literal && literal.index <= end) literal = literals.next().value;
-    if (found) {
+    const isLeftToSpill = source.isCutFromSpill && rows.has(index + 1);
+    if (found && !isLeftToSpill) {
       const [before, after] = [around(index - context, index), around(index + 1, index + 1 + context)];
       yield { source, line: index + 1, text: found.text.replace(/\r$/, ""), at: found.at ?? 0, before, after };
     }
@@ -610,6 +612,7 @@ function unclipped(shown, whole, marginBytes) {
 }
 
 // packages/context-proxy/src/grep/sources.ts
+import { basename } from "node:path";
 var RANKS = { funnel: 0, "host-stream": 1, "host-spill": 2, event: 3 };
 var STAGES = { dispatch: 0, result: 1, relog: 2, call: 0 };
 var RANKS_PER_STAGE = 4;
@@ -646,14 +649,19 @@ async function listSources({ yieldIfBusy }, { entries, asOf }, spills) {
     const { tick, shortId } = group[0];
     const members = group.toReversed().flatMap((origin, index) => {
       const stage = STAGES[origin.role ?? "call"] * RANKS_PER_STAGE;
-      return [void 0, ...spillsOf.get(origin) ?? []].map((pointed, nth) => {
+      const saved = spillsOf.get(origin) ?? [];
+      return [void 0, ...saved].map((pointed, nth) => {
         const rank = stage + RANKS[pointed?.owner ?? "event"];
-        return { position: [asOf - tick, parseInt(shortId, 16), rank, index, nth], rank, origin, spill: pointed?.spill };
+        return { position: [asOf - tick, parseInt(shortId, 16), rank, index, nth], rank, origin, spill: pointed?.spill, isCutFromSpill: !pointed && hasWholeOf(origin, saved) };
       });
     });
     sources.push(...members.toSorted((a, b) => a.rank - b.rank));
   });
   return sources;
+}
+function hasWholeOf({ text }, saved) {
+  const whole = saved.length > 0 ? capOn(text)?.file : void 0;
+  return whole !== void 0 && saved.some(({ spill }) => basename(spill.file) === basename(whole));
 }
 
 // packages/context-proxy/src/grep/search.ts

@@ -5,7 +5,7 @@ import {
   openSpill,
   readAt,
   undecodedIn
-} from "./chunk-DBF6GI3G.js";
+} from "./chunk-YX5JL4CV.js";
 import {
   DEFAULT_RESULT_CHARS,
   PageLimits,
@@ -15,7 +15,7 @@ import {
   noteOf,
   originOfSpill,
   requireSpill
-} from "./chunk-6NBZJY7M.js";
+} from "./chunk-D35VXJS4.js";
 import {
   Drafted,
   charBoundary,
@@ -32,7 +32,7 @@ import {
   surfaceForModel,
   utf8Boundary,
   withMargins
-} from "./chunk-M4R5PZTV.js";
+} from "./chunk-P33Z65WG.js";
 
 // packages/context-proxy/src/paging/items.ts
 var NAMED_CHARS = 32e3;

@@ -3592,6 +3592,7 @@ export {
   hostFilesNamedIn,
   jobMovedTo,
   jobStartedBy,
+  capOn,
   splitMarkers,
   pathKey,
   isSamePath,

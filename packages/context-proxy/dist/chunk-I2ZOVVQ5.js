@@ -3,7 +3,7 @@ import {
   largestFitting,
   noRoom,
   noteOf
-} from "./chunk-6NBZJY7M.js";
+} from "./chunk-D35VXJS4.js";
 
 // packages/shared/src/group.ts
 function groupBy(items, keyOf) {
