@@ -22,13 +22,16 @@ function steady(text: string): string {
     .replace(/[ \t]+$/gm, '')
 }
 
-/** Every block of that name must be `view`, but for rows that it marks as left out. `folder` stands there as /home/me/app. */
-export function expectInManual(name: string, view: string, folder?: string): void {
+/**
+ * Every block of that name must be `view`, but for rows that it marks as left out. `folder` stands there as /home/me/app.
+ * `varies` matches what else differs from run to run in this view.
+ */
+export function expectInManual(name: string, view: string, folder?: string, varies: RegExp | string = ''): void {
   const blocks = [...manualPages().values()].flatMap((page) => [...page.matchAll(new RegExp(`^\`\`\`text view=${name}\\n([^]*?)^\`\`\`$`, 'gm'))])
   const shown = folder ? view.replaceAll(folder, '/home/me/app') : view
   ok(blocks.length > 0, `The manual has no view=${name}. It would be:\n${shown}`)
   for (const [, block = ''] of blocks) {
-    const pieces = steady(block).split(SKIPPED_ROWS).map((piece) => piece.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'))
-    ok(new RegExp(`^${pieces.join('(?:.*\\n)+?')}$`).test(`${steady(shown).trimEnd()}\n`), `view=${name} in the manual is not what the code makes:\n${shown}`)
+    const pieces = steady(block).replace(varies, '').split(SKIPPED_ROWS).map((piece) => piece.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'))
+    ok(new RegExp(`^${pieces.join('(?:.*\\n)+?')}$`).test(`${steady(shown).replace(varies, '').trimEnd()}\n`), `view=${name} in the manual is not what the code makes:\n${shown}`)
   }
 }

@@ -55,7 +55,8 @@ test('the views in the README and on the architecture page are what the model ge
   const workspace = copySample(scratchFolder('app'))
   const script = [bash(SAMPLE_TESTS), build('src/a.c:12: error: unknown type name foo')]
   const { results } = await runDsh({ plugins: ['funnel', 'context-proxy'], workspace, script })
-  expectInManual('suite', results[0], workspace)
+  // This view fills its room, so how many lines fit depends on the digits of its durations and the length of its folder.
+  expectInManual('suite', results[0], workspace, /(?<=^\[funnel: kept )\d+/)
   expectInManual('build', results[1])
 })
 
