@@ -6,6 +6,7 @@ import { settingsFor } from '../packages/funnel/src/settings.ts'
 import { curate } from '../packages/funnel/src/views/index.ts'
 import { CHUNK_CHARS } from '../packages/funnel/src/text/text.ts'
 import { funnelAt, KEYWORDS, readLabelled, RESERVED_CHARS } from './support/labelled-logs.ts'
+import { wordFor } from './support/words.ts'
 
 interface Cost {
   ms: number
@@ -14,16 +15,15 @@ interface Cost {
 }
 
 const ROUNDS = 5
-const letters = (n: number): string => n.toString(26).replace(/\d/g, (digit) => String.fromCharCode(113 + Number(digit)))
 
 /** Each gives the nth piece of an endless output. */
 const SHAPES: Record<string, (n: number) => string> = {
   'build log': (n) => (n === 3000 ? "src/a.c:12: error: unknown type name 'foo'\n" : `compiling unit ${n} ok\n`),
   'one line': () => 'lorem ipsum dolor sit amet '.repeat(100),
   'only newlines': () => '\n'.repeat(4096),
-  'distinct errors': (n) => `src/${letters(n)}.c:${n}: error: unknown name ${letters(n * 7)}\n`,
-  'short errors': (n) => `E: ${letters(n)}\n`,
-  'long lines': (n) => `${'lorem ipsum '.repeat(8000)}error: ${letters(n)}\n`,
+  'distinct errors': (n) => `src/${wordFor(n)}.c:${n}: error: unknown name ${wordFor(n * 7)}\n`,
+  'short errors': (n) => `E: ${wordFor(n)}\n`,
+  'long lines': (n) => `${'lorem ipsum '.repeat(8000)}error: ${wordFor(n)}\n`,
   'short lines': (n) => `${n % 10}\n`,
 }
 

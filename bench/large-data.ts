@@ -2,8 +2,7 @@
 import { shownOf } from './support/answers.ts'
 import { KEYWORDS } from './support/labelled-logs.ts'
 import { median } from './support/timing.ts'
-
-const word = (n: number): string => n.toString(26).replace(/\d/g, (digit) => String.fromCharCode(113 + Number(digit)))
+import { wordFor } from './support/words.ts'
 
 function linesOf(chars: number, lineAt: (n: number) => string): string {
   const lines: string[] = []
@@ -11,12 +10,12 @@ function linesOf(chars: number, lineAt: (n: number) => string): string {
   return `${lines.join('\n')}\n`
 }
 
-const item = (id: number): object => ({ id, name: word(id * 7919), state: id % 9 ? 'ok' : 'idle', owner: { login: word(id % 300), score: (id * 7) % 1000 } })
+const item = (id: number): object => ({ id, name: wordFor(id * 7919), state: id % 9 ? 'ok' : 'idle', owner: { login: wordFor(id % 300), score: (id * 7) % 1000 } })
 const OUTPUTS: Record<string, [command: string, output: string]> = {
-  '4 MB of search hits': ['grep -rn weigh src', linesOf(4e6, (n) => `src/mod${n >> 7}/file${n >> 3}.ts:${n % 900}:${n % 3 ? '    ' : ''}const ${word(n * 7919)} = weigh(${word(n * 31)}, options)`)],
+  '4 MB of search hits': ['grep -rn weigh src', linesOf(4e6, (n) => `src/mod${n >> 7}/file${n >> 3}.ts:${n % 900}:${n % 3 ? '    ' : ''}const ${wordFor(n * 7919)} = weigh(${wordFor(n * 31)}, options)`)],
   '4 MB of JSON': ['curl localhost/items', JSON.stringify(Array.from({ length: 27_000 }, (_, id) => item(id)), null, 2)],
   '10 MB of one pattern': ['./import', linesOf(1e7, (n) => `stored item ${(n * 7919) % 100_003} for user ${n % 977} in ${(n * 31) % 450}ms`)],
-  '10 MB of lines that all differ': ['./import', linesOf(1e7, (n) => Array.from({ length: 4 + (n % 5) }, (_, at) => word(((n * 7919 + at * 104_729) * 31) % 9_999_991)).join(' '))],
+  '10 MB of lines that all differ': ['./import', linesOf(1e7, (n) => Array.from({ length: 4 + (n % 5) }, (_, at) => wordFor(((n * 7919 + at * 104_729) * 31) % 9_999_991)).join(' '))],
 }
 
 const rows: Record<string, { ms: number; 'times the plain rule': number }> = {}

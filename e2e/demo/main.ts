@@ -1,7 +1,7 @@
 // Runs one command through the real DSH, without and with the plugins, and prints what the model received.
 import { readFileSync } from 'node:fs'
 import { stripVTControlCharacters, styleText } from 'node:util'
-import { formatCount } from '../../packages/funnel/src/figures.ts'
+import { formatCount } from '@dsh-context/shared/text'
 import { bash, call, type Conversation, createHome, dshPlugin, gitUrl, host, linesInGap, type Reply, runDsh, scratchFolder, snapshotRepository, spillPathIn } from '../harness/index.ts'
 import { copySample, SAMPLE_TESTS } from './sample.ts'
 

@@ -2,6 +2,7 @@
 import { ok } from 'node:assert'
 import { globSync, readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
+import { escapeRegex } from '@dsh-context/shared/text'
 
 const ROOT = resolve(import.meta.dirname, '../..')
 /** On a row of its own, this stands for rows that the manual leaves out. */
@@ -31,7 +32,7 @@ export function expectInManual(name: string, view: string, folder?: string, vari
   const shown = folder ? view.replaceAll(folder, '/home/me/app') : view
   ok(blocks.length > 0, `The manual has no view=${name}. It would be:\n${shown}`)
   for (const [, block = ''] of blocks) {
-    const pieces = steady(block).replace(varies, '').split(SKIPPED_ROWS).map((piece) => piece.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'))
+    const pieces = steady(block).replace(varies, '').split(SKIPPED_ROWS).map(escapeRegex)
     ok(new RegExp(`^${pieces.join('(?:.*\\n)+?')}$`).test(`${steady(shown).replace(varies, '').trimEnd()}\n`), `view=${name} in the manual is not what the code makes:\n${shown}`)
   }
 }

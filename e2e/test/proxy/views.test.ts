@@ -1,4 +1,5 @@
 // The plugins share no code for cleaning lines or marking gaps, so real views hold them to each other.
+import { escapeRegex } from '@dsh-context/shared/text'
 import { beforeAll, expect, test } from 'vitest'
 import { bash, call, scratchFolder } from '../../harness/index.ts'
 import { ask, play, read, text } from './steps.ts'
@@ -30,7 +31,6 @@ const DOCUMENTS = {
   lateLine: JSON.stringify({ code: 1, log: [...amidNoise(), ...amidNoise('error: lateLine')].join('\n') }),
 }
 
-const escaped = (line) => line.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
 const IN_SPILL_ALONE = { total: 1, matches: [{ citation: expect.stringMatching(/\/\.dsh-funnel\//) }] }
 
 let seen
@@ -40,7 +40,7 @@ beforeAll(async () => {
   const run = await play({ plugins: ['funnel', 'context-proxy'], workspace }, function* () {
     const logs = yield Object.keys(LOGS).map((name) => bash(`cat ${name}; exit 1`))
     const shown = logs.flatMap((view) => view.split('\n')).filter((line) => line.includes('error'))
-    const lines = yield shown.flatMap((line) => [line, `^${escaped(line)}$`]).map((pattern) => call('context_grep', { pattern }))
+    const lines = yield shown.flatMap((line) => [line, `^${escapeRegex(line)}$`]).map((pattern) => call('context_grep', { pattern }))
     const documents = yield Object.keys(DOCUMENTS).map((_, index) => bash(`cat document${index}`))
     const words = yield Object.keys(DOCUMENTS).map((pattern) => call('context_grep', { pattern }))
     const markers = yield* ask('grep', { pattern: 'lines? \\d|full text' })

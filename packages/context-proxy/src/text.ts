@@ -1,5 +1,6 @@
 // Helpers for text: stripping escape codes, cutting out a part, and making a regex for a phrase.
 import { ESCAPE_SEQUENCE, openingNotice, SPELT_COLOUR, splitsPair } from '@dsh-context/shared'
+import { escapeRegex } from '@dsh-context/shared/text'
 
 export const ELLIPSIS = '…'
 /** A message of the user's is quoted whole up to this length. A longer one is taken for a paste. */
@@ -69,10 +70,6 @@ export function countBreaks(text: string, end: number = text.length): number {
 /** Whether the sentence that goes on at `at` ends in a question mark. */
 export function isInQuestion(text: string, at: number): boolean {
   return /^[^.!\n。]*[?？]/.test(text.slice(at))
-}
-
-export function escapeRegex(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
 }
 
 /**

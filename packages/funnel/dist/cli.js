@@ -5,7 +5,6 @@ import {
   SpillStore,
   filesOf,
   formatBytes,
-  formatCount,
   pastRetention,
   removeSpills,
   settingsFor,
@@ -13,12 +12,12 @@ import {
   table,
   totalBytes,
   workspaceFolders
-} from "./chunk-NHVE5WWF.js";
+} from "./chunk-B6KYHNKZ.js";
 import {
   adviceFor,
   isUtf8,
   shorten
-} from "./chunk-QE74XZUE.js";
+} from "./chunk-7CKABDHY.js";
 import {
   DIALECTS,
   dshHomeFromEnvironment,
@@ -29,19 +28,20 @@ import {
   spellingsOf,
   spillFoldersFor,
   workspaceSpillFolder
-} from "./chunk-NJQPKKXI.js";
+} from "./chunk-IMSP62TS.js";
 import {
   MAX_WHOLE_CHARS,
   fileText,
   renderRow,
   spillContent,
   textOf
-} from "./chunk-DZHRU3BY.js";
+} from "./chunk-H6XN5NWV.js";
 import {
   counted,
   dialectOf,
+  formatCount,
   yielder
-} from "./chunk-EQBWO2QZ.js";
+} from "./chunk-YQKCWAGZ.js";
 
 // packages/funnel/package.json
 var package_default = {

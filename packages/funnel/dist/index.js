@@ -4,11 +4,10 @@ import {
   SpillRoot,
   SpillStore,
   formatBytes,
-  formatCount,
   formatTokens,
   settingsFor,
   table
-} from "./chunk-NHVE5WWF.js";
+} from "./chunk-B6KYHNKZ.js";
 import {
   assistantMessageOf,
   dispatchOf,
@@ -36,6 +35,7 @@ import {
   fieldsOf,
   fileReadBy,
   hostSessionFolderName,
+  isOwnRow,
   isRangedRead,
   isRangedReadback,
   isReadback,
@@ -56,15 +56,15 @@ import {
   toolInName,
   tuple,
   withAllNumbers
-} from "./chunk-NJQPKKXI.js";
+} from "./chunk-IMSP62TS.js";
 import {
   FIELDS,
-  OWN_ROW_MARK,
   counted,
   forEachYielding,
+  formatCount,
   parseGap,
   yielder
-} from "./chunk-EQBWO2QZ.js";
+} from "./chunk-YQKCWAGZ.js";
 
 // packages/shared/src/dsh/history.ts
 async function readEvents(ctx, sessionId, signal) {
@@ -97,8 +97,8 @@ function describeUnused({ key, why, detail }) {
 }
 function unusedNumber(key, value, { timesMaxChars, usedUpTo = Infinity }, maxChars = 0) {
   if (typeof value !== "number") return [];
-  if (timesMaxChars && value < maxChars) return [{ key, why: "belowMaxChars", detail: maxChars.toLocaleString("en-US") }];
-  return value > usedUpTo ? [{ key, why: "aboveLimit", detail: usedUpTo.toLocaleString("en-US") }] : [];
+  if (timesMaxChars && value < maxChars) return [{ key, why: "belowMaxChars", detail: formatCount(maxChars) }];
+  return value > usedUpTo ? [{ key, why: "aboveLimit", detail: formatCount(usedUpTo) }] : [];
 }
 
 // packages/shared/src/dsh/config-status.ts
@@ -263,7 +263,7 @@ function shorteningOf(result, call, oldSpills) {
   if (!believed) return void 0;
   const { stockChars, filePath, ...rest } = believed;
   const rows = notice.totalLines === void 0 ? [] : withAllNumbers(result).split("\n");
-  const quoted = rows.slice(rows.findIndex(parseNotice) + 1).filter((row) => !row.startsWith(OWN_ROW_MARK) && !parseGap(row));
+  const quoted = rows.slice(rows.findIndex(parseNotice) + 1).filter((row) => !isOwnRow(row));
   const sample = quoted.join("\n");
   const tokensPerChar = (estimateTokens(sample) + USUAL_WEIGHT_CHARS / USUAL_CHARS_PER_TOKEN) / (sample.length + USUAL_WEIGHT_CHARS);
   const stockLines = Math.round(stockChars * quoted.length / Math.max(1, sample.length));
@@ -634,7 +634,7 @@ var Hooks = class {
     const settings = settingsFor(this.#config, exec.name, commandOf(exec.name, fieldsOf(exec.arguments), result.value));
     const isLong = lengthOf(content) > settings.maxChars && content.every(({ type }) => type === "text");
     if (!isLong || isLeftAlone(exec, result, settings.enabled)) return void 0;
-    const { LongResult } = await import("./long-result-HV2EAPML.js");
+    const { LongResult } = await import("./long-result-E6CSWIUM.js");
     const long = longResults.get(exec) ?? new LongResult(exec, settings, { ctx: this.#ctx, services: this.#services, stores: this.#stores, tasks: this.#tasks });
     longResults.set(exec, long);
     return long;

@@ -3,8 +3,8 @@ import {
   curate,
   fileText,
   textOf
-} from "./chunk-DZHRU3BY.js";
-import "./chunk-EQBWO2QZ.js";
+} from "./chunk-H6XN5NWV.js";
+import "./chunk-YQKCWAGZ.js";
 
 // packages/funnel/src/worker.ts
 import { parentPort, workerData } from "node:worker_threads";

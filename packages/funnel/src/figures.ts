@@ -1,10 +1,7 @@
 // How figures are worded for people, in `/funnel`, in the Funnel tab and on the command line.
+import { formatCount } from '@dsh-context/shared/text'
 
 const BYTE_UNITS = ['B', 'KiB', 'MiB', 'GiB', 'TiB']
-
-export function formatCount(count: number): string {
-  return count.toLocaleString('en-US')
-}
 
 /** An estimate, so it keeps three significant digits. */
 export function formatTokens(tokens: number): string {

@@ -69,6 +69,6 @@ function numbered(row: ReadLine | string): string {
   return typeof row === 'string' ? row : `${row.number}: ${row.text}`
 }
 
-function isOwnRow(row: string): boolean {
+export function isOwnRow(row: string): boolean {
   return row.startsWith(OWN_ROW_MARK) || (row.startsWith('[') && parseGap(row) !== undefined)
 }

@@ -1,7 +1,7 @@
 // One source on a card: its citation, where it came from, and the lines that were quoted from it.
 import { ExpiredTag, FileLink } from '@dsh-context/shared/client/file-link.tsx'
-import { fileNameOf, type FindFile, useLinkedFile } from '@dsh-context/shared/client/files.ts'
-import { figure } from '@dsh-context/shared/client/strings.ts'
+import { type FindFile, useLinkedFile } from '@dsh-context/shared/client/files.ts'
+import { fileNameOf, formatCount } from '@dsh-context/shared/text'
 import { Fragment, type ReactNode } from 'react'
 import type { CardSource } from './card-page.ts'
 import type { ProxyTranslate } from './strings.ts'
@@ -17,7 +17,7 @@ export function Source({ source: { citation, path, first, origin, kind, more, li
           {fileNameOf(citation)}
         </FileLink>
         <ExpiredTag file={file} t={t} />
-        <span className="cpx-origin">{[kind && t(`kind.${kind}`), origin, more && t('moreMatches', { count: figure(more) })].filter(Boolean).join(' · ')}</span>
+        <span className="cpx-origin">{[kind && t(`kind.${kind}`), origin, more && t('moreMatches', { count: formatCount(more) })].filter(Boolean).join(' · ')}</span>
       </div>
       {lines.length > 0 && (
         <div className="dcx-text cpx-lines">

@@ -7,9 +7,9 @@ import {
   TextShimmer,
 } from '@deepseek-ai/dsh-client-ui-primitives'
 import { parseCallArguments } from '@dsh-context/shared/call-arguments'
-import { fileNameOf, type FindFile } from '@dsh-context/shared/client/files.ts'
-import { figure } from '@dsh-context/shared/client/strings.ts'
+import { type FindFile } from '@dsh-context/shared/client/files.ts'
 import { parseNote } from '@dsh-context/shared/notes'
+import { fileNameOf, formatCount } from '@dsh-context/shared/text'
 import { Fragment, type ReactNode, useMemo } from 'react'
 import { type CardPage, cardPageOf } from './card-page.ts'
 import { Source } from './card-source.tsx'
@@ -97,11 +97,11 @@ function Arguments({ args, t }: { args: Record<string, unknown>; t: ProxyTransla
 function describePage(tool: string, { sources, shown, total = shown, totalIsLowerBound, next, recap }: CardPage, t: ProxyTranslate): string {
   if (tool === 'context_slice') {
     const count = sources.reduce((sum, { lines }) => sum + lines.length, 0)
-    return t(next ? 'lines.part' : count === 1 ? 'lines.one' : 'lines.many', { count: figure(count) })
+    return t(next ? 'lines.part' : count === 1 ? 'lines.one' : 'lines.many', { count: formatCount(count) })
   }
   const unit = recap ? 'items' : 'matches'
   if (total === 0) return t(`${unit}.none`)
-  const count = `${figure(total)}${totalIsLowerBound ? '+' : ''}`
+  const count = `${formatCount(total)}${totalIsLowerBound ? '+' : ''}`
   return t(`${unit}.${shown < total ? 'part' : count === '1' ? 'one' : 'many'}`, { shown, count })
 }
 

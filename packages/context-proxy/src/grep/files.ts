@@ -1,8 +1,9 @@
 // Searches spills. A plain one is searched where it lies, and a coloured one through a copy without its codes, line for line.
 import { stat } from 'node:fs/promises'
 import { text as textOf } from 'node:stream/consumers'
+import { escapeRegex } from '@dsh-context/shared/text'
 import { chunksOf, readHead } from '../spills/file.ts'
-import { countBreaks, escapeRegex, hasTelltale, stripEscapes, TELLTALES } from '../text.ts'
+import { countBreaks, hasTelltale, stripEscapes, TELLTALES } from '../text.ts'
 import { type GrepHit, type GrepRequest, inOrder } from './hits.ts'
 import { regexFlags } from './pattern.ts'
 import { type PrintedLine, type Ripgrep, searchLines } from './ripgrep.ts'

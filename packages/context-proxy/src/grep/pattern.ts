@@ -1,5 +1,6 @@
 import { CI_STAMP, CLIP_MARK, pictureOf } from '@dsh-context/shared'
-import { escapeRegex, hasTelltale, phrase, TELLTALES } from '../text.ts'
+import { escapeRegex } from '@dsh-context/shared/text'
+import { hasTelltale, phrase, TELLTALES } from '../text.ts'
 
 /** What a view drops from the start of a line: a byte order mark, and a CI service's timestamp. */
 const LINE_START = String.raw`(?:^\x{FEFF}?(?:${CI_STAMP.source})?)`

@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util'
 import { parseSpillFileName } from '@dsh-context/shared'
-import { formatBytes, formatCount, table } from '../figures.ts'
+import { formatCount } from '@dsh-context/shared/text'
+import { formatBytes, table } from '../figures.ts'
 import { type SpillFile, totalBytes } from '../spill/survey.ts'
 import { describeSpills, findSpills, PLACE_HELP, PLACE_OPTIONS } from './spills.ts'
 import type { Subcommand } from './subcommand.ts'

@@ -1,7 +1,7 @@
 // One result in the tab: its call, what it saved, and once opened, the text that the model got.
 import { IconChevronRightOutlineRegular } from '@deepseek-ai/dsh-client-ui-primitives'
+import { formatCount } from '@dsh-context/shared/text'
 import { type ReactNode, useState } from 'react'
-import { formatCount } from '../figures.ts'
 import { isShortened, type LedgerEntry, requestsWith, savedBy } from '../savings/ledger.ts'
 import type { SessionProps } from './props.ts'
 import { ResultText } from './result-text.tsx'

@@ -1,10 +1,11 @@
 // A result as the model got it. The gaps of a view unfold in place.
 import { IconRightUpOutlineRegular } from '@deepseek-ai/dsh-client-ui-primitives'
 import { ExpiredTag, FileLink } from '@dsh-context/shared/client/file-link.tsx'
-import { fileNameOf, type LinkedFile, useLinkedFile } from '@dsh-context/shared/client/files.ts'
+import { type LinkedFile, useLinkedFile } from '@dsh-context/shared/client/files.ts'
 import { Fold } from '@dsh-context/shared/client/lines.tsx'
 import { FileWarning } from '@dsh-context/shared/client/viewer.tsx'
 import { parseNotice } from '@dsh-context/shared/notice'
+import { fileNameOf } from '@dsh-context/shared/text'
 import { OWN_ROW_MARK } from '@dsh-context/shared/view'
 import { type ReactNode, useEffect, useState } from 'react'
 import type { LedgerEntry } from '../savings/ledger.ts'

@@ -1,6 +1,7 @@
 // The top of the Funnel tab: the tokens that were not sent, and the three figures that they are the sum of.
+import { formatCount } from '@dsh-context/shared/text'
 import type { ReactNode } from 'react'
-import { formatCount, formatTokens } from '../figures.ts'
+import { formatTokens } from '../figures.ts'
 import { type Ledger, totalsOf } from '../savings/ledger.ts'
 import { SizeBar, TokenChange } from './sizes.tsx'
 import type { FunnelTranslate } from './strings.ts'

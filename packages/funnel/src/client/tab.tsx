@@ -1,7 +1,7 @@
 // The Funnel tab: what the session saved, and each result that counts towards it.
 import { Button, SegmentedControl } from '@deepseek-ai/dsh-client-ui-primitives'
+import { formatCount } from '@dsh-context/shared/text'
 import { type ReactNode, useMemo, useState } from 'react'
-import { formatCount } from '../figures.ts'
 import { isShortened, LEDGER_KEY, type LedgerEntry, savedBy } from '../savings/ledger.ts'
 import { EntryRow } from './entry-row.tsx'
 import { FunnelIcon } from './icon.tsx'

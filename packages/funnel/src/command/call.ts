@@ -1,4 +1,5 @@
 // One program with its arguments, and the two ways in which programs take options.
+import { fileNameOf } from '@dsh-context/shared/text'
 import type { Dialect } from './types.ts'
 
 export interface Call {
@@ -61,7 +62,7 @@ const ALIASES = new Map(
 )
 
 export function callOf([first, ...lists]: string[][], dialect: Dialect): Call {
-  const name = (first?.[0] ?? '').split(/[\\/]/).at(-1)!.toLowerCase()
+  const name = fileNameOf(first?.[0] ?? '').toLowerCase()
   // `where` is an alias, and `where.exe` is a program.
   const program = (dialect === 'pwsh' && ALIASES.get(name)) || name.replace(/\.(?:exe|cmd|bat)$/, '')
   const own = program === 'git' ? afterGitOptions(lists) : lists
@@ -151,4 +152,9 @@ function valuesIn(found: Map<string, string[]>, name: string): string[] {
 
 function argumentsOf(found: Map<string, string[]>, operands: string[][]): Arguments {
   return { operands, get: (...names) => (names.some((name) => found.has(name)) ? names.flatMap((name) => found.get(name) ?? []) : undefined) }
+}
+
+/** The files that a cmdlet is given. */
+export function pathsIn({ get, operands }: Arguments): string[] {
+  return get('path', 'literalpath') ?? operands.flat()
 }

@@ -1,5 +1,5 @@
 // Programs that print nothing but the text that they are given, from files or from a pipe.
-import { type Arguments, type Call, optionsOf, parametersOf } from './call.ts'
+import { type Call, optionsOf, parametersOf, pathsIn } from './call.ts'
 import type { Part } from './types.ts'
 
 /** Lines that are picked by their position. */
@@ -52,10 +52,6 @@ export function ownBoundsOf({ line }: Call): Bounds | undefined {
 /** The bounds of a PowerShell index, such as `100..250` or `-20..-1`. */
 export function boundsOfIndex(index: string): Bounds {
   return { wantsEnd: /^[(\s]*(?:-\d|\$\w+\.(?:count|length)\s*-)/i.test(index) }
-}
-
-function pathsIn({ get, operands }: Arguments): string[] {
-  return get('path', 'literalpath') ?? operands.flat()
 }
 
 function headOrTail({ program, lists }: Call): Reader {

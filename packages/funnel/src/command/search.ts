@@ -1,5 +1,6 @@
 // Programs that search text: what they look for, in which files, and what they print of it.
-import { type Call, optionsOf, parametersOf } from './call.ts'
+import { escapeRegex } from '@dsh-context/shared/text'
+import { type Call, optionsOf, parametersOf, pathsIn } from './call.ts'
 import type { Search } from './types.ts'
 
 export interface SearchCall {
@@ -26,7 +27,7 @@ function grep(program: string, lists: string[][]): SearchCall {
   const words = get('e', 'regexp') ?? (get('f', 'file') ? [] : operands.splice(0, 1).map(String))
   const isFixed = program === 'fgrep' || get('F', 'fixed-strings')
   const isBasic = isGrep && program !== 'egrep' && !get('E', 'P', 'extended-regexp', 'perl-regexp')
-  const sources = words.map(isFixed ? literal : isBasic ? fromBasic : String)
+  const sources = words.map(isFixed ? escapeRegex : isBasic ? fromBasic : String)
   const printsNames = get('l', 'files-with-matches', 'files-without-match', 'name-only') ?? (isGrep && get('L'))
   return {
     search: {
@@ -42,10 +43,11 @@ function grep(program: string, lists: string[][]): SearchCall {
 }
 
 function selectString({ lists }: Call): SearchCall {
-  const { get, operands } = parametersOf(lists, 'pattern path literalpath context include exclude encoding inputobject culture', 'simplematch casesensitive notmatch quiet')
+  const parameters = parametersOf(lists, 'pattern path literalpath context include exclude encoding inputobject culture', 'simplematch casesensitive notmatch quiet')
+  const { get, operands } = parameters
   const words = get('pattern') ?? operands.shift() ?? []
-  const pattern = get('notmatch') ? undefined : anyOf(get('simplematch') ? words.map(literal) : words, !get('casesensitive'))
-  return { search: { pattern, prints: 'lines', hasContext: hasContext(get('context')) }, files: get('path', 'literalpath') ?? operands.flat(), isQuiet: Boolean(get('quiet')) }
+  const pattern = get('notmatch') ? undefined : anyOf(get('simplematch') ? words.map(escapeRegex) : words, !get('casesensitive'))
+  return { search: { pattern, prints: 'lines', hasContext: hasContext(get('context')) }, files: pathsIn(parameters), isQuiet: Boolean(get('quiet')) }
 }
 
 function findstr({ args }: Call): SearchCall {
@@ -54,7 +56,7 @@ function findstr({ args }: Call): SearchCall {
   const phrases = args.flatMap((arg) => /^[-/]c:(.+)/i.exec(arg)?.[1] ?? [])
   const letters = args.filter((arg) => isOption(arg) && !arg.includes(':')).join('').toLowerCase()
   // Without /C:, each word of the first operand is a pattern of its own.
-  const sources = phrases.length > 0 ? phrases.map(letters.includes('r') ? fromBasic : literal) : (operands.shift() ?? '').split(' ').map(fromBasic)
+  const sources = phrases.length > 0 ? phrases.map(letters.includes('r') ? fromBasic : escapeRegex) : (operands.shift() ?? '').split(' ').map(fromBasic)
   const pattern = letters.includes('v') ? undefined : anyOf(sources, letters.includes('i'))
   return { search: { pattern, prints: letters.includes('m') ? 'names' : 'lines', hasContext: false }, files: operands, isQuiet: false }
 }
@@ -67,7 +69,7 @@ export function searchIn(condition: string): Search | undefined {
   if (comparisons.length === 0) return undefined
   const patterns = comparisons.flatMap(([, letterCase, operator, single, double]) => {
     const text = single ?? double ?? ''
-    const source = operator === undefined ? literal(text) : operator.toLowerCase() === 'like' ? text.split('*').filter(Boolean).map(literal).join('.*') : text
+    const source = operator === undefined ? escapeRegex(text) : operator.toLowerCase() === 'like' ? text.split('*').filter(Boolean).map(escapeRegex).join('.*') : text
     return anyOf([source], operator !== undefined && letterCase!.toLowerCase() !== 'c') ?? []
   })
   return { pattern: patterns.join('|') || undefined, prints: 'lines', hasContext: false }
@@ -79,10 +81,6 @@ function hasContext(counts: string[] | undefined): boolean {
 
 function anyOf(sources: string[], ignoresCase: boolean): string | undefined {
   return sources.filter(Boolean).map((source) => `(?${ignoresCase ? 'i' : ''}:${source})`).join('|') || undefined
-}
-
-function literal(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
 }
 
 /** In grep's basic syntax `\|` and `\(` are operators, and `|` and `(` are text. */

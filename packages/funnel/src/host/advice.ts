@@ -1,11 +1,9 @@
 // The one next step that a notice advises: a way to read a part of its spill, with a tool that the agent has.
 import { type Dialect, DIALECTS, SHELL_TOOLS } from '@dsh-context/shared/dsh/shells'
 import type { Output } from '../views/types.ts'
-import { EDITOR_ADVICE, READ_ADVICE } from './unwrap/file.ts'
+import { EDITOR_ADVICE, READ_ADVICE, READ_LINE_CHARS } from './unwrap/file.ts'
 
 const CONTEXT_TOOLS = ['context_grep', 'context_slice']
-/** The host's `read` shows no more of a line than this. */
-const READ_LINE_CHARS = 2000
 
 /** Windows PowerShell reads a file in the system's code page unless it is told otherwise. A notice's advice may hold no round brackets. */
 const GET_CONTENT = 'Get-Content -LiteralPath PATH -Encoding utf8'

@@ -99,7 +99,7 @@ async function findLines(stream: Stream, numbers: number[]): Promise<{ spans: Ma
   return { spans, lineCount: endsInLine ? line.number : line.number - 1 }
 }
 
-/** Adds to `places` where the shown pieces of one very long line stand. What cannot be found word for word is taken out of the rows. */
+/** Adds to `stretches` where the shown pieces of one very long line stand. What cannot be found word for word is taken out of the rows. */
 async function withPiecesFound(rows: Row[], number: number, file: string, line: Span, stretches: Span[]): Promise<Row[]> {
   const isShown = (row: Row): row is Extract<Row, { type: 'line' }> => row.type === 'line' && row.number === number
   const missing = new Set(rows.filter(isShown).flatMap(({ text }) => text.match(PIECE) ?? []).filter((piece) => piece !== CLIP_MARK))
@@ -129,7 +129,7 @@ async function eachBlock(file: string, { start, end }: Span, overlap: number, us
   }
 }
 
-/** The places with their margins, in order, and joined where they meet. */
+/** The stretches with their margins, in order, and joined where they meet. */
 function widened(stretches: Span[], margin: number, size: number): Span[] {
   const windows: Span[] = []
   for (const stretch of stretches.toSorted((a, b) => a.start - b.start)) {

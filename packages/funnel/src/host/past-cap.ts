@@ -5,7 +5,7 @@ import { parseRead, type ReadLine } from '@dsh-context/shared/numbering'
 import { planOf } from '../views/plan.ts'
 import { fieldsOf } from './call.ts'
 import type { FileSystem } from './services.ts'
-import { framedRead, unwrapRead } from './unwrap/file.ts'
+import { framedRead, READ_LINE_CHARS, unwrapRead } from './unwrap/file.ts'
 import type { Received, UnwrappedResult } from './unwrap/types.ts'
 
 interface ReadValue {
@@ -15,7 +15,6 @@ interface ReadValue {
 }
 
 const MAX_FILE_BYTES = 4 * 2 ** 20
-const READ_LINE_CHARS = 2000
 
 /** The value of a `read` with every line of the file. Undefined where the host read it all, or where a view would not go on past the cap. */
 export async function valuePastCap(host: Received, fs: FileSystem | undefined, signal: AbortSignal): Promise<object | undefined> {

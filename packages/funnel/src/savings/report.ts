@@ -1,5 +1,6 @@
 // The text of `/funnel`.
-import { formatBytes, formatCount, formatTokens, table } from '../figures.ts'
+import { formatCount } from '@dsh-context/shared/text'
+import { formatBytes, formatTokens, table } from '../figures.ts'
 import { counted } from '../text/notes.ts'
 import { isShortened, type Ledger, sumsOf, totalsOf } from './ledger.ts'
 

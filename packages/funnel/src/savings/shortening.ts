@@ -1,7 +1,7 @@
 // Tells from a logged result whether funnel shortened it, and how large it would otherwise have been.
 import { basename, dirname } from 'node:path'
-import { callCheck, hostSessionFolderName, noticeOf, OWN_ROW_MARK, type ParsedNotice, parseGap, parseNotice, parseSpillFileName, sessionFolderName, SPILL_FOLDER, toolInName } from '@dsh-context/shared'
-import { isThinlyNumbered, withAllNumbers } from '@dsh-context/shared/numbering'
+import { callCheck, hostSessionFolderName, noticeOf, type ParsedNotice, parseGap, parseNotice, parseSpillFileName, sessionFolderName, SPILL_FOLDER, toolInName } from '@dsh-context/shared'
+import { isOwnRow, isThinlyNumbered, withAllNumbers } from '@dsh-context/shared/numbering'
 import { estimateTokens } from './tokens.ts'
 
 export interface LoggedCall {
@@ -47,7 +47,7 @@ export function shorteningOf(result: string, call: LoggedCall, oldSpills: OldSpi
   const { stockChars, filePath, ...rest } = believed
   // The hidden text is not in the log, so it is taken to be like the lines that the view quotes.
   const rows = notice.totalLines === undefined ? [] : withAllNumbers(result).split('\n')
-  const quoted = rows.slice(rows.findIndex(parseNotice) + 1).filter((row) => !row.startsWith(OWN_ROW_MARK) && !parseGap(row))
+  const quoted = rows.slice(rows.findIndex(parseNotice) + 1).filter((row) => !isOwnRow(row))
   const sample = quoted.join('\n')
   const tokensPerChar = (estimateTokens(sample) + USUAL_WEIGHT_CHARS / USUAL_CHARS_PER_TOKEN) / (sample.length + USUAL_WEIGHT_CHARS)
   const stockLines = Math.round((stockChars * quoted.length) / Math.max(1, sample.length))

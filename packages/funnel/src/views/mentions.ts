@@ -1,5 +1,5 @@
 // Finds where an output holds what the user or the model has just been talking about.
-import { stemsIn } from './file/clues.ts'
+import { wordsOf } from '@dsh-context/shared'
 import type { Clue } from './types.ts'
 
 export interface Mention {
@@ -48,5 +48,5 @@ function termsOf(clues: readonly Clue[]): [string, Omit<Mention, 'at'>][] {
     }
   }
   const heaviest = [...terms].toSorted(([, a], [, b]) => b.weight - a.weight).slice(0, 2 * MAX_TERMS)
-  return heaviest.filter(([term, { isName }]) => isName || stemsIn(term).length > 0).slice(0, MAX_TERMS)
+  return heaviest.filter(([term, { isName }]) => isName || wordsOf(term).length > 0).slice(0, MAX_TERMS)
 }

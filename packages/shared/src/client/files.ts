@@ -61,7 +61,3 @@ export function useLinkedFile(findFile: FindFile, path: string | undefined, read
   useEffect(() => void (path !== undefined && open().catch(() => {})), [path, open])
   return path === undefined ? undefined : { ...state, path: state.absolutePath ?? path, open }
 }
-
-export function fileNameOf(path: string): string {
-  return path.split(/[\\/]/).at(-1)!
-}

@@ -1,9 +1,10 @@
 // A file's lines on the page, and the gap that unfolds into them a stretch at a time.
 import { IconChevronDownOutlineRegular, IconChevronUpOutlineRegular } from '@deepseek-ai/dsh-client-ui-primitives'
 import { memo, type ReactNode, useRef, useState } from 'react'
+import { formatCount } from '../text.ts'
 import { splitsPair } from '../view.ts'
 import type { LinkedFile } from './files.ts'
-import { figure, type SharedTranslate } from './strings.ts'
+import { type SharedTranslate } from './strings.ts'
 import type { FileLine } from './text-file.ts'
 
 /** A longer line shows this much at first, and four times more at each click. */
@@ -29,7 +30,7 @@ const Line = memo(({ number, text, isCurrent, pattern, t }: LineOptions & FileLi
   const more = (count: number): ReactNode =>
     count > 0 && (
       <button type="button" className="dcx-link dcx-action" onClick={() => setRoom(4 * room)}>
-        {t('moreChars', { count: figure(count) })}
+        {t('moreChars', { count: formatCount(count) })}
       </button>
     )
   return (

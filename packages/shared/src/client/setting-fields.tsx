@@ -2,7 +2,8 @@
 import { type FieldState, type FormActions, SettingsValueField, Switch, Tag } from '@deepseek-ai/dsh-client-ui-primitives'
 import type { ReactNode } from 'react'
 import type { ConfigFields, NumberField, SwitchField } from '../config/fields.ts'
-import { figure, type Translate } from './strings.ts'
+import { formatCount } from '../text.ts'
+import { type Translate } from './strings.ts'
 
 type Field = ConfigFields[string]
 
@@ -34,11 +35,11 @@ export function valueOf(text: string, field: Field): number | boolean | undefine
 
 export function describeBounds({ min, max }: NumberField, t: Translate<string>): string {
   if (min === undefined && max === undefined) return t('form.positive')
-  return max === undefined ? t('form.atLeast', { min: figure(min ?? 1) }) : t('form.between', { min: figure(min ?? 1), max: figure(max) })
+  return max === undefined ? t('form.atLeast', { min: formatCount(min ?? 1) }) : t('form.between', { min: formatCount(min ?? 1), max: formatCount(max) })
 }
 
 function describeDefault({ default: value, timesMaxChars, formUnit = 1 }: NumberField, t: Translate<string>): string {
-  if (value !== undefined) return figure(value / formUnit)
+  if (value !== undefined) return formatCount(value / formUnit)
   return timesMaxChars === undefined ? t('form.automatic') : t('form.timesMaxChars', { times: timesMaxChars })
 }
 

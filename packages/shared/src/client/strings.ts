@@ -8,8 +8,6 @@ export type Translate<Key extends string> = (key: Key, values?: Record<string, s
 /** The settings form needs a label and a hint for each of a plugin's fields. */
 export type FieldKey<Fields> = `${keyof Fields & string}${'' | '.hint'}`
 
-export const figure = (value: number): string => value.toLocaleString('en-US')
-
 const en = {
   expired: 'Expired',
   expiredWhy: 'This file has expired or was deleted.',

@@ -1,4 +1,5 @@
 // The lines of a file of any size, fetched a part at a time. Only a line feed ends a line, which is how gaps and citations count.
+import { escapeRegex } from '../text.ts'
 import { CONTROL_CHARACTER, ESCAPE_SEQUENCE, pictureOf } from '../view.ts'
 
 export interface FileLine {
@@ -30,7 +31,7 @@ export function readable(text: string): string {
 
 /** Finds `text` as it is written, in any letter case. */
 export function patternFor(text: string): RegExp {
-  return new RegExp(`(${text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')})`, 'i')
+  return new RegExp(`(${escapeRegex(text)})`, 'i')
 }
 
 /** One version of a file. It remembers how many lines end in each chunk, so a chunk is counted only once. */

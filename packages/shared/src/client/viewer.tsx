@@ -1,9 +1,10 @@
 // The dialog that "Full output" and citations open: a file from one line on, with a search and its path.
 import { Button, IconChevronDownOutlineRegular, IconChevronUpOutlineRegular, IconSearchOutlineRegular, Input, Modal, writeClipboard } from '@deepseek-ai/dsh-client-ui-primitives'
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react'
-import { fileNameOf, type LinkedFile } from './files.ts'
+import { fileNameOf, formatCount } from '../text.ts'
+import { type LinkedFile } from './files.ts'
 import { Fold, Lines } from './lines.tsx'
-import { figure, type SharedTranslate } from './strings.ts'
+import { type SharedTranslate } from './strings.ts'
 import { type FileLine, MAX_MATCHES, patternFor } from './text-file.ts'
 
 const LINES_BEFORE = 10
@@ -75,7 +76,7 @@ function Search({ file: { open }, query, current = 0, onQuery, onMatch, t }: Sea
   function status(): string {
     if (!lines) return t(found?.query === query ? 'readFailed' : 'loading')
     if (lines.length === 0) return t('search.none')
-    return t('search.place', { place: figure(lines.indexOf(current) + 1), count: figure(lines.length) + (lines.length === MAX_MATCHES ? '+' : '') })
+    return t('search.place', { place: formatCount(lines.indexOf(current) + 1), count: formatCount(lines.length) + (lines.length === MAX_MATCHES ? '+' : '') })
   }
 
   return (

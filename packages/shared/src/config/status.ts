@@ -1,4 +1,5 @@
 // What a running plugin tells its settings page about its config. The browser loads this too.
+import { formatCount } from '../text.ts'
 import type { NumberField } from './fields.ts'
 
 /** The page gets the status as one more value of the form, under this key. */
@@ -42,6 +43,6 @@ export function describeUnused({ key, why, detail }: UnusedValue): string {
 /** Empty where the number is used as it is. */
 export function unusedNumber(key: string, value: unknown, { timesMaxChars, usedUpTo = Infinity }: NumberField, maxChars: number = 0): UnusedValue[] {
   if (typeof value !== 'number') return []
-  if (timesMaxChars && value < maxChars) return [{ key, why: 'belowMaxChars', detail: maxChars.toLocaleString('en-US') }]
-  return value > usedUpTo ? [{ key, why: 'aboveLimit', detail: usedUpTo.toLocaleString('en-US') }] : []
+  if (timesMaxChars && value < maxChars) return [{ key, why: 'belowMaxChars', detail: formatCount(maxChars) }]
+  return value > usedUpTo ? [{ key, why: 'aboveLimit', detail: formatCount(usedUpTo) }] : []
 }

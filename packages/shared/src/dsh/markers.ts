@@ -1,5 +1,6 @@
 // The lines that DSH puts around an output, and its words for what it has cut.
 import type { Loss } from '../notice.ts'
+import { escapeRegex } from '../text.ts'
 import { PRUNED_MARK } from './context.ts'
 import { hostFileKindOf } from './paths.ts'
 
@@ -29,7 +30,7 @@ export const JOB_CUT = /\n\[some output was dropped from memory; full output: (.
 /** After the hits or paths of a search that the host has capped. */
 export const SEARCH_CUT = /\n\n\([^\n]*(?:could not be saved|result stored at)[^\n]*\)$/
 /** A line that the host puts where it has cut a stream, a job's output or a whole result, or has pruned one. */
-export const HOST_CUT_LINE = new RegExp(String.raw`^(?:\[output truncated; |\[some output was dropped |${PRUNED_MARK.trim().replace(/[[\].]/g, '\\$&')}|\[\.\.\.\]$|\(Omitted \d+ bytes\. )`)
+export const HOST_CUT_LINE = new RegExp(String.raw`^(?:\[output truncated; |\[some output was dropped |${escapeRegex(PRUNED_MARK.trim())}|\[\.\.\.\]$|\(Omitted \d+ bytes\. )`)
 const NAMES_STREAMS = /^\[(?:output truncated|some output was dropped from memory); full output: (.*)\]$/gm
 const NAMES_STORED = /^\([^\n]{0,200}? result stored at: (.+?[\\/]session-[0-9a-f]{12}[\\/][\w.~-]+)\. /gm
 /** The last line of a result that the host's cap has cut to its head and tail. From 0.2 there is a gap between the two. */

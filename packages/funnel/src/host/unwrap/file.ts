@@ -8,6 +8,8 @@ import type { Received, UnwrappedResult } from './types.ts'
 
 const EDITOR_OPENING = /^Here's the content of ([^\n]{1,4096}) with line numbers \(which has a total of (\d+) lines\):\n/
 
+/** The host's `read` shows no more of a line than this. */
+export const READ_LINE_CHARS = 2000
 export const READ_ADVICE = 'read with offset and limit'
 export const EDITOR_ADVICE = 'str_replace_editor view with view_range'
 

@@ -1,5 +1,6 @@
 // What the conversation says about one file: its names, its lines and its words.
 import { forEachYielding, wordsOf, yielder } from '@dsh-context/shared'
+import { fileNameOf } from '@dsh-context/shared/text'
 import { reportOf } from '../../lines/read.ts'
 import { FAILURE_WORD } from '../../text/clean.ts'
 import { detach } from '../../text/lines.ts'
@@ -52,7 +53,7 @@ export function stemsIn(text: string): string[] {
 /** `path` is given only where the lines have the file's own numbers. */
 export async function pointersIn(clues: readonly Clue[], lines: readonly string[], path: string | undefined): Promise<Pointers> {
   const pointers: Pointers = { names: namesIn(clues), cited: new Map(), quoted: new Map(), words: new Map() }
-  const fileName = path?.split(/[\\/]/).at(-1)
+  const fileName = path && fileNameOf(path)
   // A line that the file has twice gets the index -1.
   const lineWith = new Map<string, number>()
   for (const [at, text] of lines.map((line) => line.trim()).entries()) if (text.length >= MIN_QUOTE_CHARS) lineWith.set(text, lineWith.has(text) ? -1 : at)

@@ -25,7 +25,7 @@ type Worth = keyof typeof SHARES
 /** How many values of a kind a row shows, whatever its room. */
 const DUE: Partial<Record<Worth, number>> = { problem: 3, name: 1, standout: 2, written: 1 }
 
-export function hasWrittenKey({ key, type }: JsonNode): boolean {
+function hasWrittenKey({ key, type }: JsonNode): boolean {
   return type === 'string' && WRITTEN_KEY.test(`${key}`)
 }
 

@@ -229,7 +229,7 @@ export class LineBuffer {
   }
 }
 
-export function countsAfter({ report }: Line, before: RoleCounts, times = 1): RoleCounts {
+function countsAfter({ report }: Line, before: RoleCounts, times = 1): RoleCounts {
   const role = report?.role
   return role === 'test' || role === 'error' || role === 'warning' ? { ...before, [role]: before[role] + times } : before
 }

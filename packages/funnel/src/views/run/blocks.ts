@@ -130,7 +130,8 @@ export function parentLine(lines: readonly Line[], block: Block): Line | undefin
   const { rule, lines: [first] } = block
   const { body, reading } = first!
   const pointsUp = body.startsWith('^')
-  if (labelOf(block)) return labelOf(block)
+  const label = labelOf(block)
+  if (label) return label
   if (!pointsUp && (reading.indent < 2 || rule.role === 'test' || rule.role === 'hint')) return undefined
   for (const line of neighbours(lines, first!, -1, rule.diagnostic ? MAX_LINES_TO_PARENT : 30)) {
     // Right-aligned line numbers vary the indentation, so the parent must stand well to the left.

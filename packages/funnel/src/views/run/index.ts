@@ -13,7 +13,7 @@ import type { Limits, NoteRow, Output, Selection } from '../types.ts'
 import { countFailures, identify } from './count.ts'
 import { digestOf, rerunRows } from './digest.ts'
 import { type Failure, Failures } from './failures.ts'
-import { isEmptyLabel, SHORT_PART } from './offer-ends.ts'
+import { charsOf, isEmptyLabel, SHORT_PART } from './offer-ends.ts'
 import { rank, type RunState } from './rank.ts'
 
 const FLOOD_LINES = 20_000
@@ -48,7 +48,7 @@ export async function selectRun(output: Output, plan: Plan, limits: Limits, budg
   const { bulks, ids } = rank(run, () => (isFlooded() || !failures.all.every(isCounted) ? undefined : identify(failures)))
 
   // The room of a command with several parts is for the other parts, and not for more repeats of a failure.
-  const partChars = (plan.hasParts ? buffer.lines : []).reduce((chars, { why, reading }) => chars + (why === SHORT_PART ? reading.text.length + 1 : 0), 0)
+  const partChars = plan.hasParts ? charsOf(buffer.lines.filter(({ why }) => why === SHORT_PART)) : 0
   if (plan.kind === 'log' && plan.failed && plan.hasParts && !plan.asksForReport && budgetChars > limits.maxChars) run.budgetChars -= Math.max(0, limits.maxChars - (partChars > limits.maxChars * FREE_PARTS_SHARE ? partChars : 0))
   const notes = ids?.size && isComparable(output.previousFailures, ids) ? rerunRows(ids, output.previousFailures) : []
   if (buffer.wrapping.hasCiStamps) notes.push(ownRow(UNSTAMPED))

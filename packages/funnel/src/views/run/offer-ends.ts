@@ -31,7 +31,7 @@ const MAX_CLOSING_REPEATS = 30
 /** One of many labels says nothing if all under it is routine. */
 export const isEmptyLabel = (lines: readonly Line[], line: Line): boolean => line.role === 'heading' && line.isRepeat && lines[line.index + 1]?.isRoutine === true
 
-const charsOf = (lines: readonly Line[]): number => lines.reduce((chars, { reading }) => chars + reading.text.length + 1, 0)
+export const charsOf = (lines: readonly Line[]): number => lines.reduce((chars, { reading }) => chars + reading.text.length + 1, 0)
 
 /** What follows a runner's last word is clean-up, whose exits explain nothing. */
 export function failedExits(reports: readonly Line[]): Line[] {

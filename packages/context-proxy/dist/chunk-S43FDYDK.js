@@ -21,7 +21,7 @@ import {
   streamFilesOf,
   textForGuards,
   textForModel
-} from "./chunk-P33Z65WG.js";
+} from "./chunk-RKYBBUYO.js";
 
 // packages/context-proxy/src/paging/limits.ts
 var DEFAULT_RESULT_CHARS = 8e3;

@@ -2,7 +2,7 @@
 import {
   groupBy,
   pageOfMatches
-} from "./chunk-I2ZOVVQ5.js";
+} from "./chunk-ZMIMBMUZ.js";
 import {
   compare
 } from "./chunk-NEF7WO5N.js";
@@ -15,13 +15,13 @@ import {
   mayRepeat,
   parentHint,
   spellings
-} from "./chunk-CEMQX5TB.js";
+} from "./chunk-4CLNMJJW.js";
 import {
   chunksOf,
   isGarbled,
   notesOnEncoding,
   readHead
-} from "./chunk-YX5JL4CV.js";
+} from "./chunk-DQKSBXYU.js";
 import {
   DEFAULT_RESULT_CHARS,
   PageLimits,
@@ -31,7 +31,7 @@ import {
   pointersOf,
   requireSpill,
   searchableSpills
-} from "./chunk-D35VXJS4.js";
+} from "./chunk-S43FDYDK.js";
 import {
   CI_STAMP,
   CLIP_MARK,
@@ -66,7 +66,7 @@ import {
   splitMarkers,
   stripEscapes,
   unescapeJson
-} from "./chunk-P33Z65WG.js";
+} from "./chunk-RKYBBUYO.js";
 
 // packages/context-proxy/src/grep/hits.ts
 var LINE_CHARS = 500;

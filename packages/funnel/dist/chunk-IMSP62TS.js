@@ -2,9 +2,10 @@
 import {
   OWN_ROW_MARK,
   dialectOf,
+  escapeRegex,
   parseGap,
   readCommand
-} from "./chunk-EQBWO2QZ.js";
+} from "./chunk-YQKCWAGZ.js";
 
 // packages/shared/src/dsh/context.ts
 var PRUNED_MARK = "\n\n[... tool result middle pruned ...]\n\n";
@@ -82,7 +83,7 @@ var LOST_BEGINNING = /^<response clipped><NOTE>The beginning [^<]{0,300}<\/NOTE>
 var CLIPPED_END = /<response clipped><NOTE>To save on context [^<]{0,300}<\/NOTE>\n?$/;
 var JOB_CUT = /\n\[some output was dropped from memory; full output: (.*)\]/;
 var SEARCH_CUT = /\n\n\([^\n]*(?:could not be saved|result stored at)[^\n]*\)$/;
-var HOST_CUT_LINE = new RegExp(String.raw`^(?:\[output truncated; |\[some output was dropped |${PRUNED_MARK.trim().replace(/[[\].]/g, "\\$&")}|\[\.\.\.\]$|\(Omitted \d+ bytes\. )`);
+var HOST_CUT_LINE = new RegExp(String.raw`^(?:\[output truncated; |\[some output was dropped |${escapeRegex(PRUNED_MARK.trim())}|\[\.\.\.\]$|\(Omitted \d+ bytes\. )`);
 var MAX_CLOSING_LINES = 6;
 var MAX_MARKER_CHARS = 700;
 function streamCutMarker(file) {
@@ -2456,6 +2457,7 @@ export {
   parseRead,
   withAllNumbers,
   withFewNumbers,
+  isOwnRow,
   fieldsOf,
   fileReadBy,
   isRangedRead,

@@ -10,7 +10,7 @@ import {
   splitMarkers,
   stripEscapes,
   unescapeJson
-} from "./chunk-P33Z65WG.js";
+} from "./chunk-RKYBBUYO.js";
 
 // packages/context-proxy/src/history/unsearched.ts
 var MAX_NAMED = 3;

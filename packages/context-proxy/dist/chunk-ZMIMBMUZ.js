@@ -3,7 +3,7 @@ import {
   largestFitting,
   noRoom,
   noteOf
-} from "./chunk-D35VXJS4.js";
+} from "./chunk-S43FDYDK.js";
 
 // packages/shared/src/group.ts
 function groupBy(items, keyOf) {

@@ -210,6 +210,14 @@ function wholeStreamsOf(jobs, id, owner) {
   return [whole("stdout"), whole("stderr")];
 }
 
+// packages/shared/src/text.ts
+function escapeRegex(text) {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+function formatCount(count) {
+  return count.toLocaleString("en-US");
+}
+
 // packages/shared/src/dsh/paths.ts
 import { createHash } from "node:crypto";
 var HOST_SPILL_PATH = /(?:^|[\\/])session-[0-9a-f]{12}[\\/][0-9a-f]{12}-[\w.~-]+$/;
@@ -236,7 +244,7 @@ var TIMEOUT_OPENING = /^Your command timed out after \d+ seconds[^\n]{0,200}\n/;
 var LOST_BEGINNING = /^<response clipped><NOTE>The beginning [^<]{0,300}<\/NOTE>\n/;
 var CLIPPED_END = /<response clipped><NOTE>To save on context [^<]{0,300}<\/NOTE>\n?$/;
 var SEARCH_CUT = /\n\n\([^\n]*(?:could not be saved|result stored at)[^\n]*\)$/;
-var HOST_CUT_LINE = new RegExp(String.raw`^(?:\[output truncated; |\[some output was dropped |${PRUNED_MARK.trim().replace(/[[\].]/g, "\\$&")}|\[\.\.\.\]$|\(Omitted \d+ bytes\. )`);
+var HOST_CUT_LINE = new RegExp(String.raw`^(?:\[output truncated; |\[some output was dropped |${escapeRegex(PRUNED_MARK.trim())}|\[\.\.\.\]$|\(Omitted \d+ bytes\. )`);
 var NAMES_STREAMS = /^\[(?:output truncated|some output was dropped from memory); full output: (.*)\]$/gm;
 var NAMES_STORED = /^\([^\n]{0,200}? result stored at: (.+?[\\/]session-[0-9a-f]{12}[\\/][\w.~-]+)\. /gm;
 var CAP_NOTICE = /(?:^|\n\n)\(Omitted \d+ bytes\. [^\n]*/g;
@@ -870,9 +878,6 @@ function countBreaks(text, end = text.length) {
 }
 function isInQuestion(text, at) {
   return /^[^.!\n。]*[?？]/.test(text.slice(at));
-}
-function escapeRegex(text) {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 function phrase(text, caseSensitive = false) {
   const words = text.trim().split(/\s+/).map(escapeRegex).join("\\s+");
@@ -3586,6 +3591,8 @@ export {
   recapMessage,
   serviceLookup,
   readEvents,
+  escapeRegex,
+  formatCount,
   hostSessionFolderName,
   hostFileKindOf,
   HOST_CUT_LINE,
@@ -3672,7 +3679,6 @@ export {
   lastBytes,
   countBreaks,
   isInQuestion,
-  escapeRegex,
   phrase,
   SURFACES,
   TEXT_TYPES,

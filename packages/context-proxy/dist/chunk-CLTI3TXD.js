@@ -5,7 +5,7 @@ import {
   firstBytes,
   lastBytes,
   withMargins
-} from "./chunk-P33Z65WG.js";
+} from "./chunk-RKYBBUYO.js";
 
 // packages/context-proxy/src/search/guards.ts
 var OWN_ROW = "\0";

@@ -15,6 +15,17 @@ var FIELDS = {
   spillMaxDays: { default: 30, allowsFraction: true }
 };
 
+// packages/shared/src/text.ts
+function escapeRegex(text) {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+function formatCount(count) {
+  return count.toLocaleString("en-US");
+}
+function fileNameOf(path) {
+  return path.split(/[\\/]/).at(-1);
+}
+
 // packages/shared/src/view.ts
 var CLIP_MARK = "[\u2026]";
 var OWN_ROW_MARK = "\xBB ";
@@ -298,7 +309,7 @@ var ALIASES = new Map(
   }).flatMap(([cmdlet, aliases]) => aliases.split(" ").map((alias) => [alias, cmdlet]))
 );
 function callOf([first, ...lists], dialect) {
-  const name = (first?.[0] ?? "").split(/[\\/]/).at(-1).toLowerCase();
+  const name = fileNameOf(first?.[0] ?? "").toLowerCase();
   const program = dialect === "pwsh" && ALIASES.get(name) || name.replace(/\.(?:exe|cmd|bat)$/, "");
   const own = program === "git" ? afterGitOptions(lists) : lists;
   const args = own.flat();
@@ -366,6 +377,9 @@ function valuesIn(found, name) {
 }
 function argumentsOf(found, operands) {
   return { operands, get: (...names) => names.some((name) => found.has(name)) ? names.flatMap((name) => found.get(name) ?? []) : void 0 };
+}
+function pathsIn({ get, operands }) {
+  return get("path", "literalpath") ?? operands.flat();
 }
 
 // packages/funnel/src/command/programs.ts
@@ -479,7 +493,7 @@ function grep(program, lists) {
   const words = get("e", "regexp") ?? (get("f", "file") ? [] : operands.splice(0, 1).map(String));
   const isFixed = program === "fgrep" || get("F", "fixed-strings");
   const isBasic = isGrep && program !== "egrep" && !get("E", "P", "extended-regexp", "perl-regexp");
-  const sources = words.map(isFixed ? literal : isBasic ? fromBasic : String);
+  const sources = words.map(isFixed ? escapeRegex : isBasic ? fromBasic : String);
   const printsNames = get("l", "files-with-matches", "files-without-match", "name-only") ?? (isGrep && get("L"));
   return {
     search: {
@@ -494,17 +508,18 @@ function grep(program, lists) {
   };
 }
 function selectString({ lists }) {
-  const { get, operands } = parametersOf(lists, "pattern path literalpath context include exclude encoding inputobject culture", "simplematch casesensitive notmatch quiet");
+  const parameters = parametersOf(lists, "pattern path literalpath context include exclude encoding inputobject culture", "simplematch casesensitive notmatch quiet");
+  const { get, operands } = parameters;
   const words = get("pattern") ?? operands.shift() ?? [];
-  const pattern = get("notmatch") ? void 0 : anyOf2(get("simplematch") ? words.map(literal) : words, !get("casesensitive"));
-  return { search: { pattern, prints: "lines", hasContext: hasContext(get("context")) }, files: get("path", "literalpath") ?? operands.flat(), isQuiet: Boolean(get("quiet")) };
+  const pattern = get("notmatch") ? void 0 : anyOf2(get("simplematch") ? words.map(escapeRegex) : words, !get("casesensitive"));
+  return { search: { pattern, prints: "lines", hasContext: hasContext(get("context")) }, files: pathsIn(parameters), isQuiet: Boolean(get("quiet")) };
 }
 function findstr({ args }) {
   const isOption = (arg) => /^[-/](?:[a-z/]{1,12}$|[a-z]:)/i.test(arg);
   const operands = args.filter((arg) => !isOption(arg));
   const phrases = args.flatMap((arg) => /^[-/]c:(.+)/i.exec(arg)?.[1] ?? []);
   const letters = args.filter((arg) => isOption(arg) && !arg.includes(":")).join("").toLowerCase();
-  const sources = phrases.length > 0 ? phrases.map(letters.includes("r") ? fromBasic : literal) : (operands.shift() ?? "").split(" ").map(fromBasic);
+  const sources = phrases.length > 0 ? phrases.map(letters.includes("r") ? fromBasic : escapeRegex) : (operands.shift() ?? "").split(" ").map(fromBasic);
   const pattern = letters.includes("v") ? void 0 : anyOf2(sources, letters.includes("i"));
   return { search: { pattern, prints: letters.includes("m") ? "names" : "lines", hasContext: false }, files: operands, isQuiet: false };
 }
@@ -514,7 +529,7 @@ function searchIn(condition) {
   if (comparisons.length === 0) return void 0;
   const patterns = comparisons.flatMap(([, letterCase, operator, single, double]) => {
     const text = single ?? double ?? "";
-    const source = operator === void 0 ? literal(text) : operator.toLowerCase() === "like" ? text.split("*").filter(Boolean).map(literal).join(".*") : text;
+    const source = operator === void 0 ? escapeRegex(text) : operator.toLowerCase() === "like" ? text.split("*").filter(Boolean).map(escapeRegex).join(".*") : text;
     return anyOf2([source], operator !== void 0 && letterCase.toLowerCase() !== "c") ?? [];
   });
   return { pattern: patterns.join("|") || void 0, prints: "lines", hasContext: false };
@@ -524,9 +539,6 @@ function hasContext(counts) {
 }
 function anyOf2(sources, ignoresCase) {
   return sources.filter(Boolean).map((source) => `(?${ignoresCase ? "i" : ""}:${source})`).join("|") || void 0;
-}
-function literal(text) {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 function fromBasic(pattern) {
   return pattern.replace(/\\.|[(){}|+?]/g, (token) => {
@@ -602,9 +614,6 @@ function ownBoundsOf({ line }) {
 }
 function boundsOfIndex(index) {
   return { wantsEnd: /^[(\s]*(?:-\d|\$\w+\.(?:count|length)\s*-)/i.test(index) };
-}
-function pathsIn({ get, operands }) {
-  return get("path", "literalpath") ?? operands.flat();
 }
 function headOrTail({ program, lists }) {
   const { get, operands } = optionsOf(lists, /^(?:[nc]|lines|bytes)$/);
@@ -1209,6 +1218,9 @@ function counted(count, one, many = `${one}s`) {
 }
 
 export {
+  escapeRegex,
+  formatCount,
+  fileNameOf,
   CLIP_MARK,
   OWN_ROW_MARK,
   ESCAPE_SEQUENCE,

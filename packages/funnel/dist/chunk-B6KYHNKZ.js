@@ -33,16 +33,17 @@ import {
   stringifyPrimitive,
   superRefine,
   transform
-} from "./chunk-NJQPKKXI.js";
+} from "./chunk-IMSP62TS.js";
 import {
   DEFAULT_KEEP_PATTERNS,
   FIELDS,
   forEachYielding,
+  formatCount,
   keepPatternProblem,
   loadLibrary,
   readCommand,
   yielder
-} from "./chunk-EQBWO2QZ.js";
+} from "./chunk-YQKCWAGZ.js";
 
 // node_modules/.pnpm/zod@4.6.7/node_modules/zod/v4/locales/en.js
 var error = () => {
@@ -376,9 +377,6 @@ async function removeSession({ folder, lastUsedMs }, signal) {
 
 // packages/funnel/src/figures.ts
 var BYTE_UNITS = ["B", "KiB", "MiB", "GiB", "TiB"];
-function formatCount(count) {
-  return count.toLocaleString("en-US");
-}
 function formatTokens(tokens) {
   return formatCount(Number(tokens.toPrecision(3)));
 }
@@ -534,7 +532,6 @@ export {
   pastRetention,
   removeSpills,
   Config,
-  formatCount,
   formatTokens,
   formatBytes,
   table,

@@ -6,16 +6,16 @@ import {
   formatNotice,
   parseRead,
   splitClipped
-} from "./chunk-NJQPKKXI.js";
+} from "./chunk-IMSP62TS.js";
 import {
   curate,
   renderRows,
   spillContent,
   textOf
-} from "./chunk-DZHRU3BY.js";
+} from "./chunk-H6XN5NWV.js";
 import {
   CLIP_MARK
-} from "./chunk-EQBWO2QZ.js";
+} from "./chunk-YQKCWAGZ.js";
 
 // packages/funnel/src/host/unwrap/plain.ts
 function unwrapPlain({ text }, form, closing = "") {
@@ -56,6 +56,7 @@ ${heading}${body}${ending}`.toWellFormed();
 
 // packages/funnel/src/host/unwrap/file.ts
 var EDITOR_OPENING = /^Here's the content of ([^\n]{1,4096}) with line numbers \(which has a total of (\d+) lines\):\n/;
+var READ_LINE_CHARS = 2e3;
 var READ_ADVICE = "read with offset and limit";
 var EDITOR_ADVICE = "str_replace_editor view with view_range";
 function unwrapRead({ text, value }) {
@@ -95,7 +96,6 @@ function fileOutput(path, lines, gutter) {
 
 // packages/funnel/src/host/advice.ts
 var CONTEXT_TOOLS = ["context_grep", "context_slice"];
-var READ_LINE_CHARS = 2e3;
 var GET_CONTENT = "Get-Content -LiteralPath PATH -Encoding utf8";
 var CHARACTERS = { bash: "cut -c A-B", pwsh: `${GET_CONTENT} -Raw | ForEach-Object Substring A N` };
 function adviceFor(has, output, where) {
@@ -126,6 +126,7 @@ function holds({ text, stderr }, pattern) {
 
 export {
   unwrapPlain,
+  READ_LINE_CHARS,
   unwrapRead,
   framedRead,
   unwrapEditor,

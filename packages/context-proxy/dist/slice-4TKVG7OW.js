@@ -5,7 +5,7 @@ import {
   openSpill,
   readAt,
   undecodedIn
-} from "./chunk-YX5JL4CV.js";
+} from "./chunk-DQKSBXYU.js";
 import {
   DEFAULT_RESULT_CHARS,
   PageLimits,
@@ -15,7 +15,7 @@ import {
   noteOf,
   originOfSpill,
   requireSpill
-} from "./chunk-D35VXJS4.js";
+} from "./chunk-S43FDYDK.js";
 import {
   Drafted,
   charBoundary,
@@ -32,7 +32,7 @@ import {
   surfaceForModel,
   utf8Boundary,
   withMargins
-} from "./chunk-P33Z65WG.js";
+} from "./chunk-RKYBBUYO.js";
 
 // packages/context-proxy/src/paging/items.ts
 var NAMED_CHARS = 32e3;

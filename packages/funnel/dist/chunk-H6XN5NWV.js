@@ -9,6 +9,7 @@ import {
   SPELT_COLOUR,
   charsOf,
   counted,
+  fileNameOf,
   forEachYielding,
   formatGap,
   keepMatcher,
@@ -19,7 +20,7 @@ import {
   readCommand,
   splitsPair,
   yielder
-} from "./chunk-EQBWO2QZ.js";
+} from "./chunk-YQKCWAGZ.js";
 
 // packages/funnel/src/text/text.ts
 import { setImmediate } from "node:timers/promises";
@@ -1021,6 +1022,100 @@ function lookFurther(reading) {
   reading.focus = at;
 }
 
+// packages/funnel/src/views/mentions.ts
+var TERM = /`?[A-Za-z@][\w@./-]{1,60}\w/g;
+var NAME = /^`|[a-z][A-Z]|\w[-_./]\w|\d/;
+var MIN_CLUE_WEIGHT = 0.3;
+var MAX_CLUE_CHARS = 4e3;
+var MAX_TERMS = 60;
+var MAX_MENTIONS = { name: 16, word: 4 };
+var WORD_WEIGHT = 0.6;
+var termsByClues = /* @__PURE__ */ new WeakMap();
+function namedIn(text, clues) {
+  if (!termsByClues.has(clues)) termsByClues.set(clues, termsOf(clues));
+  const lower = [text.toLowerCase(), text].find(({ length }) => length === text.length);
+  return termsByClues.get(clues).flatMap(([term, { weight, isName }]) => {
+    const most = isName ? MAX_MENTIONS.name : MAX_MENTIONS.word;
+    const offsets = [];
+    for (let at = lower.indexOf(term); at >= 0 && offsets.length <= most; at = lower.indexOf(term, at + term.length)) {
+      if (!(isName ? /[a-z\d]/ : /[\w-]/).test((lower[at - 1] ?? "") + (lower[at + term.length] ?? ""))) offsets.push(at);
+    }
+    return offsets.length > most ? [] : offsets.map((at, earlier) => ({ at, isName, weight: weight / (1 + earlier / 12) }));
+  });
+}
+function termsOf(clues) {
+  const terms = /* @__PURE__ */ new Map();
+  for (const clue of clues.filter(({ isOutput, weight }) => !isOutput && weight >= MIN_CLUE_WEIGHT)) {
+    if (terms.size > 2 * MAX_TERMS) break;
+    for (const written of clue.text.slice(0, MAX_CLUE_CHARS).match(TERM) ?? []) {
+      const [term, isName] = [written.replace("`", "").toLowerCase(), NAME.test(written)];
+      const weight = Math.sqrt(clue.weight) * (isName ? 1 : WORD_WEIGHT);
+      if (weight > (terms.get(term)?.weight ?? 0)) terms.set(term, { weight, isName });
+    }
+  }
+  const heaviest = [...terms].toSorted(([, a], [, b]) => b.weight - a.weight).slice(0, 2 * MAX_TERMS);
+  return heaviest.filter(([term, { isName }]) => isName || wordsOf(term).length > 0).slice(0, MAX_TERMS);
+}
+
+// packages/funnel/src/views/data/entries.ts
+var TOP_FOLDER = "./";
+var FOLDER_HEADING = /^(?: +(?:Directory|目录)[:：] ?(.*)|((?:[A-Za-z]:)?[^:]*[^:\s]):)$/;
+var NO_ENTRY = /^(?:$|total \d|\d+ director(?:y|ies)\b|\w+ *: )/;
+var TREE_ENTRY = /^((?:[│|][ \u00a0]{3}| {4})*)[├└|`][─-]{2} /;
+var COLUMNS = /^ *[\d.,]+\w?[\t ]+(?=[./])|^[\d.,]+\w?\t|^[-dl][-rwxsStT]{9}.{0,120}? \d\d(?::\d\d|\d\d) +(?!\d+ [A-Z][a-z]{2} |[A-Z][a-z]{2} +\d)/;
+var NO_FOLDER = /\t| {2}|\d:\d\d|(?:^| )\d+[ /]\d|^\d+ /;
+var UNDERLINE = /^ *-{2,}(?: +-{2,})*\r?$/m;
+var MODE = /^[-dl][-a-z]{4,9} /;
+var PATH_CELL = /^(?:[A-Za-z]:|\.{0,2})[/\\].*?(?= {2}| [\d/]+(?: |$)|$)/;
+function entryLocator(head) {
+  const hasTables = UNDERLINE.test(head);
+  const branch = [];
+  let heading;
+  let [above, spelt] = ["", ""];
+  let lastColumn;
+  return (line) => {
+    const [, directory, folderLine] = line.endsWith(":") || line.startsWith(" ") ? FOLDER_HEADING.exec(line) ?? [] : [];
+    const rest = above !== "" && line !== "" ? spelt + ([79, 80, 119, 120].includes(above.length) || /[/\\]$/.test(above) ? "" : " ") + line.trim() : void 0;
+    above = directory !== void 0 || rest !== void 0 ? line : "";
+    spelt = (rest ?? directory ?? folderLine ?? "").trim();
+    if (above !== "" || spelt !== "") return void (heading = spelt.replace(/[/\\]?$/, spelt.includes("\\") ? "\\" : "/"));
+    if (hasTables) {
+      if (line === "" || UNDERLINE.test(line)) return void (lastColumn = line === "" ? void 0 : line.lastIndexOf(" ") + 1);
+      if (lastColumn === void 0) return void 0;
+      if (line.startsWith(" ".repeat(Math.max(1, lastColumn)))) return { path: NO_PATH, role: "rest", opening: "", textAt: 0, isPadded: true };
+      if (heading && MODE.test(line)) return { path: heading, role: "item", opening: "", textAt: lastColumn, isPadded: true };
+      const folder2 = folderOf(PATH_CELL.exec(line)?.[0] ?? "");
+      return { path: folder2, role: "item", opening: folder2, textAt: 0, isPadded: true };
+    }
+    if (NO_ENTRY.test(line)) return void 0;
+    const [twig, indent] = TREE_ENTRY.exec(line) ?? [];
+    if (twig !== void 0) {
+      branch.length = indent.length / 4;
+      const path = branch.join("") || TOP_FOLDER;
+      branch.push(line.slice(twig.length).replace(/\/?$/, "/"));
+      return { path, role: "item", opening: "", textAt: twig.length };
+    }
+    const textAt = COLUMNS.exec(line)?.[0].length ?? 0;
+    const folder = folderOf(line.slice(textAt, line.includes(" -> ") ? line.indexOf(" -> ") : -1));
+    if (!heading && NO_FOLDER.test(folder)) return { path: NO_PATH, role: "item", opening: "", textAt };
+    return { path: heading ?? (folder || TOP_FOLDER), role: "item", opening: textAt === 0 && !heading ? folder : "", textAt, isPadded: MODE.test(line) };
+  };
+}
+
+// packages/funnel/src/views/kind/names.ts
+var SOURCE_EXTENSIONS = "c cc cpp cxx h hh hpp m mm cu cs java kt kts scala groovy gradle go rs swift zig dart js jsx mjs cjs ts tsx mts cts vue svelte astro py pyi pyx rb php pl pm lua r jl ex exs erl hs ml fs clj el sh bash zsh ps1 bat sql proto graphql tf cmake mk nix sol css scss less html htm xml yml yaml toml ini cfg conf cnf properties diff patch";
+var SORTS = [
+  ["source", new RegExp(`(?:\\.(?:${SOURCE_EXTENSIONS.replaceAll(" ", "|")})|(?:^|[\\\\/])(?:makefile|dockerfile|gemfile|rakefile))$`, "i")],
+  ["prose", /\.(?:md|mdx|markdown|rst|adoc|tex)$/i],
+  ["text", /\.(?:csv|tsv|json|lock)$/i],
+  ["log", /\.log(?:\.\d{1,3})?$/i]
+];
+function sortOfFiles(paths) {
+  const sorts = new Set(paths.flatMap((path) => SORTS.find(([, pattern2]) => pattern2.test(path))?.[0] ?? []));
+  if (sorts.has("log")) return sorts.size === 1 ? "log" : void 0;
+  return sorts.has("source") ? "source" : [...sorts][0];
+}
+
 // packages/funnel/src/views/kind/sample.ts
 var RUNS_PER_END = 5;
 var RUN_LINES = 24;
@@ -1159,511 +1254,6 @@ function inStep(line, found) {
   const { count } = line.pattern.all;
   const end = found.findIndex(({ pattern: pattern2 }) => pattern2 === line.pattern || !pattern2 || Math.abs(pattern2.all.count - count) > count / 5);
   return found.slice(0, Math.min(end < 0 ? Infinity : end, MAX_HEADS));
-}
-
-// packages/funnel/src/views/file/languages.ts
-var IN_STRING = "\0";
-var CONFLICT_MARK = /^(?:[<>|]{7} .*|={7}$)/;
-var SLASHES = /\/\/.*|\/\*[^]*?(?:\*\/|(?![^]))/;
-var HASH = /#(?<!\S#)(?!\[).*/;
-var DASHES = /--\[\[[^]*?(?:\]\]|(?![^]))|--.*/;
-var BLOCK_COMMENT = /^=[a-z][^]*?(?:^=(?:cut|end)|(?![^]))|<#[^]*?(?:#>|(?![^]))/;
-var DIRECTIVE = /#(?<=^[ \t]*#)(?! *define)(?:.*\\\r?\n)*.*/;
-var MACRO_BODY = /[ \t(](?<=^[ \t]*# *define[ \t]+\w+.)(?:.*\\\r?\n)*.*/;
-var QUOTED = /"[^"\\\n]*(?:\\[^][^"\\\n]*)*"|'[^'\\\n]*(?:\\[^][^'\\\n]*)*'|\\./;
-var OVER_LINES = /"[^"\\]*(?:\\[^][^"\\]*)*"/;
-var TRIPLE = /"""(?:\\[^]|[^\\])*?"""|'''(?:\\[^]|[^\\])*?'''/;
-var HERE_DOCUMENT = /<<(?<![\w<]<<)(?:[-~<] ?|(?=[A-Z'"\\])| (?<=\bcat\b.{0,80}))\\?['"]?(?<word>[A-Za-z_]\w*)[^]*?(?:^[ \t]*\k<word>\b|(?![^]))/;
-var REGEX = /\/(?<=(?:[(,=:[!&|?{;~>\n]|return|when)[ \t]{0,40}\/)(?:[^/\\\n[]|\\.|\[(?:[^\]\\\n]|\\.){0,200}\]){1,400}\//;
-var RAW = /R"(?<tag>\w{0,16})\([^]*?(?:\)\k<tag>"|(?![^]))|@"[^"]*(?:""[^"]*)*"/;
-var RUST = /\bb?r(?<marks>#*)"[^]*?(?:"\k<marks>|(?![^]))|'(?:[^'\\\n]|\\.[^'\n]{0,8})'/;
-function language(extensions, comments, strings, more = {}) {
-  const anyOf2 = (patterns) => patterns.map(({ source }) => source).join("|");
-  return { extensions: new RegExp(`(?:^|[./\\\\])(?:${extensions})$`, "i"), tokens: new RegExp(`(${anyOf2([CONFLICT_MARK, ...comments])})|${anyOf2(strings)}`, "gm"), ...more };
-}
-var LANGUAGES = [
-  language("py[ix]?", [/#.*/], [TRIPLE, QUOTED], { sign: /^[ \t]*def \w+\(.*:$/m }),
-  language("go", [SLASHES], [QUOTED, /`[^`]*`/], { sign: /^func .*\{$/m }),
-  language("rs", [SLASHES], [RUST, OVER_LINES], { sign: /^[ \t]*(?:pub )?fn \w+/m }),
-  language("[ch](?:pp|xx)?|cc|hh|mm?|cu|cs|java|dart", [SLASHES, DIRECTIVE], [MACRO_BODY, RAW, TRIPLE, QUOTED], { sign: /^(?:#include |using System|import java)/m, isLikeC: true }),
-  language("kts?|swift|scala|groovy|gradle|zig|proto|sol", [SLASHES], [TRIPLE, QUOTED]),
-  language("php", [SLASHES, HASH], [HERE_DOCUMENT, OVER_LINES, /'[^'\\]*(?:\\[^][^'\\]*)*'|\?>[^]*?(?:<\?|(?![^]))/], { sign: /^<\?php/ }),
-  language("(?:ba|z)?sh", [HASH], [HERE_DOCUMENT, /\\./, OVER_LINES, /'[^']*'/], { sign: /^#!.*sh\b/, isLikeC: true }),
-  language("rb|p[lm]|exs?|psm?1|r|jl", [HASH, BLOCK_COMMENT], [HERE_DOCUMENT, TRIPLE, QUOTED, REGEX], { sign: /^[ \t]*(?:def [\w.]+|sub \w+ \{)/m }),
-  language("sql|lua", [DASHES, SLASHES], [QUOTED]),
-  language("ya?ml|s?css|less|html?|xml|tf|nix|mk|cmake|makefile|dockerfile", [/#(?<!\S#)(?: .*|$)/, /^[ \t]*\/\*[^]*?(?:\*\/|(?![^]))/], [QUOTED], { isData: true }),
-  language("[cm]?[jt]sx?|vue|svelte|astro", [SLASHES], [QUOTED, REGEX, /`/], { isLikeC: true })
-];
-function languageNamedBy(path) {
-  return LANGUAGES.find(({ extensions }) => extensions.test(path));
-}
-function languageOf(path, text) {
-  return languageNamedBy(path ?? "") ?? LANGUAGES.find(({ sign }) => sign?.test(text.slice(0, SAMPLE_CHARS))) ?? LANGUAGES.at(-1);
-}
-function codeOf(text, { tokens }) {
-  let code = "";
-  let done = tokens.lastIndex = 0;
-  for (let token = tokens.exec(text); token; token = tokens.exec(text)) {
-    if (token[0] === "`") tokens.lastIndex = templateEnd(text, tokens.lastIndex);
-    const isComment = token[1] !== void 0;
-    const lineBreaks = text.slice(token.index, tokens.lastIndex).split("\n").length - 1;
-    code += text.slice(done, token.index) + (isComment ? "\n".repeat(lineBreaks) : `""${`
-${IN_STRING}`.repeat(lineBreaks)}`);
-    done = tokens.lastIndex;
-  }
-  return (code + text.slice(done)).split("\n");
-}
-function templateEnd(text, from) {
-  const [inText, inCode] = [/\\[^]|`|\$\{/g, new RegExp(`${QUOTED.source}|${REGEX.source}|[\`{}]`, "g")];
-  const open = ["`"];
-  let at = from;
-  while (open.length > 0) {
-    const marks = open.at(-1) === "`" ? inText : inCode;
-    marks.lastIndex = at;
-    const mark = marks.exec(text)?.[0];
-    if (mark === void 0) return text.length;
-    at = marks.lastIndex;
-    if (mark === "}" || mark === "`" && marks === inText) open.pop();
-    else if (mark === "`" || mark === "{" || mark === "${") open.push(mark);
-  }
-  return at;
-}
-
-// packages/funnel/src/views/file/signatures.ts
-var NAME = String.raw`[\p{L}_$#][\p{L}\p{N}_$]*`;
-var PATH = String.raw`(?:${NAME}(?:\.|::))*${NAME}`;
-var GENERICS = "(?:<(?:=>|[^<>]|<(?:[^<>]|<[^<>]*>)*>)*(?<!=)>)";
-var ARGUMENTS = String.raw`\((?:[^()]|\([^()]*\))*\)`;
-var MODIFIERS = String.raw`(?:(?:export|default|declare|pub(?:\([\w: ]+\))?|public|private|protected|internal|static|final|abstract|(?:non-)?sealed|open|override|partial|async|unsafe|` + 'extern(?: "")?|inline|data|suspend|local|const|readonly|ref|case|enum|inner|operator|mutating|fileprivate|CREATE|OR REPLACE|UNIQUE|create|or replace) ){0,5}';
-var TYPED = String.raw`(?!\?)(?:[\w[\].?*&:]+(?<!:) )*?[*&]*`;
-var pattern = (source) => new RegExp(`^(?:${source})`, "u");
-var FUNCTION = pattern(String.raw`${MODIFIERS}(?:defp?|defmacro|function(?: ?\*)?|(?:func|fn|fun|rpc)(?=.*[(<])|sub|macro_rules!|# ?define|FUNCTION|PROCEDURE)(?: |(?<=\*))(?:\([^)]*\) )?&?(?!func\(|= )((?:@?${NAME}[.:-]{1,2})*(?:${NAME}[?!=]?|[-+*/%<=>!~^&|@[\]]{1,3}))`);
-var TYPE = pattern(String.raw`${MODIFIERS}(class|struct|enum|union|@?interface|trait|object|record|protocol|extension|namespace|(?:def)?module|mod|type|message|service|TABLE|VIEW|INDEX|table) (?!extends\b)(?:IF NOT EXISTS )?(${PATH})`);
-var IMPLEMENTATION = pattern(String.raw`(?:unsafe )?impl ((?:.* for )?&?(?:\w+::)*(\w*)[^{]*?)(?: where\b.*| ?\{.*)?$`);
-var VALUE = pattern(String.raw`${MODIFIERS}(?:(?:let|var|val) (?:mut )?(${NAME})|(?:const |static (?:mut )?)?(${PATH})\??(?::(?!:)[^=]*| [\w.]+(?<=^const .*)(?= =.*[^;]$))? ?(?:=(?![=~>])|<-))`);
-var TYPED_VALUE = pattern(String.raw`${TYPED}(${PATH})(?: ?\[[^\]]*\])* ?=(?![=>])`);
-var BARE_FUNCTION = pattern(String.raw`(${TYPED})((?:${NAME}(?:::|\.(?<= .*)))*(?:operator ?(?:\(\)|[^(]{1,40})(?=\()|~?${NAME}|\[[\w.]+\])) ?[(<]`);
-var TYPE_ARGUMENTS = new RegExp(`(?<!operator<?) ?${GENERICS}`, "g");
-var HOLDS_FUNCTION = /^[^(]*?[=:] ?(?:async ?|use(?:Callback|Memo)\()*(?:function\b|\(.*\)(?:: .*)? =>|\w+ =>|\(\{?$)/;
-var USES_TYPE = /^(?!.* extends )[^{:<]*[(=]/;
-var FUNCTION_POINTER = /^[^(]*\(\w* ?\* ?\(?(\w+)(?:\) ?)?\(/;
-var TEST = /^(?:RSpec\.)?(?:describe|it|test|context|suite|t\.Run)(?:\.\w+)*[( ]""/;
-var CONTROL2 = /^(?:if|else|elif|for|foreach|while|until|switch|case|catch|try|except|do|with|return|match|await|yield|new|throw|using|import|from|use|static_assert|(?:const|let|var)(?= [[{])|export import|export default(?= \w+\())(?![\w$]| =)/;
-var DECORATIONS = new RegExp(
-  String.raw`^(?:(?:@(?!interface)[\w.]+(?:${ARGUMENTS})?|#?\[\[?[A-Za-z][^\]]*\]\]?|template ?${GENERICS}|(?:__|\w*[A-Z]{3})\w*${ARGUMENTS}(?= [\w*].*\())(?: |$))+|(?<=^(?:class|struct) )[A-Z_]{4,} (?!final|extends|implements)(?=\w.*\{)`
-);
-function declaredBy(given, isLikeC) {
-  const signature = given.head.includes("<") ? { ...given, head: given.head.replace(TYPE_ARGUMENTS, "").trimStart() } : given;
-  const { head, hasBody, scope } = signature;
-  if (scope === "group") return { name: /^\w*/.exec(head)[0], inner: "function" };
-  if (!hasBody && !/[({;="]|: /.test(head) && (scope === "type" || !/^(?:type|var) /.test(head))) return void 0;
-  if (TEST.test(head)) return { inner: "block" };
-  const name = FUNCTION.exec(head)?.[1];
-  if (name) return { name, inner: "function" };
-  if (scope === "function" && !hasBody) return void 0;
-  const type = typeIn(signature, isLikeC);
-  if (type || CONTROL2.test(head) && !(scope === "type" && /^\w+\(/.test(head))) return type;
-  const value = VALUE.exec(head) ?? (isLikeC && (TYPED_VALUE.exec(head) ?? (scope === "block" && hasBody && /^([\w$]+):/.exec(head))));
-  if (value && !head.includes("operator")) return valueNamed(value[1] ?? value[2], signature);
-  return isLikeC && scope !== "function" ? bareFunctionIn(signature) : void 0;
-}
-function typeIn({ head, last }, isLikeC) {
-  if (head.startsWith("typedef ")) {
-    const pointer = last.startsWith("}") ? null : FUNCTION_POINTER.exec(head);
-    const name2 = (pointer ?? /(\w+)(?:\[.*\]|\(.*\))?\s*;$/.exec(last.slice(-200)))?.[1];
-    return name2 ? { name: name2, inner: "function" } : void 0;
-  }
-  const [, keyword, name] = TYPE.exec(head) ?? [];
-  const isMerelyUsed = isLikeC && /^(?:struct|enum|union|class)$/.test(keyword ?? "") && (!last.includes("}") || USES_TYPE.test(head));
-  if (name && !isMerelyUsed) return { name, label: `${keyword} ${name}`, inner: /^(?:namespace|mod)$/.test(keyword) ? "file" : "type" };
-  const [, implemented, target] = IMPLEMENTATION.exec(head) ?? [];
-  return implemented ? { name: target, label: `impl ${implemented}`, inner: "type" } : void 0;
-}
-function valueNamed(name, { head, last, hasBody, scope }) {
-  if (HOLDS_FUNCTION.test(head) && (/=>|function/.test(head) || last.startsWith("}"))) return { name, inner: "function" };
-  const counts = scope === "file" ? hasBody || !name.includes(".") : scope === "type" && hasBody;
-  return counts && !/\b(?:require|import)\(/.test(head) ? { name, inner: / class\b/.test(head) ? "type" : "block" } : void 0;
-}
-function bareFunctionIn({ head, last, hasBody, hasLeadIn, scope }) {
-  const [, typed, name] = BARE_FUNCTION.exec(head) ?? [];
-  const isDeclared = (hasBody || head.includes("{")) && /\}[,;]?$/.test(last) || last.endsWith(";") && scope !== "block" && (typed || hasLeadIn);
-  if (!name || !isDeclared || /^(?:function|async|default|template)$/.test(name) || FUNCTION_POINTER.test(head)) return void 0;
-  return { name: !typed && !hasLeadIn && /^[A-Z_\d]{4,}$/.test(name) ? void 0 : name, inner: "function" };
-}
-
-// packages/funnel/src/views/file/statements.ts
-var TAB_WIDTH = 8;
-var LOOK_AHEAD_LINES = 40;
-var CLOSER = /^(?:[)\]}]|<\/|\/[imxo]*$|(?:end|fi|done|esac)\b(?! ?[=:(]))/;
-var GOES_ON = /^(?:[>|&.=?]|:(?!:)|(?:where|else|elif|elsif|except|finally|catch|rescue|ensure|when|throws|extends|implements|then|do)\b(?![(<]| = )|(?:private|protected)$)/;
-var COMPLETE = /(?<!= \{)[;}]$/;
-var NAMESPACE = /^(?:inline )?namespace\b|^extern ""/;
-function codeLineOf(code) {
-  const line = { text: code.trim(), indent: 0, closes: 0, opens: 0 };
-  let at = 0;
-  for (; code[at] === " " || code[at] === "	"; at++) line.indent += code[at] === " " ? 1 : TAB_WIDTH;
-  if (code[0] === IN_STRING) line.indent = Infinity;
-  for (; at < code.length; at++) {
-    const char = code[at];
-    if (char === "(" || char === "[" || char === "{") line.opens++;
-    else if (char !== ")" && char !== "]" && char !== "}") continue;
-    else if (line.opens > 0) line.opens--;
-    else line.closes++;
-  }
-  return line;
-}
-function statementsIn(lines, { start, end }) {
-  const statements = [];
-  for (let at = start; at < end; at++) {
-    const { text, indent } = lines[at];
-    if (text === "" || indent === Infinity || text === "{" || CLOSER.test(text) || /^(?:public|private|protected)\b[\w ]*:$/.test(text)) continue;
-    if (NAMESPACE.test(text) && (lines.slice(at + 1, at + LOOK_AHEAD_LINES).find((line) => line.text.length > 1)?.indent ?? 0) <= indent) continue;
-    statements.push({ start: at, end: endOf(lines, at, end) });
-    at = statements.at(-1).end - 1;
-  }
-  return statements;
-}
-function bodyOf(lines, { start, end }) {
-  const [first, last] = [lines[start], lines[end - 1]];
-  const opening = last.text.startsWith("}") && last.indent === first.indent ? lines.slice(start, Math.min(end, start + LOOK_AHEAD_LINES)).findIndex(({ text }) => text.endsWith("{")) : 0;
-  return { start: start + Math.max(0, opening) + 1, end };
-}
-function endOf(lines, start, limit) {
-  const first = lines[start];
-  let open = first.opens;
-  let last = start;
-  let hasBlock = false;
-  for (let at = start + 1; at < limit; at++) {
-    const line = lines[at];
-    if (line.text === "") continue;
-    const above = lines[last];
-    hasBlock ||= open === 1 && above.text.endsWith("{") && above.indent === first.indent;
-    const isComplete = last === start ? COMPLETE.test(above.text.slice(-4)) : hasBlock && /^\};?$/.test(above.text);
-    if (open === 0 && !above.text.endsWith("\\") && !goesOn(first, line, isComplete, above.indent > first.indent)) break;
-    const isClosing = line.indent === first.indent && CLOSER.test(line.text);
-    open = (isClosing ? 0 : Math.max(0, open - line.closes)) + line.opens;
-    last = at;
-  }
-  return last + 1;
-}
-function goesOn(first, { text, indent }, isComplete, followsBody) {
-  if (indent === Infinity || text.startsWith("{") && !isComplete) return true;
-  if (indent < first.indent || first.text.startsWith("#")) return false;
-  if (GOES_ON.test(text)) return true;
-  if (indent > first.indent) return !isComplete;
-  return CLOSER.test(text) ? followsBody || /^[a-z]/.test(text) : text.startsWith("- ") && /^\w.*:$/.test(first.text);
-}
-
-// packages/funnel/src/views/file/declarations.ts
-var MAX_NESTING = 10;
-var LONG_FUNCTION_LINES = 40;
-var HEAD_CHARS = 240;
-var HEAD_LINES = 10;
-var DECORATOR = /^(?:@|#?\[[A-Za-z\\]|template ?<)/;
-var RETURN_TYPE = /^\w[\w<>[\],.?:*&() ]*(?<![^:]:|,)$/;
-var BODY_OPENING = /,? (?:(?:async )?(?:\(.*\) =>|func(?:tion)? ?\(.*\)) \{|do|\{)$/;
-async function declarationsIn(lines, path) {
-  const text = lines.join("\n");
-  const language2 = languageOf(path, text);
-  const program = { lines, language: language2, code: codeOf(text, language2).map(codeLineOf) };
-  const yieldIfBusy = yielder();
-  const parts = [];
-  for (const part of partsIn(program, { start: 0, end: lines.length }, "file", 0, 0)) {
-    const above = parts.at(-1);
-    if (above?.label === part.label && above.end === part.start && program.code[above.end - 1].text.includes(")")) above.end = part.end;
-    else if (parts.push(part) % 256 === 0) await yieldIfBusy();
-  }
-  return parts;
-}
-function* partsIn(program, span, scope, depth, nesting) {
-  const { lines, code, language: language2 } = program;
-  let leadIn;
-  for (const { start, end } of statementsIn(code, span)) {
-    const [head, last, hasBody] = [headOf(program, start, end), code[end - 1].text, end - start > 1];
-    const declared = language2.isData ? blockOf(end - start, nesting) : declaredBy({ head, last, hasBody, hasLeadIn: leadIn !== void 0, scope }, language2.isLikeC ?? false);
-    if (declared) {
-      const label = declared.label ?? declared.name ?? lines[start].slice(0, HEAD_CHARS).trim().replace(BODY_OPENING, "");
-      yield { start: withComments(program, leadIn ?? start), end, head: start, depth, label, name: declared.name?.split(/[.:]/).at(-1) };
-    }
-    const inner = declared?.inner ?? scopeOpenedBy(head, scope);
-    if (end - start > (inner === "function" ? LONG_FUNCTION_LINES : 1) && nesting < MAX_NESTING) {
-      yield* partsIn(program, bodyOf(code, { start, end }), inner, depth + Number(!!declared), nesting + 1);
-    }
-    const isReturnType = language2.isLikeC && !hasBody && code[end]?.text !== "" && RETURN_TYPE.test(last);
-    leadIn = !declared && (isReturnType || DECORATOR.test(code[start].text) && !/[;}]$/.test(last)) ? leadIn ?? start : void 0;
-  }
-}
-function headOf({ code, language: language2 }, start, end) {
-  let head = code[start].text.slice(0, HEAD_CHARS);
-  const limit = language2.isLikeC || head.startsWith("impl") ? Math.min(end, start + HEAD_LINES) : start;
-  for (let at = start + 1; at < limit && /^\w[^({=]*$/.test(head); at++) {
-    head += (head.endsWith("::") ? "" : " ") + code[at].text.slice(0, HEAD_CHARS);
-  }
-  return head.replace(/\s{2,}|\t/g, " ").replace(DECORATIONS, "");
-}
-function blockOf(lineCount, nesting) {
-  return lineCount > 2 && nesting < 3 ? { inner: "block" } : void 0;
-}
-function scopeOpenedBy(head, outer) {
-  if (outer === "function" || outer === "type" && /[(<]/.test(head) && !/ do\b|\{$/.test(head) || /^(?:import|export (?:type )?\{)/.test(head)) return "function";
-  return /^(?:const|var|type) \($/.test(head) ? "group" : /^(?:extern|namespace)\b/.test(head) ? "file" : /\bclass\b/.test(head) ? "type" : "block";
-}
-function withComments({ lines, code }, start) {
-  let first = start;
-  while (first > 0 && code[first - 1].text === "" && lines[first - 1].trim() !== "") first--;
-  return first;
-}
-
-// packages/funnel/src/views/file/landmarks.ts
-var LINE_CHARS2 = 400;
-var CONFIG_FILE = /\.(?:conf|cnf|cfg|ini|toml|properties)$/i;
-var CONFIG_COMMENT_SHARE = 0.25;
-var COMMIT_HEADER_LINES = 12;
-var COMMIT = /^commit ([0-9a-f]{7,10})/;
-async function partsOf(given, layout, path) {
-  const opening = given.slice(0, 200);
-  const isNumbered = opening.every((line) => LINE_NUMBER.test(line));
-  const bare = isNumbered ? given.map((line) => line.replace(LINE_NUMBER, "")) : given;
-  const find = finderFor(layout, opening, path);
-  if (!find) return declarationsIn(opening.some((line) => line.includes("\x1B")) ? bare.map((line) => cleanLine(line)) : bare, path);
-  const lines = bare.map((line) => cleanLine(clip(line, LINE_CHARS2)));
-  const parts = [];
-  const open = [];
-  await forEachYielding(lines.keys(), yielder(), (at) => {
-    const landmark = lines[at] === "" ? void 0 : find(lines[at], at, lines);
-    if (!landmark) return;
-    const { level, label, isOneLine } = landmark;
-    while (open.length > 0 && open.at(-1).level >= level) open.pop().part.end = at;
-    parts.push({ start: at, head: at, end: isOneLine ? at + 1 : lines.length, depth: open.length, label, isOneLine });
-    if (!isOneLine) open.push({ part: parts.at(-1), level });
-  });
-  return parts;
-}
-function finderFor(layout, opening, path) {
-  if (BLAMED.test(opening[0] ?? "")) return blamedRuns();
-  if (CONFIG_FILE.test(path ?? "")) return settings;
-  if (layout === "source") return void 0;
-  if (layout !== "diff" && opening.filter((line, at) => /^[#;]/.test(line) && /^[#;]/.test(opening[at + 1] ?? "")).length > opening.length * CONFIG_COMMENT_SHARE) return settings;
-  const find = layout === "diff" ? diffParts : COMMIT.test(opening[0] ?? "") ? void 0 : headings();
-  return (line, at, lines) => commit(line, at, lines) ?? find?.(line, at, lines);
-}
-var commit = (line, at, lines) => {
-  const hash = COMMIT.exec(line)?.[1];
-  const subject = hash && lines.slice(at, at + COMMIT_HEADER_LINES).find((below) => below.startsWith("    "));
-  return hash ? { level: 0, label: `commit ${hash.slice(0, 8)} ${subject?.trim() ?? ""}` } : void 0;
-};
-var diffParts = (line, at, lines) => {
-  if (HUNK.test(line)) return { level: 2, label: line };
-  if (line.startsWith("diff --git ")) return { level: 1, label: `diff ${line.slice(line.lastIndexOf(" b/") + " b/".length)}` };
-  if (/^(?:diff|Only in|Files?|Binary files) /.test(line) && !lines[at - 1]?.startsWith("index ")) return { level: 1, label: line };
-  const opensFile = line.startsWith("--- ") && lines[at + 1]?.startsWith("+++ ") && !/^(?:diff|index|rename to|new mode) /.test(lines[at - 1] ?? "");
-  return opensFile ? { level: 1, label: lines[at + 1] } : void 0;
-};
-var SECTION = /^(?:==> |[A-Z][A-Z ]{3,40}:?$|[A-Z][\w ]{2,40}:$|={2,} \S|[├└+`][─-][─┬-] )/;
-var SEARCH_SOURCE = /^- \[.*?\]\(https?:\S+\)(?= — |$)/;
-var PRETTY_KEY = /^( {1,8}|\t{1,2})"[^"]*": ?[[{]$/;
-var UNDERLINE = /^([=~^-])\1{3,}$/;
-var LOW_LEVEL = 7;
-function headings() {
-  let isInFence = false;
-  let hasHeadings = false;
-  return (line, at, lines) => {
-    if (/^ {0,3}(?:```|~~~\w*$)/.test(line)) isInFence = !isInFence;
-    if (isInFence) return void 0;
-    const below = lines[at + 1] ?? "";
-    const underlined = /^[\p{L}\d]/u.test(line) && below.length >= line.length - 2 && UNDERLINE.test(below) ? "=-~^".indexOf(below[0]) + 1 : 0;
-    const level = /^(#{1,6}) \S/.exec(line)?.[1].length ?? Number(/^\s*<h([1-6])\b/i.exec(line)?.[1] ?? underlined);
-    hasHeadings ||= level > 0;
-    if (level > 0) return { level, label: line };
-    const keyIndent = PRETTY_KEY.exec(line)?.[1];
-    if (keyIndent) return { level: LOW_LEVEL + keyIndent.length, label: line.trimStart() };
-    const source = SEARCH_SOURCE.exec(line)?.[0];
-    if (source) return { level: LOW_LEVEL, label: source, isOneLine: true };
-    return !hasHeadings && SECTION.test(line) ? { level: LOW_LEVEL, label: line } : void 0;
-  };
-}
-var RULE = /^\s*[#;]\s?[#;=*/~_─━-]{8,}$/;
-var BOXED = /^\s*[#;]\s+(\S.{0,80}?)[\s#;*]*$/;
-var RULED = /^\s*[#;]\s?([#;=*─━-])\1*\s+([\p{L}\d].{0,80}?)\s+\1+$/u;
-var settings = (line, at, lines) => {
-  const banner = RULE.test(line) && RULE.test(lines[at + 2] ?? "") ? BOXED.exec(lines[at + 1])?.[1] : RULED.exec(line)?.[2];
-  if (banner) return { level: 0, label: banner };
-  if (/^\[.+\](?:\s+[#;].*)?$/.test(line)) return { level: 1, label: line };
-  return /^[\w<]/.test(line) ? { level: 2, label: line, isOneLine: true } : void 0;
-};
-var BLAMED = /^\^?([0-9a-f]{7,8})[0-9a-f]{0,56} [^(\n]{0,300}\((.{1,80}?\d{4}-\d\d-\d\d)[^)\n]{0,40} \d+\)/;
-function blamedRuns() {
-  const known = /* @__PURE__ */ new Set();
-  return (line, at, lines) => {
-    const [, hash, who = ""] = BLAMED.exec(line) ?? [];
-    if (hash === void 0 || lines[at - 1]?.slice(0, 9).includes(hash)) return void 0;
-    const label = known.has(hash) ? hash : `${hash} ${who.replace(/ +/g, " ")}`;
-    known.add(hash);
-    return { level: 0, label };
-  };
-}
-function reportsTrouble(line) {
-  return ["test", "error", "warning"].includes(reportOf(line)?.role ?? "");
-}
-
-// packages/funnel/src/views/file/clues.ts
-var MIN_WEIGHT = 0.2;
-var FAILURE_FACTOR = 2;
-var TOKEN2 = /[\p{L}_$][\p{L}\p{N}_$]+/gu;
-var COMPOUND = /(?<![\w$])[\w$]{0,60}?(?:[a-z\d][A-Z]|[a-zA-Z\d]_[a-zA-Z\d])[\w$]*/g;
-var AS_CODE = /`(?:[\w$]+(?:\.|::))*([\w$]+)[`(]|\b(\w+)\(\)|\b[A-Z]\w+(?:\.|::|#)(\w+)|\b(?:function|method|class|property) (\w+)|\b(\w+) (?:function|method|class|property)\b/g;
-var IN_FAILURE = /[\w)\]>]\.(\w+)(?![\w.:/])|\b(\w+)\(|['"`](\w+)['"`]/g;
-var FAILED_CHECK = /^\s*[>E] |\b(?:assert|expect)|\.\w+:\d+: /i;
-var LINE_AFTER_PATH = /^(?::|", line |\(|#L|`? \(?lines? ~?)(\d+)/;
-var MIN_QUOTE_CHARS = 16;
-var MAX_FAILURE_LINES = 60;
-var MAX_KNOWN_TOKENS = 3e4;
-var knownStems = /* @__PURE__ */ new Map();
-function stemsIn(text) {
-  if (knownStems.size > MAX_KNOWN_TOKENS) knownStems.clear();
-  const stems = [];
-  for (const token of text.match(TOKEN2) ?? []) {
-    let known = knownStems.get(token);
-    if (!known) knownStems.set(detach(token), known = wordsOf(detach(token)));
-    for (const stem of known) stems.push(stem);
-  }
-  return stems;
-}
-async function pointersIn(clues, lines, path) {
-  const pointers = { names: namesIn(clues), cited: /* @__PURE__ */ new Map(), quoted: /* @__PURE__ */ new Map(), words: /* @__PURE__ */ new Map() };
-  const fileName = path?.split(/[\\/]/).at(-1);
-  const lineWith = /* @__PURE__ */ new Map();
-  for (const [at, text] of lines.map((line) => line.trim()).entries()) if (text.length >= MIN_QUOTE_CHARS) lineWith.set(text, lineWith.has(text) ? -1 : at);
-  await forEachYielding(clues.filter(isTelling), yielder(), ({ text, weight, isOutput }) => {
-    const locate = hitLocator(text.slice(0, 4e3));
-    for (const line of text.split("\n").map((each) => each.trim())) {
-      const textAt = line.length < LINE_CHARS2 && /\d[:-]/.test(line) ? locate(line)?.textAt ?? 0 : 0;
-      const [quote, numbered] = [line.slice(textAt).trim(), textAt > 0 ? Number(/(\d+)\D+$/.exec(line.slice(0, textAt))?.[1]) - 1 : -1];
-      const at = numbered >= 0 && quote !== "" && lines[numbered]?.trim() === quote ? numbered : lineWith.get(quote);
-      if (at !== void 0) raise(pointers.quoted, at, weight);
-      else if (fileName && line.includes(fileName)) {
-        for (const after of line.split(fileName).slice(1)) raise(pointers.cited, Number(LINE_AFTER_PATH.exec(after)?.[1] ?? 0) - 1, isOutput ? FAILURE_FACTOR * weight : weight);
-      }
-    }
-    const counts = /* @__PURE__ */ new Map();
-    for (const stem of isOutput ? [] : stemsIn(text)) counts.set(stem, (counts.get(stem) ?? 0) + 1);
-    for (const [stem, count] of counts) pointers.words.set(stem, (pointers.words.get(stem) ?? 0) + weight * (1 + Math.log(count)) / Math.sqrt(1 + counts.size / 30));
-  });
-  return pointers;
-}
-function namesIn(clues) {
-  const names = /* @__PURE__ */ new Map();
-  for (const { text, weight, isOutput } of clues.filter(isTelling)) {
-    const source = isOutput ? failuresIn(text) : text;
-    const asCode = [...source.matchAll(isOutput ? IN_FAILURE : AS_CODE)].map((match) => match.slice(1).join(""));
-    for (const name of [...asCode, ...source.match(COMPOUND) ?? []]) raise(names, name, isOutput ? FAILURE_FACTOR * weight : weight);
-  }
-  return names;
-}
-function isTelling({ text, weight, isOutput }) {
-  return weight * (isOutput ? FAILURE_FACTOR : 1) >= MIN_WEIGHT && !(isOutput && text.startsWith("<path>"));
-}
-function failuresIn(output) {
-  const lines = FAILURE_WORD.test(output) || output.includes("FAIL") ? output.split("\n") : [];
-  const suspects = lines.filter((line) => line.length < LINE_CHARS2 && (FAILURE_WORD.test(line) || line.includes("FAIL") || FAILED_CHECK.test(line))).slice(0, MAX_FAILURE_LINES);
-  return suspects.some(reportsTrouble) ? suspects.filter((line) => FAILED_CHECK.test(line) || reportOf(line)).join("\n") : "";
-}
-function raise(weights, key, weight) {
-  if (weight > (weights.get(key) ?? 0)) weights.set(key, weight);
-}
-
-// packages/funnel/src/views/mentions.ts
-var TERM = /`?[A-Za-z@][\w@./-]{1,60}\w/g;
-var NAME2 = /^`|[a-z][A-Z]|\w[-_./]\w|\d/;
-var MIN_CLUE_WEIGHT = 0.3;
-var MAX_CLUE_CHARS = 4e3;
-var MAX_TERMS = 60;
-var MAX_MENTIONS = { name: 16, word: 4 };
-var WORD_WEIGHT = 0.6;
-var termsByClues = /* @__PURE__ */ new WeakMap();
-function namedIn(text, clues) {
-  if (!termsByClues.has(clues)) termsByClues.set(clues, termsOf(clues));
-  const lower = [text.toLowerCase(), text].find(({ length }) => length === text.length);
-  return termsByClues.get(clues).flatMap(([term, { weight, isName }]) => {
-    const most = isName ? MAX_MENTIONS.name : MAX_MENTIONS.word;
-    const offsets = [];
-    for (let at = lower.indexOf(term); at >= 0 && offsets.length <= most; at = lower.indexOf(term, at + term.length)) {
-      if (!(isName ? /[a-z\d]/ : /[\w-]/).test((lower[at - 1] ?? "") + (lower[at + term.length] ?? ""))) offsets.push(at);
-    }
-    return offsets.length > most ? [] : offsets.map((at, earlier) => ({ at, isName, weight: weight / (1 + earlier / 12) }));
-  });
-}
-function termsOf(clues) {
-  const terms = /* @__PURE__ */ new Map();
-  for (const clue of clues.filter(({ isOutput, weight }) => !isOutput && weight >= MIN_CLUE_WEIGHT)) {
-    if (terms.size > 2 * MAX_TERMS) break;
-    for (const written of clue.text.slice(0, MAX_CLUE_CHARS).match(TERM) ?? []) {
-      const [term, isName] = [written.replace("`", "").toLowerCase(), NAME2.test(written)];
-      const weight = Math.sqrt(clue.weight) * (isName ? 1 : WORD_WEIGHT);
-      if (weight > (terms.get(term)?.weight ?? 0)) terms.set(term, { weight, isName });
-    }
-  }
-  const heaviest = [...terms].toSorted(([, a], [, b]) => b.weight - a.weight).slice(0, 2 * MAX_TERMS);
-  return heaviest.filter(([term, { isName }]) => isName || stemsIn(term).length > 0).slice(0, MAX_TERMS);
-}
-
-// packages/funnel/src/views/data/entries.ts
-var TOP_FOLDER = "./";
-var FOLDER_HEADING = /^(?: +(?:Directory|目录)[:：] ?(.*)|((?:[A-Za-z]:)?[^:]*[^:\s]):)$/;
-var NO_ENTRY = /^(?:$|total \d|\d+ director(?:y|ies)\b|\w+ *: )/;
-var TREE_ENTRY = /^((?:[│|][ \u00a0]{3}| {4})*)[├└|`][─-]{2} /;
-var COLUMNS = /^ *[\d.,]+\w?[\t ]+(?=[./])|^[\d.,]+\w?\t|^[-dl][-rwxsStT]{9}.{0,120}? \d\d(?::\d\d|\d\d) +(?!\d+ [A-Z][a-z]{2} |[A-Z][a-z]{2} +\d)/;
-var NO_FOLDER = /\t| {2}|\d:\d\d|(?:^| )\d+[ /]\d|^\d+ /;
-var UNDERLINE2 = /^ *-{2,}(?: +-{2,})*\r?$/m;
-var MODE = /^[-dl][-a-z]{4,9} /;
-var PATH_CELL = /^(?:[A-Za-z]:|\.{0,2})[/\\].*?(?= {2}| [\d/]+(?: |$)|$)/;
-function entryLocator(head) {
-  const hasTables = UNDERLINE2.test(head);
-  const branch = [];
-  let heading;
-  let [above, spelt] = ["", ""];
-  let lastColumn;
-  return (line) => {
-    const [, directory, folderLine] = line.endsWith(":") || line.startsWith(" ") ? FOLDER_HEADING.exec(line) ?? [] : [];
-    const rest = above !== "" && line !== "" ? spelt + ([79, 80, 119, 120].includes(above.length) || /[/\\]$/.test(above) ? "" : " ") + line.trim() : void 0;
-    above = directory !== void 0 || rest !== void 0 ? line : "";
-    spelt = (rest ?? directory ?? folderLine ?? "").trim();
-    if (above !== "" || spelt !== "") return void (heading = spelt.replace(/[/\\]?$/, spelt.includes("\\") ? "\\" : "/"));
-    if (hasTables) {
-      if (line === "" || UNDERLINE2.test(line)) return void (lastColumn = line === "" ? void 0 : line.lastIndexOf(" ") + 1);
-      if (lastColumn === void 0) return void 0;
-      if (line.startsWith(" ".repeat(Math.max(1, lastColumn)))) return { path: NO_PATH, role: "rest", opening: "", textAt: 0, isPadded: true };
-      if (heading && MODE.test(line)) return { path: heading, role: "item", opening: "", textAt: lastColumn, isPadded: true };
-      const folder2 = folderOf(PATH_CELL.exec(line)?.[0] ?? "");
-      return { path: folder2, role: "item", opening: folder2, textAt: 0, isPadded: true };
-    }
-    if (NO_ENTRY.test(line)) return void 0;
-    const [twig, indent] = TREE_ENTRY.exec(line) ?? [];
-    if (twig !== void 0) {
-      branch.length = indent.length / 4;
-      const path = branch.join("") || TOP_FOLDER;
-      branch.push(line.slice(twig.length).replace(/\/?$/, "/"));
-      return { path, role: "item", opening: "", textAt: twig.length };
-    }
-    const textAt = COLUMNS.exec(line)?.[0].length ?? 0;
-    const folder = folderOf(line.slice(textAt, line.includes(" -> ") ? line.indexOf(" -> ") : -1));
-    if (!heading && NO_FOLDER.test(folder)) return { path: NO_PATH, role: "item", opening: "", textAt };
-    return { path: heading ?? (folder || TOP_FOLDER), role: "item", opening: textAt === 0 && !heading ? folder : "", textAt, isPadded: MODE.test(line) };
-  };
-}
-
-// packages/funnel/src/views/kind/names.ts
-var SOURCE_EXTENSIONS = "c cc cpp cxx h hh hpp m mm cu cs java kt kts scala groovy gradle go rs swift zig dart js jsx mjs cjs ts tsx mts cts vue svelte astro py pyi pyx rb php pl pm lua r jl ex exs erl hs ml fs clj el sh bash zsh ps1 bat sql proto graphql tf cmake mk nix sol css scss less html htm xml yml yaml toml ini cfg conf cnf properties diff patch";
-var SORTS = [
-  ["source", new RegExp(`(?:\\.(?:${SOURCE_EXTENSIONS.replaceAll(" ", "|")})|(?:^|[\\\\/])(?:makefile|dockerfile|gemfile|rakefile))$`, "i")],
-  ["prose", /\.(?:md|mdx|markdown|rst|adoc|tex)$/i],
-  ["text", /\.(?:csv|tsv|json|lock)$/i],
-  ["log", /\.log(?:\.\d{1,3})?$/i]
-];
-function sortOfFiles(paths) {
-  const sorts = new Set(paths.flatMap((path) => SORTS.find(([, pattern2]) => pattern2.test(path))?.[0] ?? []));
-  if (sorts.has("log")) return sorts.size === 1 ? "log" : void 0;
-  return sorts.has("source") ? "source" : [...sorts][0];
 }
 
 // packages/funnel/src/views/outliers.ts
@@ -1828,7 +1418,7 @@ var Template = class _Template {
 // packages/funnel/src/views/words.ts
 var MAX_WORDS = 40;
 var FIGURES_BEFORE_NAME = 4;
-var VALUE2 = 1;
+var VALUE = 1;
 var HASH_FORM = 2;
 var MIN_HASH_CHARS = 7;
 var [SEPARATOR, HEX_LETTER, LETTER, DIGIT, SLASH, SIGN, COLON, WIDE] = [0, 1, 2, 3, 4, 5, 6, 7];
@@ -1882,7 +1472,7 @@ var Words = class {
       this.ends[count] = at;
       this.exact[count] = exact;
       this.forms[count] = isHash ? HASH_FORM : form;
-      this.masked[count] = count === MAX_WORDS - 1 ? form : isValue || count === lastWord ? VALUE2 : exact;
+      this.masked[count] = count === MAX_WORDS - 1 ? form : isValue || count === lastWord ? VALUE : exact;
       shape = Math.imul(shape, 16777619) + this.masked[count++] + 7 | 0;
       allClasses |= classes;
     }
@@ -1998,7 +1588,7 @@ var Pattern = class {
       note2(forms, formOf(words, at, amount), words, id);
       if (!numbers) continue;
       if (!Number.isNaN(amount)) numbers.add(amount, id);
-      else if (numbers.countsUp && words.masked[at] === VALUE2) numbers.add(Number(/\d+/.exec(word)), id);
+      else if (numbers.countsUp && words.masked[at] === VALUE) numbers.add(Number(/\d+/.exec(word)), id);
       else if (2 * numbers.count < all.count) field.numbers = void 0;
     }
     this.#shapes.add(words.shape, id);
@@ -2016,7 +1606,7 @@ var Pattern = class {
       values.count = all.count;
       return values;
     };
-    const [word, isWord] = [first.at(at), first.masked[at] !== VALUE2];
+    const [word, isWord] = [first.at(at), first.masked[at] !== VALUE];
     const numbers = isWord ? void 0 : new Numbers();
     if (!Number.isNaN(amountOf(word))) for (const id of all.members) numbers?.add(amountOf(word), id);
     return { at, values: sameSoFar(first.exact[at]), forms: sameSoFar(formOf(first, at, isWord ? NaN : amountOf(word))), numbers, isWord, isTime: TIME.test(word) };
@@ -2102,7 +1692,7 @@ var Patterns = class {
 };
 function leadOf(wording, { masked }) {
   let lead = 0;
-  for (let at = 0; at < wording.length; at++) lead += wording[at] !== masked[at] ? -1 : masked[at] === VALUE2 ? 0.5 : 1;
+  for (let at = 0; at < wording.length; at++) lead += wording[at] !== masked[at] ? -1 : masked[at] === VALUE ? 0.5 : 1;
   return lead;
 }
 
@@ -2145,9 +1735,9 @@ var STATEMENT = anyOf(
   /[{;]$|^\s*[})\]]+[,;]?$/
 );
 var MEASURED = /^\s*(?:\d+\.\d+ \w{1,2}|\[ *\d+\]) /;
-var BLOCK_COMMENT2 = /^\s*\/[/*]|^\s+\*(?:[ /]|$)/;
+var BLOCK_COMMENT = /^\s*\/[/*]|^\s+\*(?:[ /]|$)/;
 var COMMENT_OR_BODY = /^(?:\s|#|--|@|"""|<)/;
-var PATH2 = /^(?!\d+\/\d)(?:(?:[A-Za-z]:)?[^\s:]*[/\\][^:]*:?|[^\s:]+\.[A-Za-z]\w{0,7})$|^[-dl](?:[-rwxsStT]{9}|[-a][-r][-h][-s][-l]? {2})/;
+var PATH = /^(?!\d+\/\d)(?:(?:[A-Za-z]:)?[^\s:]*[/\\][^:]*:?|[^\s:]+\.[A-Za-z]\w{0,7})$|^[-dl](?:[-rwxsStT]{9}|[-a][-r][-h][-s][-l]? {2})/;
 var LABELLED_PATH = /^((?:[^\s/]{1,20} ){0,3})[\w@./\\-]+\.[A-Za-z]\w{0,7}$/;
 var HEADING2 = /^#{1,6} \S|^(?:={4,}|-{4,}|~{4,})$/;
 var OPTION = /^(?![-rwxsS]{10})\s*--?[A-Za-z][\w-]*(?:[ ,=[]|$)/;
@@ -2164,7 +1754,7 @@ function isDiff(sample) {
 }
 function isSource2(sample, minStatementShare) {
   if (/^[[{]$/.test(sample[0] ?? "") || shareOf(sample, MEASURED) > 0.5) return false;
-  const code = sample.filter((line) => !BLOCK_COMMENT2.test(line));
+  const code = sample.filter((line) => !BLOCK_COMMENT.test(line));
   const others = code.filter((line) => !STATEMENT.test(line));
   const foreign = others.filter((line) => !COMMENT_OR_BODY.test(line));
   return others.length < (1 - minStatementShare) * code.length && foreign.length <= 0.25 * sample.length;
@@ -2220,7 +1810,7 @@ function isListOfNames(sample) {
   return labels.size === 1 && !sample.some((line) => ["error", "test", ...LABELLED_PATH.test(line) ? ["pass", "step"] : []].includes(readLine(line).rule?.role ?? ""));
 }
 function isListing(sample) {
-  return shareOf(sample, PATH2) >= 0.8;
+  return shareOf(sample, PATH) >= 0.8;
 }
 
 // packages/funnel/src/views/kind/index.ts
@@ -2336,7 +1926,7 @@ function planOf(output) {
   };
   const hasParts = parts.length > 1 && parts.some(({ purpose }) => purpose !== "run");
   const found = classify({ ...output, failed }, command, hits);
-  const hasColumns = found.layout === "listing" && !output.gutter && UNDERLINE2.test(withoutColours(output.text.head));
+  const hasColumns = found.layout === "listing" && !output.gutter && UNDERLINE.test(withoutColours(output.text.head));
   return { ...found, hasColumns, failed: failed === true, hasParts, labels, pattern: pattern2, hits, path: output.path ?? wholeFile };
 }
 var goesByPosition = ({ kind, mayBeLog }) => kind !== "log" && !mayBeLog;
@@ -3018,10 +2608,10 @@ function unescaped(literal) {
 import { setImmediate as setImmediate3 } from "node:timers/promises";
 
 // packages/funnel/src/views/records/error-records.ts
-var NAME3 = "PowerShell error";
-var MESSAGE_FIRST = newRule({ name: NAME3, role: "error", bias: 0.1, diagnostic: true });
-var LOCATION_FIRST = newRule({ name: NAME3, role: "error", bias: 0.1, diagnostic: true, flat: true });
-var MESSAGE_BELOW = newRule({ name: NAME3, role: "error", continues: true });
+var NAME2 = "PowerShell error";
+var MESSAGE_FIRST = newRule({ name: NAME2, role: "error", bias: 0.1, diagnostic: true });
+var LOCATION_FIRST = newRule({ name: NAME2, role: "error", bias: 0.1, diagnostic: true, flat: true });
+var MESSAGE_BELOW = newRule({ name: NAME2, role: "error", continues: true });
 var RECORD_LOCATION = newRule({ name: "location of an error", role: "frame" });
 var MORE_MESSAGE = newRule({ name: "rest of a message", role: "detail" });
 var BOILERPLATE = newRule({ name: "boilerplate", role: "boilerplate" });
@@ -3527,7 +3117,7 @@ function offerRare(buffer, rare, failed, isData) {
   const preamble = commonOpening(ranked.map(({ line }) => line.pattern.wording));
   for (const { line, priority } of ranked.toSorted((a, b) => b.priority - a.priority)) {
     const { all, wording } = line.pattern;
-    const words = (line.ordinal === all.members[0] ? wording : wordingOf(line.body)).filter((word, at) => at >= preamble && word !== VALUE2);
+    const words = (line.ordinal === all.members[0] ? wording : wordingOf(line.body)).filter((word, at) => at >= preamble && word !== VALUE);
     const newWords = words.filter((word) => timesBefore(told, word) === 0).length;
     const loss = (timesBefore(told, line.pattern) > 0 && newWords === 0 ? LOSSES.again : 0) + CROWD_LOSSES.opening * doublings(timesBefore(openings, words[0]));
     line.offer(Math.max(0.1, priority - loss - GAINS.newWords / (1 + newWords)), "rare line", true);
@@ -3878,7 +3468,7 @@ function nameAlone(row2, line, lines) {
   const textAt = locatedOf(line)?.textAt;
   return textAt ? { ...row2, text: `${row2.text.startsWith("d") ? "d" : ""}${CLIP_MARK}${row2.text.slice(textAt)}`, clipped: true } : withPath(row2, line, lines);
 }
-var isHeader = (line, below) => [line, below].some((each) => UNDERLINE2.test(each?.reading.text ?? ""));
+var isHeader = (line, below) => [line, below].some((each) => UNDERLINE.test(each?.reading.text ?? ""));
 var mayReport = (text, { role, textAt }) => role === "item" && text[textAt] !== "	" && (text[textAt] !== " " || text.charCodeAt(textAt + 1) > 32);
 function traitsOf(text, textAt) {
   return `an entry ${/^ *\S*/.exec(text.slice(0, textAt))[0]} ${/\.[A-Za-z]\w*$/.exec(text.slice(-12))?.[0] ?? "other"}`;
@@ -3886,6 +3476,417 @@ function traitsOf(text, textAt) {
 function wordsAround(text, textAt, { start, end }) {
   const before = /(?:\w+ +|\W)?\w*$/.exec(text.slice(Math.max(textAt, start - 40), start))[0];
   return (before + text.slice(start, Math.min(end, start + 60))).trim().replace(/\d+/g, "0");
+}
+
+// packages/funnel/src/views/file/languages.ts
+var IN_STRING = "\0";
+var CONFLICT_MARK = /^(?:[<>|]{7} .*|={7}$)/;
+var SLASHES = /\/\/.*|\/\*[^]*?(?:\*\/|(?![^]))/;
+var HASH = /#(?<!\S#)(?!\[).*/;
+var DASHES = /--\[\[[^]*?(?:\]\]|(?![^]))|--.*/;
+var BLOCK_COMMENT2 = /^=[a-z][^]*?(?:^=(?:cut|end)|(?![^]))|<#[^]*?(?:#>|(?![^]))/;
+var DIRECTIVE = /#(?<=^[ \t]*#)(?! *define)(?:.*\\\r?\n)*.*/;
+var MACRO_BODY = /[ \t(](?<=^[ \t]*# *define[ \t]+\w+.)(?:.*\\\r?\n)*.*/;
+var QUOTED = /"[^"\\\n]*(?:\\[^][^"\\\n]*)*"|'[^'\\\n]*(?:\\[^][^'\\\n]*)*'|\\./;
+var OVER_LINES = /"[^"\\]*(?:\\[^][^"\\]*)*"/;
+var TRIPLE = /"""(?:\\[^]|[^\\])*?"""|'''(?:\\[^]|[^\\])*?'''/;
+var HERE_DOCUMENT = /<<(?<![\w<]<<)(?:[-~<] ?|(?=[A-Z'"\\])| (?<=\bcat\b.{0,80}))\\?['"]?(?<word>[A-Za-z_]\w*)[^]*?(?:^[ \t]*\k<word>\b|(?![^]))/;
+var REGEX = /\/(?<=(?:[(,=:[!&|?{;~>\n]|return|when)[ \t]{0,40}\/)(?:[^/\\\n[]|\\.|\[(?:[^\]\\\n]|\\.){0,200}\]){1,400}\//;
+var RAW = /R"(?<tag>\w{0,16})\([^]*?(?:\)\k<tag>"|(?![^]))|@"[^"]*(?:""[^"]*)*"/;
+var RUST = /\bb?r(?<marks>#*)"[^]*?(?:"\k<marks>|(?![^]))|'(?:[^'\\\n]|\\.[^'\n]{0,8})'/;
+function language(extensions, comments, strings, more = {}) {
+  const anyOf2 = (patterns) => patterns.map(({ source }) => source).join("|");
+  return { extensions: new RegExp(`(?:^|[./\\\\])(?:${extensions})$`, "i"), tokens: new RegExp(`(${anyOf2([CONFLICT_MARK, ...comments])})|${anyOf2(strings)}`, "gm"), ...more };
+}
+var LANGUAGES = [
+  language("py[ix]?", [/#.*/], [TRIPLE, QUOTED], { sign: /^[ \t]*def \w+\(.*:$/m }),
+  language("go", [SLASHES], [QUOTED, /`[^`]*`/], { sign: /^func .*\{$/m }),
+  language("rs", [SLASHES], [RUST, OVER_LINES], { sign: /^[ \t]*(?:pub )?fn \w+/m }),
+  language("[ch](?:pp|xx)?|cc|hh|mm?|cu|cs|java|dart", [SLASHES, DIRECTIVE], [MACRO_BODY, RAW, TRIPLE, QUOTED], { sign: /^(?:#include |using System|import java)/m, isLikeC: true }),
+  language("kts?|swift|scala|groovy|gradle|zig|proto|sol", [SLASHES], [TRIPLE, QUOTED]),
+  language("php", [SLASHES, HASH], [HERE_DOCUMENT, OVER_LINES, /'[^'\\]*(?:\\[^][^'\\]*)*'|\?>[^]*?(?:<\?|(?![^]))/], { sign: /^<\?php/ }),
+  language("(?:ba|z)?sh", [HASH], [HERE_DOCUMENT, /\\./, OVER_LINES, /'[^']*'/], { sign: /^#!.*sh\b/, isLikeC: true }),
+  language("rb|p[lm]|exs?|psm?1|r|jl", [HASH, BLOCK_COMMENT2], [HERE_DOCUMENT, TRIPLE, QUOTED, REGEX], { sign: /^[ \t]*(?:def [\w.]+|sub \w+ \{)/m }),
+  language("sql|lua", [DASHES, SLASHES], [QUOTED]),
+  language("ya?ml|s?css|less|html?|xml|tf|nix|mk|cmake|makefile|dockerfile", [/#(?<!\S#)(?: .*|$)/, /^[ \t]*\/\*[^]*?(?:\*\/|(?![^]))/], [QUOTED], { isData: true }),
+  language("[cm]?[jt]sx?|vue|svelte|astro", [SLASHES], [QUOTED, REGEX, /`/], { isLikeC: true })
+];
+function languageNamedBy(path) {
+  return LANGUAGES.find(({ extensions }) => extensions.test(path));
+}
+function languageOf(path, text) {
+  return languageNamedBy(path ?? "") ?? LANGUAGES.find(({ sign }) => sign?.test(text.slice(0, SAMPLE_CHARS))) ?? LANGUAGES.at(-1);
+}
+function codeOf(text, { tokens }) {
+  let code = "";
+  let done = tokens.lastIndex = 0;
+  for (let token = tokens.exec(text); token; token = tokens.exec(text)) {
+    if (token[0] === "`") tokens.lastIndex = templateEnd(text, tokens.lastIndex);
+    const isComment = token[1] !== void 0;
+    const lineBreaks = text.slice(token.index, tokens.lastIndex).split("\n").length - 1;
+    code += text.slice(done, token.index) + (isComment ? "\n".repeat(lineBreaks) : `""${`
+${IN_STRING}`.repeat(lineBreaks)}`);
+    done = tokens.lastIndex;
+  }
+  return (code + text.slice(done)).split("\n");
+}
+function templateEnd(text, from) {
+  const [inText, inCode] = [/\\[^]|`|\$\{/g, new RegExp(`${QUOTED.source}|${REGEX.source}|[\`{}]`, "g")];
+  const open = ["`"];
+  let at = from;
+  while (open.length > 0) {
+    const marks = open.at(-1) === "`" ? inText : inCode;
+    marks.lastIndex = at;
+    const mark = marks.exec(text)?.[0];
+    if (mark === void 0) return text.length;
+    at = marks.lastIndex;
+    if (mark === "}" || mark === "`" && marks === inText) open.pop();
+    else if (mark === "`" || mark === "{" || mark === "${") open.push(mark);
+  }
+  return at;
+}
+
+// packages/funnel/src/views/file/signatures.ts
+var NAME3 = String.raw`[\p{L}_$#][\p{L}\p{N}_$]*`;
+var PATH2 = String.raw`(?:${NAME3}(?:\.|::))*${NAME3}`;
+var GENERICS = "(?:<(?:=>|[^<>]|<(?:[^<>]|<[^<>]*>)*>)*(?<!=)>)";
+var ARGUMENTS = String.raw`\((?:[^()]|\([^()]*\))*\)`;
+var MODIFIERS = String.raw`(?:(?:export|default|declare|pub(?:\([\w: ]+\))?|public|private|protected|internal|static|final|abstract|(?:non-)?sealed|open|override|partial|async|unsafe|` + 'extern(?: "")?|inline|data|suspend|local|const|readonly|ref|case|enum|inner|operator|mutating|fileprivate|CREATE|OR REPLACE|UNIQUE|create|or replace) ){0,5}';
+var TYPED = String.raw`(?!\?)(?:[\w[\].?*&:]+(?<!:) )*?[*&]*`;
+var pattern = (source) => new RegExp(`^(?:${source})`, "u");
+var FUNCTION = pattern(String.raw`${MODIFIERS}(?:defp?|defmacro|function(?: ?\*)?|(?:func|fn|fun|rpc)(?=.*[(<])|sub|macro_rules!|# ?define|FUNCTION|PROCEDURE)(?: |(?<=\*))(?:\([^)]*\) )?&?(?!func\(|= )((?:@?${NAME3}[.:-]{1,2})*(?:${NAME3}[?!=]?|[-+*/%<=>!~^&|@[\]]{1,3}))`);
+var TYPE = pattern(String.raw`${MODIFIERS}(class|struct|enum|union|@?interface|trait|object|record|protocol|extension|namespace|(?:def)?module|mod|type|message|service|TABLE|VIEW|INDEX|table) (?!extends\b)(?:IF NOT EXISTS )?(${PATH2})`);
+var IMPLEMENTATION = pattern(String.raw`(?:unsafe )?impl ((?:.* for )?&?(?:\w+::)*(\w*)[^{]*?)(?: where\b.*| ?\{.*)?$`);
+var VALUE2 = pattern(String.raw`${MODIFIERS}(?:(?:let|var|val) (?:mut )?(${NAME3})|(?:const |static (?:mut )?)?(${PATH2})\??(?::(?!:)[^=]*| [\w.]+(?<=^const .*)(?= =.*[^;]$))? ?(?:=(?![=~>])|<-))`);
+var TYPED_VALUE = pattern(String.raw`${TYPED}(${PATH2})(?: ?\[[^\]]*\])* ?=(?![=>])`);
+var BARE_FUNCTION = pattern(String.raw`(${TYPED})((?:${NAME3}(?:::|\.(?<= .*)))*(?:operator ?(?:\(\)|[^(]{1,40})(?=\()|~?${NAME3}|\[[\w.]+\])) ?[(<]`);
+var TYPE_ARGUMENTS = new RegExp(`(?<!operator<?) ?${GENERICS}`, "g");
+var HOLDS_FUNCTION = /^[^(]*?[=:] ?(?:async ?|use(?:Callback|Memo)\()*(?:function\b|\(.*\)(?:: .*)? =>|\w+ =>|\(\{?$)/;
+var USES_TYPE = /^(?!.* extends )[^{:<]*[(=]/;
+var FUNCTION_POINTER = /^[^(]*\(\w* ?\* ?\(?(\w+)(?:\) ?)?\(/;
+var TEST = /^(?:RSpec\.)?(?:describe|it|test|context|suite|t\.Run)(?:\.\w+)*[( ]""/;
+var CONTROL2 = /^(?:if|else|elif|for|foreach|while|until|switch|case|catch|try|except|do|with|return|match|await|yield|new|throw|using|import|from|use|static_assert|(?:const|let|var)(?= [[{])|export import|export default(?= \w+\())(?![\w$]| =)/;
+var DECORATIONS = new RegExp(
+  String.raw`^(?:(?:@(?!interface)[\w.]+(?:${ARGUMENTS})?|#?\[\[?[A-Za-z][^\]]*\]\]?|template ?${GENERICS}|(?:__|\w*[A-Z]{3})\w*${ARGUMENTS}(?= [\w*].*\())(?: |$))+|(?<=^(?:class|struct) )[A-Z_]{4,} (?!final|extends|implements)(?=\w.*\{)`
+);
+function declaredBy(given, isLikeC) {
+  const signature = given.head.includes("<") ? { ...given, head: given.head.replace(TYPE_ARGUMENTS, "").trimStart() } : given;
+  const { head, hasBody, scope } = signature;
+  if (scope === "group") return { name: /^\w*/.exec(head)[0], inner: "function" };
+  if (!hasBody && !/[({;="]|: /.test(head) && (scope === "type" || !/^(?:type|var) /.test(head))) return void 0;
+  if (TEST.test(head)) return { inner: "block" };
+  const name = FUNCTION.exec(head)?.[1];
+  if (name) return { name, inner: "function" };
+  if (scope === "function" && !hasBody) return void 0;
+  const type = typeIn(signature, isLikeC);
+  if (type || CONTROL2.test(head) && !(scope === "type" && /^\w+\(/.test(head))) return type;
+  const value = VALUE2.exec(head) ?? (isLikeC && (TYPED_VALUE.exec(head) ?? (scope === "block" && hasBody && /^([\w$]+):/.exec(head))));
+  if (value && !head.includes("operator")) return valueNamed(value[1] ?? value[2], signature);
+  return isLikeC && scope !== "function" ? bareFunctionIn(signature) : void 0;
+}
+function typeIn({ head, last }, isLikeC) {
+  if (head.startsWith("typedef ")) {
+    const pointer = last.startsWith("}") ? null : FUNCTION_POINTER.exec(head);
+    const name2 = (pointer ?? /(\w+)(?:\[.*\]|\(.*\))?\s*;$/.exec(last.slice(-200)))?.[1];
+    return name2 ? { name: name2, inner: "function" } : void 0;
+  }
+  const [, keyword, name] = TYPE.exec(head) ?? [];
+  const isMerelyUsed = isLikeC && /^(?:struct|enum|union|class)$/.test(keyword ?? "") && (!last.includes("}") || USES_TYPE.test(head));
+  if (name && !isMerelyUsed) return { name, label: `${keyword} ${name}`, inner: /^(?:namespace|mod)$/.test(keyword) ? "file" : "type" };
+  const [, implemented, target] = IMPLEMENTATION.exec(head) ?? [];
+  return implemented ? { name: target, label: `impl ${implemented}`, inner: "type" } : void 0;
+}
+function valueNamed(name, { head, last, hasBody, scope }) {
+  if (HOLDS_FUNCTION.test(head) && (/=>|function/.test(head) || last.startsWith("}"))) return { name, inner: "function" };
+  const counts = scope === "file" ? hasBody || !name.includes(".") : scope === "type" && hasBody;
+  return counts && !/\b(?:require|import)\(/.test(head) ? { name, inner: / class\b/.test(head) ? "type" : "block" } : void 0;
+}
+function bareFunctionIn({ head, last, hasBody, hasLeadIn, scope }) {
+  const [, typed, name] = BARE_FUNCTION.exec(head) ?? [];
+  const isDeclared = (hasBody || head.includes("{")) && /\}[,;]?$/.test(last) || last.endsWith(";") && scope !== "block" && (typed || hasLeadIn);
+  if (!name || !isDeclared || /^(?:function|async|default|template)$/.test(name) || FUNCTION_POINTER.test(head)) return void 0;
+  return { name: !typed && !hasLeadIn && /^[A-Z_\d]{4,}$/.test(name) ? void 0 : name, inner: "function" };
+}
+
+// packages/funnel/src/views/file/statements.ts
+var TAB_WIDTH = 8;
+var LOOK_AHEAD_LINES = 40;
+var CLOSER = /^(?:[)\]}]|<\/|\/[imxo]*$|(?:end|fi|done|esac)\b(?! ?[=:(]))/;
+var GOES_ON = /^(?:[>|&.=?]|:(?!:)|(?:where|else|elif|elsif|except|finally|catch|rescue|ensure|when|throws|extends|implements|then|do)\b(?![(<]| = )|(?:private|protected)$)/;
+var COMPLETE = /(?<!= \{)[;}]$/;
+var NAMESPACE = /^(?:inline )?namespace\b|^extern ""/;
+function codeLineOf(code) {
+  const line = { text: code.trim(), indent: 0, closes: 0, opens: 0 };
+  let at = 0;
+  for (; code[at] === " " || code[at] === "	"; at++) line.indent += code[at] === " " ? 1 : TAB_WIDTH;
+  if (code[0] === IN_STRING) line.indent = Infinity;
+  for (; at < code.length; at++) {
+    const char = code[at];
+    if (char === "(" || char === "[" || char === "{") line.opens++;
+    else if (char !== ")" && char !== "]" && char !== "}") continue;
+    else if (line.opens > 0) line.opens--;
+    else line.closes++;
+  }
+  return line;
+}
+function statementsIn(lines, { start, end }) {
+  const statements = [];
+  for (let at = start; at < end; at++) {
+    const { text, indent } = lines[at];
+    if (text === "" || indent === Infinity || text === "{" || CLOSER.test(text) || /^(?:public|private|protected)\b[\w ]*:$/.test(text)) continue;
+    if (NAMESPACE.test(text) && (lines.slice(at + 1, at + LOOK_AHEAD_LINES).find((line) => line.text.length > 1)?.indent ?? 0) <= indent) continue;
+    statements.push({ start: at, end: endOf(lines, at, end) });
+    at = statements.at(-1).end - 1;
+  }
+  return statements;
+}
+function bodyOf(lines, { start, end }) {
+  const [first, last] = [lines[start], lines[end - 1]];
+  const opening = last.text.startsWith("}") && last.indent === first.indent ? lines.slice(start, Math.min(end, start + LOOK_AHEAD_LINES)).findIndex(({ text }) => text.endsWith("{")) : 0;
+  return { start: start + Math.max(0, opening) + 1, end };
+}
+function endOf(lines, start, limit) {
+  const first = lines[start];
+  let open = first.opens;
+  let last = start;
+  let hasBlock = false;
+  for (let at = start + 1; at < limit; at++) {
+    const line = lines[at];
+    if (line.text === "") continue;
+    const above = lines[last];
+    hasBlock ||= open === 1 && above.text.endsWith("{") && above.indent === first.indent;
+    const isComplete = last === start ? COMPLETE.test(above.text.slice(-4)) : hasBlock && /^\};?$/.test(above.text);
+    if (open === 0 && !above.text.endsWith("\\") && !goesOn(first, line, isComplete, above.indent > first.indent)) break;
+    const isClosing = line.indent === first.indent && CLOSER.test(line.text);
+    open = (isClosing ? 0 : Math.max(0, open - line.closes)) + line.opens;
+    last = at;
+  }
+  return last + 1;
+}
+function goesOn(first, { text, indent }, isComplete, followsBody) {
+  if (indent === Infinity || text.startsWith("{") && !isComplete) return true;
+  if (indent < first.indent || first.text.startsWith("#")) return false;
+  if (GOES_ON.test(text)) return true;
+  if (indent > first.indent) return !isComplete;
+  return CLOSER.test(text) ? followsBody || /^[a-z]/.test(text) : text.startsWith("- ") && /^\w.*:$/.test(first.text);
+}
+
+// packages/funnel/src/views/file/declarations.ts
+var MAX_NESTING = 10;
+var LONG_FUNCTION_LINES = 40;
+var HEAD_CHARS = 240;
+var HEAD_LINES = 10;
+var DECORATOR = /^(?:@|#?\[[A-Za-z\\]|template ?<)/;
+var RETURN_TYPE = /^\w[\w<>[\],.?:*&() ]*(?<![^:]:|,)$/;
+var BODY_OPENING = /,? (?:(?:async )?(?:\(.*\) =>|func(?:tion)? ?\(.*\)) \{|do|\{)$/;
+async function declarationsIn(lines, path) {
+  const text = lines.join("\n");
+  const language2 = languageOf(path, text);
+  const program = { lines, language: language2, code: codeOf(text, language2).map(codeLineOf) };
+  const yieldIfBusy = yielder();
+  const parts = [];
+  for (const part of partsIn(program, { start: 0, end: lines.length }, "file", 0, 0)) {
+    const above = parts.at(-1);
+    if (above?.label === part.label && above.end === part.start && program.code[above.end - 1].text.includes(")")) above.end = part.end;
+    else if (parts.push(part) % 256 === 0) await yieldIfBusy();
+  }
+  return parts;
+}
+function* partsIn(program, span, scope, depth, nesting) {
+  const { lines, code, language: language2 } = program;
+  let leadIn;
+  for (const { start, end } of statementsIn(code, span)) {
+    const [head, last, hasBody] = [headOf(program, start, end), code[end - 1].text, end - start > 1];
+    const declared = language2.isData ? blockOf(end - start, nesting) : declaredBy({ head, last, hasBody, hasLeadIn: leadIn !== void 0, scope }, language2.isLikeC ?? false);
+    if (declared) {
+      const label = declared.label ?? declared.name ?? lines[start].slice(0, HEAD_CHARS).trim().replace(BODY_OPENING, "");
+      yield { start: withComments(program, leadIn ?? start), end, head: start, depth, label, name: declared.name?.split(/[.:]/).at(-1) };
+    }
+    const inner = declared?.inner ?? scopeOpenedBy(head, scope);
+    if (end - start > (inner === "function" ? LONG_FUNCTION_LINES : 1) && nesting < MAX_NESTING) {
+      yield* partsIn(program, bodyOf(code, { start, end }), inner, depth + Number(!!declared), nesting + 1);
+    }
+    const isReturnType = language2.isLikeC && !hasBody && code[end]?.text !== "" && RETURN_TYPE.test(last);
+    leadIn = !declared && (isReturnType || DECORATOR.test(code[start].text) && !/[;}]$/.test(last)) ? leadIn ?? start : void 0;
+  }
+}
+function headOf({ code, language: language2 }, start, end) {
+  let head = code[start].text.slice(0, HEAD_CHARS);
+  const limit = language2.isLikeC || head.startsWith("impl") ? Math.min(end, start + HEAD_LINES) : start;
+  for (let at = start + 1; at < limit && /^\w[^({=]*$/.test(head); at++) {
+    head += (head.endsWith("::") ? "" : " ") + code[at].text.slice(0, HEAD_CHARS);
+  }
+  return head.replace(/\s{2,}|\t/g, " ").replace(DECORATIONS, "");
+}
+function blockOf(lineCount, nesting) {
+  return lineCount > 2 && nesting < 3 ? { inner: "block" } : void 0;
+}
+function scopeOpenedBy(head, outer) {
+  if (outer === "function" || outer === "type" && /[(<]/.test(head) && !/ do\b|\{$/.test(head) || /^(?:import|export (?:type )?\{)/.test(head)) return "function";
+  return /^(?:const|var|type) \($/.test(head) ? "group" : /^(?:extern|namespace)\b/.test(head) ? "file" : /\bclass\b/.test(head) ? "type" : "block";
+}
+function withComments({ lines, code }, start) {
+  let first = start;
+  while (first > 0 && code[first - 1].text === "" && lines[first - 1].trim() !== "") first--;
+  return first;
+}
+
+// packages/funnel/src/views/file/landmarks.ts
+var LINE_CHARS2 = 400;
+var CONFIG_FILE = /\.(?:conf|cnf|cfg|ini|toml|properties)$/i;
+var CONFIG_COMMENT_SHARE = 0.25;
+var COMMIT_HEADER_LINES = 12;
+var COMMIT = /^commit ([0-9a-f]{7,10})/;
+async function partsOf(given, layout, path) {
+  const opening = given.slice(0, 200);
+  const isNumbered = opening.every((line) => LINE_NUMBER.test(line));
+  const bare = isNumbered ? given.map((line) => line.replace(LINE_NUMBER, "")) : given;
+  const find = finderFor(layout, opening, path);
+  if (!find) return declarationsIn(opening.some((line) => line.includes("\x1B")) ? bare.map((line) => cleanLine(line)) : bare, path);
+  const lines = bare.map((line) => cleanLine(clip(line, LINE_CHARS2)));
+  const parts = [];
+  const open = [];
+  await forEachYielding(lines.keys(), yielder(), (at) => {
+    const landmark = lines[at] === "" ? void 0 : find(lines[at], at, lines);
+    if (!landmark) return;
+    const { level, label, isOneLine } = landmark;
+    while (open.length > 0 && open.at(-1).level >= level) open.pop().part.end = at;
+    parts.push({ start: at, head: at, end: isOneLine ? at + 1 : lines.length, depth: open.length, label, isOneLine });
+    if (!isOneLine) open.push({ part: parts.at(-1), level });
+  });
+  return parts;
+}
+function finderFor(layout, opening, path) {
+  if (BLAMED.test(opening[0] ?? "")) return blamedRuns();
+  if (CONFIG_FILE.test(path ?? "")) return settings;
+  if (layout === "source") return void 0;
+  if (layout !== "diff" && opening.filter((line, at) => /^[#;]/.test(line) && /^[#;]/.test(opening[at + 1] ?? "")).length > opening.length * CONFIG_COMMENT_SHARE) return settings;
+  const find = layout === "diff" ? diffParts : COMMIT.test(opening[0] ?? "") ? void 0 : headings();
+  return (line, at, lines) => commit(line, at, lines) ?? find?.(line, at, lines);
+}
+var commit = (line, at, lines) => {
+  const hash = COMMIT.exec(line)?.[1];
+  const subject = hash && lines.slice(at, at + COMMIT_HEADER_LINES).find((below) => below.startsWith("    "));
+  return hash ? { level: 0, label: `commit ${hash.slice(0, 8)} ${subject?.trim() ?? ""}` } : void 0;
+};
+var diffParts = (line, at, lines) => {
+  if (HUNK.test(line)) return { level: 2, label: line };
+  if (line.startsWith("diff --git ")) return { level: 1, label: `diff ${line.slice(line.lastIndexOf(" b/") + " b/".length)}` };
+  if (/^(?:diff|Only in|Files?|Binary files) /.test(line) && !lines[at - 1]?.startsWith("index ")) return { level: 1, label: line };
+  const opensFile = line.startsWith("--- ") && lines[at + 1]?.startsWith("+++ ") && !/^(?:diff|index|rename to|new mode) /.test(lines[at - 1] ?? "");
+  return opensFile ? { level: 1, label: lines[at + 1] } : void 0;
+};
+var SECTION = /^(?:==> |[A-Z][A-Z ]{3,40}:?$|[A-Z][\w ]{2,40}:$|={2,} \S|[├└+`][─-][─┬-] )/;
+var SEARCH_SOURCE = /^- \[.*?\]\(https?:\S+\)(?= — |$)/;
+var PRETTY_KEY = /^( {1,8}|\t{1,2})"[^"]*": ?[[{]$/;
+var UNDERLINE2 = /^([=~^-])\1{3,}$/;
+var LOW_LEVEL = 7;
+function headings() {
+  let isInFence = false;
+  let hasHeadings = false;
+  return (line, at, lines) => {
+    if (/^ {0,3}(?:```|~~~\w*$)/.test(line)) isInFence = !isInFence;
+    if (isInFence) return void 0;
+    const below = lines[at + 1] ?? "";
+    const underlined = /^[\p{L}\d]/u.test(line) && below.length >= line.length - 2 && UNDERLINE2.test(below) ? "=-~^".indexOf(below[0]) + 1 : 0;
+    const level = /^(#{1,6}) \S/.exec(line)?.[1].length ?? Number(/^\s*<h([1-6])\b/i.exec(line)?.[1] ?? underlined);
+    hasHeadings ||= level > 0;
+    if (level > 0) return { level, label: line };
+    const keyIndent = PRETTY_KEY.exec(line)?.[1];
+    if (keyIndent) return { level: LOW_LEVEL + keyIndent.length, label: line.trimStart() };
+    const source = SEARCH_SOURCE.exec(line)?.[0];
+    if (source) return { level: LOW_LEVEL, label: source, isOneLine: true };
+    return !hasHeadings && SECTION.test(line) ? { level: LOW_LEVEL, label: line } : void 0;
+  };
+}
+var RULE = /^\s*[#;]\s?[#;=*/~_─━-]{8,}$/;
+var BOXED = /^\s*[#;]\s+(\S.{0,80}?)[\s#;*]*$/;
+var RULED = /^\s*[#;]\s?([#;=*─━-])\1*\s+([\p{L}\d].{0,80}?)\s+\1+$/u;
+var settings = (line, at, lines) => {
+  const banner = RULE.test(line) && RULE.test(lines[at + 2] ?? "") ? BOXED.exec(lines[at + 1])?.[1] : RULED.exec(line)?.[2];
+  if (banner) return { level: 0, label: banner };
+  if (/^\[.+\](?:\s+[#;].*)?$/.test(line)) return { level: 1, label: line };
+  return /^[\w<]/.test(line) ? { level: 2, label: line, isOneLine: true } : void 0;
+};
+var BLAMED = /^\^?([0-9a-f]{7,8})[0-9a-f]{0,56} [^(\n]{0,300}\((.{1,80}?\d{4}-\d\d-\d\d)[^)\n]{0,40} \d+\)/;
+function blamedRuns() {
+  const known = /* @__PURE__ */ new Set();
+  return (line, at, lines) => {
+    const [, hash, who = ""] = BLAMED.exec(line) ?? [];
+    if (hash === void 0 || lines[at - 1]?.slice(0, 9).includes(hash)) return void 0;
+    const label = known.has(hash) ? hash : `${hash} ${who.replace(/ +/g, " ")}`;
+    known.add(hash);
+    return { level: 0, label };
+  };
+}
+function reportsTrouble(line) {
+  return ["test", "error", "warning"].includes(reportOf(line)?.role ?? "");
+}
+
+// packages/funnel/src/views/file/clues.ts
+var MIN_WEIGHT = 0.2;
+var FAILURE_FACTOR = 2;
+var TOKEN2 = /[\p{L}_$][\p{L}\p{N}_$]+/gu;
+var COMPOUND = /(?<![\w$])[\w$]{0,60}?(?:[a-z\d][A-Z]|[a-zA-Z\d]_[a-zA-Z\d])[\w$]*/g;
+var AS_CODE = /`(?:[\w$]+(?:\.|::))*([\w$]+)[`(]|\b(\w+)\(\)|\b[A-Z]\w+(?:\.|::|#)(\w+)|\b(?:function|method|class|property) (\w+)|\b(\w+) (?:function|method|class|property)\b/g;
+var IN_FAILURE = /[\w)\]>]\.(\w+)(?![\w.:/])|\b(\w+)\(|['"`](\w+)['"`]/g;
+var FAILED_CHECK = /^\s*[>E] |\b(?:assert|expect)|\.\w+:\d+: /i;
+var LINE_AFTER_PATH = /^(?::|", line |\(|#L|`? \(?lines? ~?)(\d+)/;
+var MIN_QUOTE_CHARS = 16;
+var MAX_FAILURE_LINES = 60;
+var MAX_KNOWN_TOKENS = 3e4;
+var knownStems = /* @__PURE__ */ new Map();
+function stemsIn(text) {
+  if (knownStems.size > MAX_KNOWN_TOKENS) knownStems.clear();
+  const stems = [];
+  for (const token of text.match(TOKEN2) ?? []) {
+    let known = knownStems.get(token);
+    if (!known) knownStems.set(detach(token), known = wordsOf(detach(token)));
+    for (const stem of known) stems.push(stem);
+  }
+  return stems;
+}
+async function pointersIn(clues, lines, path) {
+  const pointers = { names: namesIn(clues), cited: /* @__PURE__ */ new Map(), quoted: /* @__PURE__ */ new Map(), words: /* @__PURE__ */ new Map() };
+  const fileName = path && fileNameOf(path);
+  const lineWith = /* @__PURE__ */ new Map();
+  for (const [at, text] of lines.map((line) => line.trim()).entries()) if (text.length >= MIN_QUOTE_CHARS) lineWith.set(text, lineWith.has(text) ? -1 : at);
+  await forEachYielding(clues.filter(isTelling), yielder(), ({ text, weight, isOutput }) => {
+    const locate = hitLocator(text.slice(0, 4e3));
+    for (const line of text.split("\n").map((each) => each.trim())) {
+      const textAt = line.length < LINE_CHARS2 && /\d[:-]/.test(line) ? locate(line)?.textAt ?? 0 : 0;
+      const [quote, numbered] = [line.slice(textAt).trim(), textAt > 0 ? Number(/(\d+)\D+$/.exec(line.slice(0, textAt))?.[1]) - 1 : -1];
+      const at = numbered >= 0 && quote !== "" && lines[numbered]?.trim() === quote ? numbered : lineWith.get(quote);
+      if (at !== void 0) raise(pointers.quoted, at, weight);
+      else if (fileName && line.includes(fileName)) {
+        for (const after of line.split(fileName).slice(1)) raise(pointers.cited, Number(LINE_AFTER_PATH.exec(after)?.[1] ?? 0) - 1, isOutput ? FAILURE_FACTOR * weight : weight);
+      }
+    }
+    const counts = /* @__PURE__ */ new Map();
+    for (const stem of isOutput ? [] : stemsIn(text)) counts.set(stem, (counts.get(stem) ?? 0) + 1);
+    for (const [stem, count] of counts) pointers.words.set(stem, (pointers.words.get(stem) ?? 0) + weight * (1 + Math.log(count)) / Math.sqrt(1 + counts.size / 30));
+  });
+  return pointers;
+}
+function namesIn(clues) {
+  const names = /* @__PURE__ */ new Map();
+  for (const { text, weight, isOutput } of clues.filter(isTelling)) {
+    const source = isOutput ? failuresIn(text) : text;
+    const asCode = [...source.matchAll(isOutput ? IN_FAILURE : AS_CODE)].map((match) => match.slice(1).join(""));
+    for (const name of [...asCode, ...source.match(COMPOUND) ?? []]) raise(names, name, isOutput ? FAILURE_FACTOR * weight : weight);
+  }
+  return names;
+}
+function isTelling({ text, weight, isOutput }) {
+  return weight * (isOutput ? FAILURE_FACTOR : 1) >= MIN_WEIGHT && !(isOutput && text.startsWith("<path>"));
+}
+function failuresIn(output) {
+  const lines = FAILURE_WORD.test(output) || output.includes("FAIL") ? output.split("\n") : [];
+  const suspects = lines.filter((line) => line.length < LINE_CHARS2 && (FAILURE_WORD.test(line) || line.includes("FAIL") || FAILED_CHECK.test(line))).slice(0, MAX_FAILURE_LINES);
+  return suspects.some(reportsTrouble) ? suspects.filter((line) => FAILED_CHECK.test(line) || reportOf(line)).join("\n") : "";
+}
+function raise(weights, key, weight) {
+  if (weight > (weights.get(key) ?? 0)) weights.set(key, weight);
 }
 
 // packages/funnel/src/views/file/interest.ts
@@ -4237,7 +4238,8 @@ function parentLine(lines, block) {
   const { rule, lines: [first] } = block;
   const { body, reading } = first;
   const pointsUp = body.startsWith("^");
-  if (labelOf2(block)) return labelOf2(block);
+  const label = labelOf2(block);
+  if (label) return label;
   if (!pointsUp && (reading.indent < 2 || rule.role === "test" || rule.role === "hint")) return void 0;
   for (const line of neighbours(lines, first, -1, rule.diagnostic ? MAX_LINES_TO_PARENT : 30)) {
     const isParent = pointsUp ? / line \d+:$/.test(line.body) : line.reading.indent <= reading.indent - 2 && !/^\d+:\d/.test(line.body);
@@ -4953,7 +4955,7 @@ async function selectRun(output, plan, limits, budgetChars, offset = 0) {
     rank: () => void (isFlooded() || rank(run))
   });
   const { bulks, ids } = rank(run, () => isFlooded() || !failures.all.every(isCounted) ? void 0 : identify(failures));
-  const partChars = (plan.hasParts ? buffer.lines : []).reduce((chars, { why, reading }) => chars + (why === SHORT_PART ? reading.text.length + 1 : 0), 0);
+  const partChars = plan.hasParts ? charsOf2(buffer.lines.filter(({ why }) => why === SHORT_PART)) : 0;
   if (plan.kind === "log" && plan.failed && plan.hasParts && !plan.asksForReport && budgetChars > limits.maxChars) run.budgetChars -= Math.max(0, limits.maxChars - (partChars > limits.maxChars * FREE_PARTS_SHARE ? partChars : 0));
   const notes = ids?.size && isComparable(output.previousFailures, ids) ? rerunRows(ids, output.previousFailures) : [];
   if (buffer.wrapping.hasCiStamps) notes.push(ownRow(UNSTAMPED));
@@ -5173,8 +5175,8 @@ export {
   stderrSeparator,
   renderRow,
   renderRows,
+  planOf,
   languageNamedBy,
   partsOf,
-  planOf,
   curate
 };
