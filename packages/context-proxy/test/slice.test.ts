@@ -2,6 +2,7 @@ import { relative } from 'node:path'
 import { parseSources } from '@dsh-context/shared'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { scratchRoot } from '../../../e2e/harness/scratch.ts'
 import { numbered, setUp, texts } from './support/fixture.ts'
 
 function rebuild(pages) {
@@ -66,7 +67,9 @@ test('a page stays under the size at which the host would cut it', async () => {
 })
 
 test('pages rebuild any range of any bytes, within the size limit', async () => {
-  const { host } = await setUp({ config: { maxResultChars: 300 } })
+  // A page holds its citation, whose length depends on where the tests keep their files.
+  const maxResultChars = scratchRoot().length + 260
+  const { host } = await setUp({ config: { maxResultChars } })
   const piece = fc.constantFrom('a', '"', '\r', '\0', '\ufeff', '\x1b[31m', '错', '🚀', [0xff], [0xe9], [0x80])
   const run = fc.tuple(piece, fc.constantFrom(1, 2, 40, 400)).map(([bytes, times]) => Buffer.concat(Array(times).fill(Buffer.from(bytes))))
   const line = fc.array(run, { maxLength: 3 }).map((runs) => Buffer.concat([...runs, Buffer.from('\n')]))
@@ -77,7 +80,7 @@ test('pages rebuild any range of any bytes, within the size limit', async () => 
     const expected = Buffer.concat(lines.slice(Math.max(0, first - 1 - side), first + more + side)).toString()
     expect(rebuild(answers.map(({ value }) => value))).toBe(expected)
     expect(rebuild(answers.map(({ text }) => ({ items: parseSources(text).sources })))).toBe(expected)
-    expect(Math.max(...answers.map(({ text }) => text.length))).toBeLessThanOrEqual(300)
+    expect(Math.max(...answers.map(({ text }) => text.length))).toBeLessThanOrEqual(maxResultChars)
   })
   await fc.assert(property, { seed: 5, numRuns: 60 })
 })
