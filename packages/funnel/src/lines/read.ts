@@ -47,18 +47,25 @@ let index: { cues: CueIndex; rules: Rule[] } | undefined
 /** Whether a line says how a run is going, rather than being routine or part of something else. */
 export const isReport = (rule: Rule | undefined): rule is Rule => REPORTING_ROLES.has(rule?.role)
 
-export interface Reading {
+/** A class, because V8 would put the many objects of a literal straight among its long-lived ones, which is slower. */
+export class Reading {
   /** The line as a view shows it. */
   text: string
   /** The text without its prefix and indentation, as far as rules look. */
   body: string
-  indent: number
-  hasPrefix: boolean
-  /** The name in its prefix, or ''. */
-  stream: string
   rule: Rule | undefined
+  indent = 0
+  hasPrefix = false
+  /** The name in its prefix, or ''. */
+  stream = ''
   /** Where in a long `text` the part that matters begins, or 0. */
-  focus: number
+  focus = 0
+
+  constructor(text: string, body: string, rule: Rule | undefined) {
+    this.text = text
+    this.body = body
+    this.rule = rule
+  }
 }
 
 /** What is wrapped around the lines of one output, as far as its ends tell. */
@@ -88,7 +95,7 @@ function eventTextOf(line: string): string | undefined {
 export function readLine(cleaned: string, { hasCiStamps, hasEvents, hasBarePrefix, isCommented }: Wrapping = {}, from = 0): Reading {
   const event = hasEvents ? eventTextOf(cleaned) : undefined
   // The text of an event shows as it is spelt there, and is read as the line that it was.
-  if (event !== undefined) return { ...readLine(event.replaceAll('\\t', '\t').replaceAll('\\"', '"')), text: CLIP_MARK + event + CLIP_MARK, focus: 0 }
+  if (event !== undefined) return Object.assign(readLine(event.replaceAll('\\t', '\t').replaceAll('\\"', '"')), { text: CLIP_MARK + event + CLIP_MARK, focus: 0 })
   LEADING_STAMP.lastIndex = 0
   const text = hasCiStamps && LEADING_STAMP.test(cleaned) ? cleaned.slice(LEADING_STAMP.lastIndex) : cleaned
   const outer = (hasBarePrefix && BARE_PREFIX.exec(text)) || (text.includes('\t') && JOB_STEP_STAMP.exec(text))
@@ -105,7 +112,10 @@ export function readLine(cleaned: string, { hasCiStamps, hasEvents, hasBarePrefi
   let start = end
   for (let code = text.charCodeAt(start); code === 32 || code === 9; ) code = text.charCodeAt(++start)
   const body = text.slice(start, start + BODY_CHARS)
-  const reading = { text, body, indent: start - end, hasPrefix: end > from, stream, rule: body ? ruleFor(body) : undefined, focus: 0 }
+  const reading = new Reading(text, body, body ? ruleFor(body) : undefined)
+  reading.indent = start - end
+  reading.hasPrefix = end > from
+  reading.stream = stream
   if (text.length > start + BODY_CHARS) lookFurther(reading)
   return reading
 }
