@@ -63,7 +63,7 @@ test('the headings of passing tests are not counted as failures', async () => {
   const failures = ['===== FAILURES =====', '_____ test_total _____', 'E   assert 41 == 42']
   const shown = await view([...failures, '===== PASSES =====', ...passes, ...buried(failures.with(1, '_____ test_tax _____'), 50)])
   for (const name of ['test_total', 'test_tax']) expect(shown).toContain(name)
-  expect(shown).not.toContain('failed-test')
+  expect(shown).not.toContain('failure line')
 })
 
 test('warnings outrank the routine lines above the exit of a run that failed with no error', async () => {

@@ -130,6 +130,8 @@ const TOOLS = {
 const WITH_WARNINGS = new Set(['eslint', 'rustc', 'maven'])
 /** Even without a failure these print more than routine: a list of files, a verbose compiler's trace, a few warnings, notes. */
 const WITH_MORE = new Set(['tsc', 'javac', 'gcc', 'shellcheck'])
+/** javac stops after 100 errors, and shellcheck has two for each fault. */
+const REPORTED = { javac: 100, shellcheck: 400 }
 const FIVE = ['coupontwice', 'stockleveltwice', 'quotatwice', 'taxrateinbulk', 'giftcardinbulk']
 const letters = (text) => text.toLowerCase().replace(/[^a-z\n]/g, '')
 
@@ -151,13 +153,13 @@ test.each(withMany)('%s: five failures are all named', async (tool) => {
   else for (const name of FIVE) expect(letters(shown)).toContain(`merges${name}`)
 })
 
-test.each(withMany)('%s: of 200 failures the first shows in full, others are named and the rest counted', async (tool) => {
+test.each(withMany)("%s: of 200 failures the first shows in full, others are named, and the count is the tool's own", async (tool) => {
   const shown = await viewOf(recorded(tool)[200])
   for (const wanted of TOOLS[tool].many) expect(shown).toContain(wanted)
   const named = PLACES[tool] ? shown.match(PLACES[tool]) : letters(shown).match(NAME)
   expect(new Set(named).size).toBeGreaterThanOrEqual(8)
-  expect(shown).toMatch(/^» [1-4]0[01] /)
-  expect(shown).toMatch(/: \d{2,} (?:failed-test|error) lines …\]/)
+  expect(shown).toMatch(new RegExp(`^» ${REPORTED[tool] ?? 200} (?:failures|errors)\\b`))
+  expect(shown).toMatch(/: \d{2,} (?:failure|error) lines …\]/)
 })
 
 test.each(tools((tool) => !WITH_WARNINGS.has(tool) && !WITH_MORE.has(tool)))('%s: a passing run comes to at most 2,000 characters with its notice', async (tool) => {

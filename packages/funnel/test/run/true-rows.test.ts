@@ -29,7 +29,7 @@ test('of chained exceptions, the one that was not handled is counted', async () 
 test('a run that passed is given no count of the errors that its tests print', async () => {
   const shown = await view([...numbered(300, (n) => [`${n}) Error: step failed`, `src/a.js:${n}:3: error: expected failure`, `  ✔ retries ${n}`]).flat(), '  300 passing (26ms)'], { failed: false })
   expect(shown).toContain('300 passing')
-  expect(shown).not.toMatch(/^» .*(?:error|fail)s?\b(?!.*”)|failed-test/m)
+  expect(shown).not.toMatch(/^» .*(?:error|fail)s?\b(?!.*”)|^» \d+ failures|failure line/m)
 })
 
 test("a duration in a test's own name is part of that name", async () => {
@@ -45,7 +45,7 @@ test('among many failed comparisons, the one with another value shows', async ()
 const goPackage = (name) => [...numbered(60, (n) => [`--- FAIL: TestDial${n} (0.00s)`, `    x_test.go:${n}: no route to the upstream host`]).flat(), `FAIL\texample.test/${name}\t0.1s`]
 
 test("files of one name in different packages are each their package's", async () => {
-  expect(await view([...goPackage('a'), ...goPackage('b')])).toMatch(/^» 120 failed tests in 2 files.*60 in \S*a\/x_test\.go, 60 in \S*b\/x_test\.go/m)
+  expect(await view([...goPackage('a'), ...goPackage('b')])).toMatch(/^» 120 failures in 2 files.*60 in \S*a\/x_test\.go, 60 in \S*b\/x_test\.go/m)
 })
 
 test('a run that a panic ended is not compared', async () => {
@@ -81,7 +81,7 @@ test.each([
 test('marks in the output of a command that passed are not counted as failed tests', async () => {
   const shown = await view(numbered(900, (n) => `${n % 9 ? '+' : '✗'} feature ${word(n * 7919)}`), { failed: false })
   expect(shown).toContain('✗ feature')
-  expect(shown).not.toMatch(/failed.test/)
+  expect(shown).not.toMatch(/failure/)
 })
 
 test.each(['error MD025 more than one title', 'MD025 more than one title'])('messages without a column, such as "%s", are counted too, or there is no count', async (message) => {

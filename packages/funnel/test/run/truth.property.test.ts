@@ -52,7 +52,7 @@ test.each(Object.keys(RUNNERS))('%s: the counts of failures, files, causes and c
     const shown = await view(run(now, 12), { previousFailures: failures })
     const still = now.filter((n) => before.includes(n)).length
     expect(shown).toMatch(new RegExp(`^» since the last run of this command: ${now.length - still} new failures?, ${still} still failing, ${before.length - still} no longer reported$`, 'm'))
-    const [, count, rest] = /^» (\d+) failed tests(.*)/m.exec(shown)
+    const [, count, rest] = /^» (\d+) failures(.*)/m.exec(shown)
     expect(Number(count)).toBe(now.length)
     for (const [, inFile, file] of rest.matchAll(/[:,] (\d+) in ([^,]+\.py)/g)) expect(Number(inFile)).toBe(cases.filter((each) => each.file === file).length)
     for (const [, times, message] of shown.matchAll(/(\d+)× “(?:… )?([^”]+)”/g)) expect(Number(times)).toBe(cases.filter((each) => each.message.endsWith(message)).length)
@@ -63,7 +63,7 @@ test.each(Object.keys(RUNNERS))('%s: the counts of failures, files, causes and c
 test("a count that differs from the runner's own is not shown, and such a run is not compared", async () => {
   const run = RUNNERS.pester(numbered(80, (n) => caseOf(n, 0)), 5).toSpliced(-1, 1, 'Tests Passed: 3, Failed: 83, Skipped: 0')
   const { rows, failures } = await select(run)
-  expect(rows.filter(({ type }) => type === 'note').map(({ text }) => text).join('\n')).not.toMatch(/\d+ failed tests|\d×/)
+  expect(rows.filter(({ type }) => type === 'note').map(({ text }) => text).join('\n')).not.toMatch(/\d+ failures|\d×/)
   expect(failures).toBeUndefined()
 })
 

@@ -158,7 +158,7 @@ export class Page {
 /** Counts the most serious kind of line between `above` and the line that has the counts `after`. */
 function hiddenReports(above: Line | undefined, after: RoleCounts, hasNoFailedTest: boolean): string | undefined {
   const hidden = (role: keyof RoleCounts): number => after[role] - (above?.counts[role] ?? 0) - Number(above?.report?.role === role)
-  if (hidden('test') > 0 && !hasNoFailedTest) return counted(hidden('test'), 'failed-test line')
+  if (hidden('test') > 0 && !hasNoFailedTest) return counted(hidden('test'), 'failure line')
   // The errors under a failed test's name are its own report, and no news.
   if (above?.report?.role === 'test' && hidden('error') <= 2) return undefined
   if (hidden('error') > 0) return counted(hidden('error'), 'error line')

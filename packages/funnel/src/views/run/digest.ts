@@ -7,7 +7,8 @@ import type { Counted, FailureId } from './count.ts'
 import { causeOf, type Failure, type FailureSort } from './failures.ts'
 
 const NOUNS: Record<FailureSort, [one: string, many?: string]> = {
-  test: ['failed test'],
+  // A build tool marks a failed target just as a runner marks a failed test.
+  test: ['failure'],
   error: ['error'],
   warning: ['warning'],
   message: ['message about a source line', 'messages about source lines'],
