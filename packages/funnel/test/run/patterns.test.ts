@@ -102,3 +102,20 @@ test('hits and a padded table that pass whole say the same in fewer characters',
   expect(await respelt(table(() => '80'), 'docker ps')).toContain(`\n${name(1)}  80  up\n`)
   expect(await respelt(table((n) => (n % 2 ? '80' : '')), 'docker ps')).toBeUndefined()
 })
+
+test("a checker's total for each page shows, however many warnings lie between", async () => {
+  const page = (count) => [...numbered(count, (n) => `line ${n} column 9 - Warning: trimming empty <i>`), `Page had ${count} remarks`]
+  const shown = await view([290, 1222, 410].flatMap(page))
+  for (const count of [290, 1222, 410]) expect(shown).toContain(`Page had ${count} remarks`)
+})
+
+test('an indented line near the end shows only with the line that it stands under', async () => {
+  const shown = (await view(numbered(400, (n) => [`in function ${name(n)} of the depot`, `    ${numbered(1 + (n % 40), (at) => name(n * at)).slice(-5).join(' ')} ${'is '.repeat(n % 13)}odd`]).flat())).split('\n')
+  expect(shown.at(-1)).toMatch(/^ {4}.* odd$/)
+  expect(shown.filter((row, at) => row.startsWith('    ') && !shown[at - 1].startsWith('in function'))).toEqual([])
+})
+
+test('a rare word shows among logged lines that say ok', async () => {
+  const shown = await passed(numbered(900, (n) => `${clock(n)} probe of host${n} ${n === 611 ? 'degraded' : 'steady'} ... ok`))
+  expect(shown).toContain('host611 degraded')
+})

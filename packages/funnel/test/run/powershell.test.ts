@@ -74,6 +74,11 @@ test('a table of files that is long only for its columns shows every name', asyn
   expect(text.match(/Directory: /g)).toHaveLength(20)
 })
 
+test('a table of files in colour gives the same view', async () => {
+  const coloured = listing(20, 20).replace(/^(?:Mode|----) .*/gm, (row) => `\x1b[32;1m${row}\x1b[0m`)
+  expect((await curated(coloured, pwsh('gci -Recurse'))).text).toBe((await curated(listing(20, 20), pwsh('gci -Recurse'))).text)
+})
+
 test('a longer one is counted under the folders that it names', async () => {
   const { text } = await curated(listing(30, 100), pwsh('Get-ChildItem -Recurse'))
   expect(text).toContain('» 100 in C:\\my app\\part 29\\')

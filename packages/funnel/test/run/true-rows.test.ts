@@ -88,3 +88,17 @@ test.each(['error MD025 more than one title', 'MD025 more than one title'])('mes
   const shown = await view(numbered(300, (n) => (n % 5 ? `README.md:${n}:81 error MD013 the line is too long` : `README.md:${n} ${message}`)))
   expect(shown.match(/^» \d+ messages/m)?.[0]).toBe(message.startsWith('error') ? '» 300 messages' : undefined)
 })
+
+test('where a test fails and then fails to clean up, no count is given', async () => {
+  const report = ['>       assert total == 2', 'E       assert 1 == 2']
+  const teardown = ['______ ERROR at teardown of test_r ______', '', 'E       OSError: busy', '']
+  const shown = await view([...teardown, ...pytest(() => report).slice(0, -1), '====== 200 failed, 1 error in 1.2s ======'])
+  expect(shown).toContain('200 failed, 1 error')
+  expect(shown).not.toMatch(/^» \d+ failures/m)
+})
+
+test('failed build targets are not called tests', async () => {
+  const shown = await view(numbered(200, (n) => [`FAILED: out/${word(n)}.o`, `src/${word(n)}.c:2:10: error: no such name`]).flat())
+  expect(shown).toMatch(/^» 200 failures/)
+  expect(shown).not.toMatch(/test/)
+})

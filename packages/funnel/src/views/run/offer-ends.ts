@@ -71,7 +71,7 @@ function offerClosingBlock(stream: readonly Line[], { plan: { failed }, budgetCh
   for (const line of last.toReversed().filter(({ body }) => /[\p{L}\d]/u.test(body))) {
     const isBulk = line.alwaysFolds || line.inBlock || isOneOfMany(stream, line) || isEmptyLabel(stream, line)
     if (isBulk ? ++skipped > MAX_LINES_BELOW : (room -= charsOf([line])) < 0) break
-    if (!isBulk) line.offer(END_PRIORITIES.closingBlock - (failed ? 3 : 1) + room / budgetChars, 'closing block')
+    if (!isBulk) line.offer(END_PRIORITIES.closingBlock - (failed ? 3 : 1) + room / budgetChars, 'closing block', true)
   }
 }
 

@@ -113,7 +113,7 @@ function linesToLearn({ buffer, plan: { failed }, budgetChars }: RunState, exits
   const failedParts = new Set(exits.map(({ part }) => part))
   const mayTell = ({ part }: Line): boolean => failedParts.has(part) || part.stderr !== exits[0]?.part.stderr
   buffer.hasSkipped = true
-  return buffer.lines.filter(mayTell).slice(-reach).filter(({ inBlock, isRoutine, role }) => !inBlock && (!isRoutine || role === 'step'))
+  return buffer.lines.filter((line) => !line.inBlock && mayTell(line)).slice(-reach).filter(({ isRoutine, role }) => !isRoutine || role === 'step')
 }
 
 /** If the matches of `keepPatterns` overflow the view, those past two thirds of it rank below the failure. */
