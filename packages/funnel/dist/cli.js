@@ -17,7 +17,7 @@ import {
   adviceFor,
   isUtf8,
   shorten
-} from "./chunk-7CKABDHY.js";
+} from "./chunk-EC4DYOOR.js";
 import {
   DIALECTS,
   dshHomeFromEnvironment,
@@ -35,7 +35,7 @@ import {
   renderRow,
   spillContent,
   textOf
-} from "./chunk-H6XN5NWV.js";
+} from "./chunk-AEUL5345.js";
 import {
   counted,
   dialectOf,

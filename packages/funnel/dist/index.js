@@ -634,7 +634,7 @@ var Hooks = class {
     const settings = settingsFor(this.#config, exec.name, commandOf(exec.name, fieldsOf(exec.arguments), result.value));
     const isLong = lengthOf(content) > settings.maxChars && content.every(({ type }) => type === "text");
     if (!isLong || isLeftAlone(exec, result, settings.enabled)) return void 0;
-    const { LongResult } = await import("./long-result-E6CSWIUM.js");
+    const { LongResult } = await import("./long-result-4IFX2L5L.js");
     const long = longResults.get(exec) ?? new LongResult(exec, settings, { ctx: this.#ctx, services: this.#services, stores: this.#stores, tasks: this.#tasks });
     longResults.set(exec, long);
     return long;

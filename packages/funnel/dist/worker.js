@@ -3,7 +3,7 @@ import {
   curate,
   fileText,
   textOf
-} from "./chunk-H6XN5NWV.js";
+} from "./chunk-AEUL5345.js";
 import "./chunk-YQKCWAGZ.js";
 
 // packages/funnel/src/worker.ts
