@@ -22,6 +22,8 @@ export function dshEnvironment(home: string, modelUrl: string = NO_MODEL_URL, ho
     ...Object.fromEntries(inherited),
     TMPDIR: temp,
     DSH_HOME: home,
+    // A new hard link changes a file's ctime in every home that has it, and a running web host then reloads that part of its page.
+    pnpm_config_package_import_method: 'copy',
     DEEPSEEK_API_KEY: 'scripted',
     DEEPSEEK_BASE_URL: modelUrl,
     DEEPSEEK_SEARCH_BASE_URL: modelUrl,
