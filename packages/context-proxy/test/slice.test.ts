@@ -68,7 +68,7 @@ test('a page stays under the size at which the host would cut it', async () => {
 
 test('pages rebuild any range of any bytes, within the size limit', async () => {
   // A page holds its citation, whose length depends on where the tests keep their files.
-  const maxResultChars = scratchRoot().length + 260
+  const maxResultChars = Math.max(300, scratchRoot().length + 260)
   const { host } = await setUp({ config: { maxResultChars } })
   const piece = fc.constantFrom('a', '"', '\r', '\0', '\ufeff', '\x1b[31m', '错', '🚀', [0xff], [0xe9], [0x80])
   const run = fc.tuple(piece, fc.constantFrom(1, 2, 40, 400)).map(([bytes, times]) => Buffer.concat(Array(times).fill(Buffer.from(bytes))))
