@@ -1917,7 +1917,7 @@ var grep = {
   description: "Search the full text of shortened tool output (spill files) and the conversation, newest first. Read on with context_slice.",
   parameters,
   result: matchesSchema(match),
-  run: async (call, args, cursor) => (await import("./search-4JSKPXJK.js")).runGrep(call, args, cursor),
+  run: async (call, args, cursor) => (await import("./search-YH2AE3NK.js")).runGrep(call, args, cursor),
   valueIn: matchesIn,
   presentCall: ({ pattern, path }) => ({ card: "generic", kind: "search", title: `Search ${path ?? "earlier output"} for ${pattern}` }),
   presentResult: ({ pattern }, result) => searchCard("context_grep", pattern, result)

@@ -224,3 +224,18 @@ test.each(['+ body␠␠␉', '+ body␠×2␉', '[…]body', '2031-01-02T03:04:
   log.bash(noticeFor(host.spill('2031-01-02T03:04:05.6780000Z + body  \t\n')))
   expect(texts(await grep({ pattern }))).toEqual(['2031-01-02T03:04:05.6780000Z + body  \t'])
 })
+
+test("text beside a result that the host's cap cut is searched, though the saved whole lacks it", async () => {
+  const { host, log, grep } = await setUp()
+  async function cappedIn({ session }) {
+    const { locator } = await host.ctx.get('spillStore').saveText({ owner: { sessionId: session.id }, suggestedName: 'bash.txt', content: 'first row\nlast line\n' })
+    return `first line\n\n(Omitted 9 bytes. Full formatted result stored at: ${locator}. Read it.)`
+  }
+  log.dispatch(log.request('run_code', { code: 'build()' }), 'bash', { command: 'cd app\nmake nightly' }, await cappedIn(log))
+  expect((await grep({ pattern: 'first line' })).total).toBe(0)
+  expect((await grep({ pattern: 'make nightly' })).total).toBe(1)
+
+  log.result(log.request('subagent', { prompt: 'Build.' }), `The linker gave up:\n${await cappedIn(host.session())}`)
+  expect((await grep({ pattern: 'last line' })).total).toBe(2)
+  expect((await grep({ pattern: 'linker gave up' })).total).toBe(1)
+})

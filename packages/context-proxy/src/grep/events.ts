@@ -76,6 +76,7 @@ function* hitsIn(source: GrepSource, forms: Spellings, rows: MatchingLines, phra
   const text = rows.size > 0 ? forms[0] : findIn(forms, phrase)?.text
   if (text === undefined) return
   const lines = text.split('\n')
+  const cut = source.cutLines ?? { first: Infinity, last: 0 }
   const around = (from: number, to: number): string[] => lines.slice(Math.max(0, from), to).map((line) => line.replace(/\r$/, ''))
   const literals = text.matchAll(phrase)
   let literal = literals.next().value
@@ -91,7 +92,7 @@ function* hitsIn(source: GrepSource, forms: Spellings, rows: MatchingLines, phra
     }
     while (literal && literal.index <= end) literal = literals.next().value
     // ripgrep finds the whole lines in the spill. Here, the host's cap may have cut one short or joined two.
-    const isLeftToSpill = source.isCutFromSpill && rows.has(index + 1)
+    const isLeftToSpill = index + 1 >= cut.first && index + 1 <= cut.last && rows.has(index + 1)
     if (found && !isLeftToSpill) {
       const [before, after] = [around(index - context, index), around(index + 1, index + 1 + context)]
       yield { source, line: index + 1, text: found.text.replace(/\r$/, ''), at: found.at ?? 0, before, after }

@@ -1,13 +1,14 @@
 // What one call of context_grep searches, and in which order.
-import { basename } from 'node:path'
-import { capOn, forEachYielding, groupBy, parseCitation, type SpillOwner } from '@dsh-context/shared'
+import { basename, dirname } from 'node:path'
+import { capOn, forEachYielding, groupBy, hostSessionFolderName, parseCitation, type SpillOwner } from '@dsh-context/shared'
 import { sentence } from '@dsh-context/shared/notes'
 import type { ProxyCall } from '../call.ts'
-import type { HistoryEntry, Exchange } from '../history/entry.ts'
+import { type Exchange, type HistoryEntry, unescapeJson } from '../history/entry.ts'
 import { readScope, type Scope } from '../history/scope.ts'
 import type { Position } from '../paging/cursor.ts'
 import { requireSpill, type Spill } from '../spills/access.ts'
 import { originOfSpill, type PointedSpill, searchableSpills } from '../spills/pointers.ts'
+import { countBreaks } from '../text.ts'
 import type { Ripgrep } from './ripgrep.ts'
 
 /** Of the places where one output is kept, the most complete comes first. Its matches hide their copies in the others. */
@@ -23,8 +24,8 @@ export interface GrepSource {
   /** The event itself, or the one that points at the spill. */
   origin?: HistoryEntry
   spill?: Spill
-  /** The event is what the host's cap left of a text, and that text is searched too. */
-  isCutFromSpill?: boolean
+  /** The event's lines that the host's cap left of a text, where that text is searched too. */
+  cutLines?: { first: number; last: number }
 }
 
 export type SearchTarget = Scope & { sources: GrepSource[] }
@@ -68,7 +69,7 @@ async function listSources({ yieldIfBusy }: ProxyCall, { entries, asOf }: Scope,
       const saved = spillsOf.get(origin) ?? []
       return [undefined, ...saved].map((pointed, nth): GrepSource => {
         const rank = stage + RANKS[pointed?.owner ?? 'event']
-        return { position: [asOf - tick, parseInt(shortId, 16), rank, index, nth], rank, origin, spill: pointed?.spill, isCutFromSpill: !pointed && hasWholeOf(origin, saved) }
+        return { position: [asOf - tick, parseInt(shortId, 16), rank, index, nth], rank, origin, spill: pointed?.spill, cutLines: pointed ? undefined : cutLinesOf(origin, saved) }
       })
     })
     sources.push(...members.toSorted((a, b) => a.rank - b.rank))
@@ -76,7 +77,12 @@ async function listSources({ yieldIfBusy }: ProxyCall, { entries, asOf }: Scope,
   return sources
 }
 
-function hasWholeOf({ text }: HistoryEntry, saved: PointedSpill[]): boolean {
+function cutLinesOf({ text, arguments: args, history }: HistoryEntry, saved: PointedSpill[]): GrepSource['cutLines'] {
   const whole = saved.length > 0 ? capOn(text)?.file : undefined
-  return whole !== undefined && saved.some(({ spill }) => basename(spill.file) === basename(whole))
+  // A result may only quote the notice of another session's, as a subagent's report can.
+  if (!whole || basename(dirname(whole)) !== hostSessionFolderName(history.sessionId)) return undefined
+  if (!saved.some(({ spill }) => basename(spill.file) === basename(whole))) return undefined
+  // A program's call has a line for its tool, and then its arguments, above its result.
+  const argumentBreaks = countBreaks(unescapeJson(args ?? ''))
+  return { first: args ? argumentBreaks + 3 : 1, last: argumentBreaks + countBreaks(text) + 1 }
 }

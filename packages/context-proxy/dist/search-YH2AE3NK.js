@@ -51,6 +51,7 @@ import {
   firstBytes,
   forEachYielding,
   hasTelltale,
+  hostSessionFolderName,
   lastBytes,
   lineNumberPrefix,
   noticeOf,
@@ -403,6 +404,7 @@ function* hitsIn(source, forms, rows, phrase2, context) {
   const text = rows.size > 0 ? forms[0] : findIn(forms, phrase2)?.text;
   if (text === void 0) return;
   const lines = text.split("\n");
+  const cut = source.cutLines ?? { first: Infinity, last: 0 };
   const around = (from, to) => lines.slice(Math.max(0, from), to).map((line) => line.replace(/\r$/, ""));
   const literals = text.matchAll(phrase2);
   let literal = literals.next().value;
@@ -416,7 +418,7 @@ function* hitsIn(source, forms, rows, phrase2, context) {
       if (!found || coveredTo > end) found = { text: text.slice(start, lineEnd < 0 ? void 0 : lineEnd), at: literal.index - start };
     }
     while (literal && literal.index <= end) literal = literals.next().value;
-    const isLeftToSpill = source.isCutFromSpill && rows.has(index + 1);
+    const isLeftToSpill = index + 1 >= cut.first && index + 1 <= cut.last && rows.has(index + 1);
     if (found && !isLeftToSpill) {
       const [before, after] = [around(index - context, index), around(index + 1, index + 1 + context)];
       yield { source, line: index + 1, text: found.text.replace(/\r$/, ""), at: found.at ?? 0, before, after };
@@ -612,7 +614,7 @@ function unclipped(shown, whole, marginBytes) {
 }
 
 // packages/context-proxy/src/grep/sources.ts
-import { basename } from "node:path";
+import { basename, dirname as dirname2 } from "node:path";
 var RANKS = { funnel: 0, "host-stream": 1, "host-spill": 2, event: 3 };
 var STAGES = { dispatch: 0, result: 1, relog: 2, call: 0 };
 var RANKS_PER_STAGE = 4;
@@ -652,16 +654,19 @@ async function listSources({ yieldIfBusy }, { entries, asOf }, spills) {
       const saved = spillsOf.get(origin) ?? [];
       return [void 0, ...saved].map((pointed, nth) => {
         const rank = stage + RANKS[pointed?.owner ?? "event"];
-        return { position: [asOf - tick, parseInt(shortId, 16), rank, index, nth], rank, origin, spill: pointed?.spill, isCutFromSpill: !pointed && hasWholeOf(origin, saved) };
+        return { position: [asOf - tick, parseInt(shortId, 16), rank, index, nth], rank, origin, spill: pointed?.spill, cutLines: pointed ? void 0 : cutLinesOf(origin, saved) };
       });
     });
     sources.push(...members.toSorted((a, b) => a.rank - b.rank));
   });
   return sources;
 }
-function hasWholeOf({ text }, saved) {
+function cutLinesOf({ text, arguments: args, history }, saved) {
   const whole = saved.length > 0 ? capOn(text)?.file : void 0;
-  return whole !== void 0 && saved.some(({ spill }) => basename(spill.file) === basename(whole));
+  if (!whole || basename(dirname2(whole)) !== hostSessionFolderName(history.sessionId)) return void 0;
+  if (!saved.some(({ spill }) => basename(spill.file) === basename(whole))) return void 0;
+  const argumentBreaks = countBreaks(unescapeJson(args ?? ""));
+  return { first: args ? argumentBreaks + 3 : 1, last: argumentBreaks + countBreaks(text) + 1 };
 }
 
 // packages/context-proxy/src/grep/search.ts
